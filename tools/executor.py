@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import groupby
 
 from ledger.book import Ledger
@@ -24,6 +25,7 @@ from tools.lapses import EXPIRED
 from tools.lookups import settled
 from tools.policy import check_may_ask, may_decide
 from tools.rates import over_rate_limit
+from tools.recovery import toolbox_for_recovery
 from tools.shaping import shape
 from tools.successors import Successors
 from tools.toolbox import Entry, Toolbox
@@ -39,7 +41,8 @@ def holding(scope: str | None, ledger: Ledger, toolbox_for: ToolboxFor) -> Itera
         return
     with ledger.locks.hold("scope", scope):
         for orphan in ledger.actions.started_in(scope):
-            Executor(ledger.runs.get(orphan.run), ledger, toolbox_for).recover(orphan)
+            run = ledger.runs.get(orphan.run)
+            Executor(run, ledger, partial(toolbox_for_recovery, toolbox_for=toolbox_for)).recover(orphan)
         yield
 
 
