@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from state.actions import Action, ActionStatus, Arguments, Kind, Level
 from state.runs import Run, RunStatus, TidyKind
@@ -137,3 +137,8 @@ class UndoReport(BaseModel):
     undone: list[Receipt] = []
     withdrawn: list[str] = []
     not_undone: list[Receipt] = []  # `summary` says why.
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def partial(self) -> bool:
+        return bool(self.not_undone)

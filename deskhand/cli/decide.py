@@ -105,6 +105,8 @@ def undo(
         print_json(report)
     else:
         show_undo(report)
+    if report.partial:
+        raise typer.Exit(1)
 
 
 def parse_edit(text: str) -> dict[str, Any]:

@@ -144,7 +144,8 @@ def show_approval(approval: Approval, aside: bool = False) -> None:
 
 
 def show_undo(report: UndoReport) -> None:
-    say(f"Took back {len(report.undone)} and withdrew {len(report.withdrawn)} of run {report.run}'s actions.")
-    if report.not_undone:
-        say("These could not be taken back:", "yellow")
+    if report.partial:
+        say(f"The undo of run {report.run} is partial. These could not be taken back:", "yellow")
         print_table(["Id", "Tool", "Why"], [(each.id, each.tool, each.summary) for each in report.not_undone])
+        say()
+    say(f"Took back {len(report.undone)} and withdrew {len(report.withdrawn)} of run {report.run}'s actions.")
