@@ -10,9 +10,10 @@ from ledger.contents import storable
 from nodes.services import Services
 from nodes.tidy.folders import known_libraries
 from state.errors import NotAllowedError, UsageError
-from state.runs import MANAGER_DESK, NOTES_DESK, TIDY_DESK, Job, Person, Request, Run
+from state.runs import MANAGER_DESK, NOTES_DESK, ORGANIZE, TIDY, TIDY_DESK, Job, Person, Request, Run
 from state.secrets import redact
 from state.settings import Settings
+from tools.access import check_may_use
 
 WEEK = 7 * 86_400
 LONGEST_GOAL = 100_000
@@ -24,21 +25,18 @@ def open_run(services: Services, run_id: str, thread: str, person: Person, reque
         return existing
     settings, job = services.settings, request.job
     inbox, library = settings.config.notes.inbox, settings.config.notes.library
+    desk = admitted_desk(services, person, request, thread)
     if job and job.name == "tidy":
-        check_may_name_folders(job, person)
         library = usable_folder("library", job.library or library)
         inbox = job.inbox or known_libraries(settings, services.ledger).get(library)
         inbox = usable_folder("inbox", inbox) if inbox and (job.inbox or inbox.is_dir()) else None
-        desk, goal = request.desk or TIDY_DESK, f"Tidy {library / job.folder}"
+        goal = f"Tidy {library / job.folder}"
     elif job:
-        inbox, library = _folders(settings, job, person, run_id)
-        desk, goal = request.desk or NOTES_DESK, f"Organise {inbox} into {library}"
+        inbox, library = _folders(settings, job, run_id)
+        goal = f"Organise {inbox} into {library}"
     else:
-        desk = choose_desk(services, request.desk, thread)
         settings.required_model(desk)
         goal = _checked_goal(request.goal)
-    if not settings.desk(desk).admits(person):
-        raise NotAllowedError(f"The {desk} desk needs a role that {person.name} lacks.")
     now = time.time()
     run = Run(
         id=run_id,
@@ -60,6 +58,20 @@ def open_run(services: Services, run_id: str, thread: str, person: Person, reque
     return run
 
 
+def admitted_desk(services: Services, person: Person, request: Request, thread: str) -> str:
+    """The request's desk, if the person may use it. This comes first, since other refusals name the owner's folders."""
+    job = request.job
+    if job:
+        check_may_name_folders(job, person)
+        usual_desk, first_tool = (TIDY_DESK, TIDY) if job.name == "tidy" else (NOTES_DESK, ORGANIZE)
+        desk = request.desk or usual_desk
+    else:
+        desk, first_tool = choose_desk(services, request.desk, thread), None
+    services.settings.desk(desk)
+    check_may_use(services.settings.config, person, desk, job, first_tool)
+    return desk
+
+
 def choose_desk(services: Services, named: str | None, thread: str) -> str:
     """With none named: the desk that the thread was at, or else the only one, or else the manager."""
     if named:
@@ -78,7 +90,7 @@ def _checked_goal(goal: str) -> str:
     return redact(storable(goal))
 
 
-def _folders(settings: Settings, job: Job, person: Person, run_id: str) -> tuple[Path, Path]:
+def _folders(settings: Settings, job: Job, run_id: str) -> tuple[Path, Path]:
     if job.name == "demo":
         scratch = settings.folder("demo", run_id)
         with as_file(files("deskhand") / "sample") as sample:
@@ -86,7 +98,6 @@ def _folders(settings: Settings, job: Job, person: Person, run_id: str) -> tuple
         for note in (scratch / "library").rglob("*.md"):  # As in real use, the library is older than the inbox.
             os.utime(note, (time.time() - WEEK,) * 2)
         return scratch / "inbox", scratch / "library"
-    check_may_name_folders(job, person)
     return job_folders(settings, job)
 
 

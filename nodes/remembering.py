@@ -11,6 +11,7 @@ from state.actions import RAN, Action, ActionStatus
 from state.memories import FORGOTTEN, Memory
 from state.runs import ORGANIZE, Run
 from state.text import clip
+from tools.access import missing_roles
 from tools.contract import Context
 
 LONGEST_SAID = 1500
@@ -29,7 +30,8 @@ def remember(services: Services, run: Run) -> None:
     actions = ledger.actions.of_family(run, *ActionStatus)
     said = users_words(store, run, actions)
     episodes = [] if run.job else _episode(run, said, actions)
-    if run.library and any(action.call.tool == ORGANIZE and action.run == run.id for action in actions):
+    organised = any(action.call.tool == ORGANIZE and action.run == run.id for action in actions)
+    if run.library and organised and _may_read_notes(services, run):
         from nodes.organize.lessons import lessons
 
         episodes += lessons(Context(run, services.settings, ledger), actions)
@@ -37,6 +39,11 @@ def remember(services: Services, run: Run) -> None:
         store.put(episodes)
         Facts(store).learn(run, said)
     compact_if_due(store)
+
+
+def _may_read_notes(services: Services, run: Run) -> bool:
+    person = services.ledger.people.named(run.user)
+    return not missing_roles(services.settings.config, person, run.desk, run.job, ORGANIZE)
 
 
 def _episode(run: Run, said: Sequence[str], actions: Sequence[Action]) -> list[Memory]:

@@ -1,6 +1,7 @@
 # The desks that Deskhand ships. A key in the user's desk of the same name replaces the key here.
 notes:
   description: Organises the user's notes, finds and answers from them, merges them, and remembers preferences.
+  roles: [owner]
   instructions: |
     You look after the user's notes: an inbox of new ones, and a library of topic folders.
     Take a note's name from a listing or a search, and write it exactly as it is given there.
@@ -24,6 +25,7 @@ notes:
     propose_fact: {level: L2}
 tidy:
   description: Proposes merges, moves, tags and summaries for the library itself.
+  roles: [owner]
   tools:
     tidy_library: {level: L1}
     merge_group: {level: L3}

@@ -15,6 +15,7 @@ from state.errors import DeskhandError, NotFoundError
 from state.report import Approval, moment
 from state.runs import Run
 from state.text import clip
+from tools.access import missing_roles
 from tools.policy import may_approve, sees_staff_notes
 
 MOST_LISTED = 1000
@@ -57,7 +58,7 @@ def detail(console: Console, call: Call) -> object:
         "options": options,
         "goal": run.goal,
         "step": action.step,
-        "excerpt": _excerpt(action.subject),
+        "excerpt": _excerpt(action.subject) if _may_read_note(console, call, action, run) else "",
     }
     return _in_brief(call, action, run) | more | {"may_see_run": not hidden}
 
@@ -87,6 +88,12 @@ def _in_brief(call: Call, action: Action, run: Run) -> dict[str, Any]:
         "created": moment(action.created_at),
         "may_approve": may_approve(call.person, action.approvers, run),
     }
+
+
+def _may_read_note(console: Console, call: Call, action: Action, run: Run) -> bool:
+    """An approver may. The user who asked may have lost the right since."""
+    config = console.service.settings.config
+    return call.person.name != run.user or not missing_roles(config, call.person, run.desk, run.job, action.call.tool)
 
 
 def _excerpt(subject: str | None) -> str:

@@ -44,8 +44,8 @@ def summary(console: Console, run: Run) -> dict[str, Any]:
         "parent": run.parent_run,
         "job": run.job and run.job.name,
         "dry_run": run.dry_run,
-        "inbox": run.inbox,
-        "library": run.library,
+        "inbox": run.job and run.inbox,  # Every run has the configured folders, also one whose user may not know them.
+        "library": run.job and run.library,
     }
     status = RunStatus.RUNNING if news["driven"] else run.status
     return dict(RunSummary.of(run)) | about | {"status": status, "live": news}

@@ -7,6 +7,7 @@ from deskhand.console.calls import Call, Console
 from deskhand.console.staff import staffed_desks
 from nodes.intake import choose_desk
 from state.errors import DeskhandError
+from state.runs import NOTES_DESK
 from state.settings import Settings
 
 
@@ -27,6 +28,7 @@ def me(console: Console, call: Call) -> object:
         "usual_desk": choose_desk(console.service.services, None, thread=str(uuid4())),
         "users": console.listings.users() if person.is_owner else [person.name],
         "folders": {"inbox": notes.inbox, "library": notes.library} if person.is_owner else None,
+        "may_organise": settings.desk(NOTES_DESK).admits(person),
         "has_folders": bool(notes.inbox and notes.library),
     }
 

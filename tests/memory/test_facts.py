@@ -157,6 +157,7 @@ def test_a_recalled_memory_cannot_be_proposed_and_a_proposal_can_be_undone(desk,
 
 
 def test_one_user_never_sees_another_s_memory(desk, model, cli, embeddings):
+    configure(desk, desks={"notes": {"roles": []}})
     secret = memory(desk).add("My locker code is 4711")
     cli("memory", "import", "-", stdin='{"id": "a", "text": "The locker is by the lift"}')
     cli("memory", "import", "-", "--user", "bob", stdin='{"id": "a", "text": "Bob has no locker"}')

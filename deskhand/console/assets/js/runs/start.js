@@ -30,7 +30,7 @@ function organise(me) {
   dialog({ title: t("Organise an inbox"), body, confirm: t("Start"), submit });
 }
 
-export const organiseButton = (me) => button(t("Organise"), () => organise(me), { kind: "primary", picture: "folder" });
+export const organiseButton = (me) => me.may_organise && button(t("Organise"), () => organise(me), { kind: "primary", picture: "folder" });
 export const chatButton = () => h("a.button", { href: "#/chat" }, icon("chat"), t("Chat"));
 export const demoButton = () => button(t("Try the demo"), () => start({ name: "demo" }), { picture: "runs" });
 export const startButtons = (me) => [organiseButton(me), demoButton()];
