@@ -20,6 +20,8 @@ from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 from state.settings import Settings
+from tools.access import check_may_undo
+from tools.contract import Context
 from tools.decisions import Decisions
 from tools.lapses import close_lapsed
 from tools.policy import may_approve, sees_staff_notes
@@ -128,7 +130,7 @@ class RunService:
                         self._invoke(run, {"resume": run.id})
 
     def undo(self, person: Person, run_id: str, only: Sequence[str] = ()) -> UndoReport:
-        top = self._top(self.run(person, run_id).id)
+        top = self._to_undo(person, run_id)
         with self.advances.advancing(top.thread):
             if top.reason == ERASED:
                 raise UsageError(f"Run {run_id} cannot be undone: its record was erased with its user's memory.")
@@ -139,7 +141,12 @@ class RunService:
         return undone
 
     def undo_preview(self, person: Person, run_id: str, only: Sequence[str] = ()) -> UndoReport:
-        return Undo(self._top(self.run(person, run_id).id), person, self.ledger, self.services.toolbox).preview(only)
+        return Undo(self._to_undo(person, run_id), person, self.ledger, self.services.toolbox).preview(only)
+
+    def _to_undo(self, person: Person, run_id: str) -> Run:
+        top = self._top(self.run(person, run_id).id)
+        check_may_undo(Context(top, self.settings, self.ledger), person)
+        return top
 
     def run(self, person: Person, run_id: str) -> Run:
         run = self.ledger.runs.get(run_id)

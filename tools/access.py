@@ -43,6 +43,8 @@ def policy_for(context: Context, person: Person, name: str, policy: ToolPolicy, 
 
 def check_may_undo(context: Context, person: Person) -> None:
     """Taking a change back is a change too."""
+    if person.is_owner:
+        return
     runs = {each.id: each for each in context.ledger.runs.family(context.run)}
     for action in context.ledger.actions.of_family(context.run, ActionStatus.DONE, ActionStatus.STARTED):
         if action.writes:

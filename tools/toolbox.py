@@ -1,7 +1,7 @@
 """The tools that exist for one run: those that its desk lists, and the loop's own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from state.desks import Desk, ToolPolicy
 from state.problems import suggest
 from state.runs import Person
 from state.sources import GroupSource
+from tools.access import policy_for
 from tools.ask import AskUser
 from tools.binding import Bound
 from tools.builtin import builtin_tools
@@ -28,6 +29,7 @@ from tools.sources.group import Group, may_ask
 from tools.sources.place import Place
 
 MOST_NAMED = 20
+BUILT_IN = "built-in"
 # For evals: given a listed name that no source has, its policy and the built-in tool if any, the tool to use.
 StandIn = Callable[[str, ToolPolicy, Tool[Any] | None], Tool[Any]]
 
@@ -36,7 +38,7 @@ StandIn = Callable[[str, ToolPolicy, Tool[Any] | None], Tool[Any]]
 class Entry:
     tool: Tool[Any]
     policy: ToolPolicy
-    source: str = "built-in"
+    source: str = BUILT_IN
 
     @property
     def may_repeat(self) -> bool:
@@ -72,13 +74,16 @@ class Toolbox:
             raise InvalidCallError(f"The {self.context.run.desk} desk has no tool {name}.{suggest(name, self.entries)}")
         return self.entries[name]
 
+    def may_call(self, name: str) -> bool:
+        return name in self.entries and may_ask(self.entries[name].policy, self._person)
+
     @cached_property
     def specs(self) -> list[ToolSpec]:
         """The tools that this run's user may call."""
         return [
             ToolSpec(name=name, description=entry.tool.description, parameters=compact(entry.tool.parameters()))
             for name, entry in self.entries.items()
-            if entry.tool.offered and may_ask(entry.policy, self._person)
+            if entry.tool.offered and self.may_call(name)
         ]
 
     @property
@@ -92,7 +97,14 @@ class Toolbox:
 
     def _listed(self) -> dict[str, Entry]:
         shipped = shipped_tools(self.context, self.desk)
-        return {name: self._entry(name, policy, shipped) for name, policy in self.desk.tools.items()}
+        entries = {name: self._entry(name, policy, shipped) for name, policy in self.desk.tools.items()}
+        notes_tools = shipped.keys() - {tool.name for tool in _general_tools(self.context, self.desk)}
+        for name, entry in entries.items():
+            uses_notes = name in notes_tools and entry.source == BUILT_IN
+            entries[name] = replace(
+                entry, policy=policy_for(self.context, self._person, name, entry.policy, uses_notes)
+            )
+        return entries
 
     def _entry(self, name: str, policy: ToolPolicy, shipped: dict[str, Tool[Any]]) -> Entry:
         place = self._place.at(f"tools.{name}")
@@ -145,12 +157,17 @@ def shipped_tools(context: Context, desk: Desk) -> dict[str, Tool[Any]]:
     """Deskhand's own tools, among them all that the desk lists."""
     from tools.notes import notes_tools
 
-    shipped = {tool.name: tool for tool in [*builtin_tools(desk), *notes_tools(context), *memory_tools(context)]}
+    shipped = {tool.name: tool for tool in [*_general_tools(context, desk), *notes_tools(context)]}
     if desk.tools.keys() - shipped.keys():
         from tools.tidy import tidy_tools
 
         shipped |= {tool.name: tool for tool in tidy_tools(context)}
     return shipped
+
+
+def _general_tools(context: Context, desk: Desk) -> list[Tool[Any]]:
+    """The shipped tools that touch no note. Every other one is for those who may use the notes."""
+    return [*builtin_tools(desk), *memory_tools(context)]
 
 
 def _first(names: list[str]) -> str:

@@ -6,7 +6,7 @@ from langchain_core.messages import HumanMessage, convert_to_messages
 from pydantic import ValidationError
 
 from graphs.service import RunService
-from nodes.intake import check_may_name_folders, choose_desk, job_folders, usable_folder
+from nodes.intake import admitted_desk, job_folders, usable_folder
 from nodes.recall import request_of
 from nodes.services import Services
 from state.errors import NotFoundError, UsageError
@@ -48,15 +48,12 @@ def checked_input(sent: object, services: Services, person: Person, thread: str)
 
 def check_request(request: Request, services: Services, person: Person, thread: str) -> None:
     settings = services.settings
-    if request.desk:
-        settings.desk(request.desk)
-    job = request.job
+    desk, job = admitted_desk(services, person, request, thread), request.job
     if job is None and not request.goal.strip():
         raise UsageError(f"There is nothing to do. {EXAMPLES}")
     if job is None:
-        settings.required_model(choose_desk(services, request.desk, thread))
+        settings.required_model(desk)
     elif job.name != "demo":
-        check_may_name_folders(job, person)
         for folder in filter(None, (job.inbox, job.library)):
             if not folder.is_absolute() and not str(folder).startswith("~"):
                 raise UsageError(f"Give the whole path of {folder}: the server does not share your working folder.")

@@ -30,7 +30,7 @@ _WARNINGS = {False: "[Unverified citation: {}]", True: "[引用未经核实：{}
 
 def citation_warning(answer: str, toolbox: Toolbox) -> str:
     """Empty if every note that the answer cites was shown to the model, and bears out what is said of it."""
-    if SearchNotes.name not in toolbox.entries or not _CITATION.search(answer):
+    if not toolbox.may_call(SearchNotes.name) or not _CITATION.search(answer):
         return ""
     faults = list(dict.fromkeys(_faults(answer, toolbox)))
     return _WARNINGS[bool(_CHINESE.search(_CITATION.sub("", answer)))].format(" ".join(faults)) if faults else ""

@@ -9,7 +9,7 @@ def test_staff_read_the_briefing_answer_take_over_and_hand_back(desk, model, con
     owner = connect()
     agent, customer = owner.as_user("a1", "support"), owner.as_user(CUSTOMER.name)
     model.script(says("A private note."), says("Hello."), calls("hand_over", reason="Looks like fraud."))
-    desk.ask("My diary", "t", CUSTOMER, desk="notes")
+    desk.ask("My diary", "t", CUSTOMER, desk="manager")
     calm = desk.ask("Hi", person=CUSTOMER).thread
     thread = desk.ask("Help", "t", CUSTOMER, desk="shop").thread
     path = f"/staff/threads/{thread}"
