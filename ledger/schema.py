@@ -25,6 +25,13 @@ users = Table(
     Column("token_hash", Text, index=True, unique=True),
 )
 
+removals = Table(
+    "removals",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("at", Double, nullable=False),
+)
+
 threads = Table(
     "threads",
     metadata,

@@ -1,0 +1,23 @@
+"""When each user was removed, so that what they left waiting is not carried out unnoticed."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+_FROM_THE_AUDIT = """
+INSERT INTO removals (name, at)
+SELECT contents.text, max(events.at) FROM events JOIN contents ON contents.id = events.text_ref
+WHERE events.kind = 'admin' AND events.name = 'users remove' AND contents.text NOT IN (SELECT name FROM users)
+GROUP BY contents.text
+"""
+
+
+def upgrade() -> None:
+    op.create_table(
+        "removals",
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("at", sa.Double(), nullable=False),
+    )
+    op.execute(_FROM_THE_AUDIT)
