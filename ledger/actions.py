@@ -50,6 +50,10 @@ def _event(kind: str, action: Action, user: str | None, ms: float | None = None)
     )
 
 
+def _remark_id(action: Action, status: ActionStatus) -> str:
+    return f"{action.id}/{status}"
+
+
 class Actions(ActionQueries):
     def __init__(self, database: Database, contents: Contents, events: Events, notices: Notices) -> None:
         super().__init__(database)
@@ -93,7 +97,7 @@ class Actions(ActionQueries):
         )
         texts: dict[str, Content] = {}
         if remark:
-            texts["remark_ref"] = Content(f"{action.id}/{to}", run.user, "user" if by else "system", run.id, remark)
+            texts["remark_ref"] = Content(_remark_id(action, to), run.user, "user" if by else "system", run.id, remark)
         if result:
             texts["result_ref"] = Content(f"{action.id}/result", run.user, "tool", run.id, result.model_dump_json())
         references = {column: content.id for column, content in texts.items()}
@@ -108,6 +112,10 @@ class Actions(ActionQueries):
             if to == Status.EXPIRED:
                 self._notices.expired(run, moved)
         return moved
+
+    def remark_at(self, action: Action, status: ActionStatus) -> str:
+        """The remark with which the action moved to that status."""
+        return next(iter(self._contents.texts([_remark_id(action, status)]).values()), "")
 
     def forget_keys(self, run: str) -> None:
         """Let what this run proposed be proposed again."""

@@ -50,9 +50,11 @@ class People:
             raise _nobody(name)
 
     def remove(self, name: str) -> None:
-        """Their token and roles go. Their runs stay on record."""
-        if not self._database.write(users.delete().where(users.c.name == name)):
-            raise _nobody(name)
+        """Their token and roles go, and they hold no thread any more. Their runs stay on record."""
+        with self._database.transaction():
+            if not self._database.write(users.delete().where(users.c.name == name)):
+                raise _nobody(name)
+            self._database.write(threads.update().where(threads.c.held_by == name).values(held_by=None))
 
 
 def _nobody(name: str) -> NotFoundError:
@@ -75,7 +77,7 @@ class Threads:
         return next((row["owner"] for row in rows), None)
 
     def holder(self, thread: str) -> str | None:
-        """Who on the staff has taken the thread over."""
+        """Who took the thread over. They may have left the staff since."""
         return next((row["held_by"] for row in self._database.read(_HOLDER, {"id": thread})), None)
 
     def set_holder(self, thread: str, holder: str | None) -> None:

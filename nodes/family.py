@@ -36,3 +36,12 @@ def routed_to_staff(ledger: Ledger, settings: Settings, run: Run, person: Person
     team = desks[run.desk].team if run.desk in desks else []
     sent = ledger.runs.sent_from(run.thread)
     return next((each for each in sent if each.desk in team and desks[each.desk].is_staff(person)), None)
+
+
+def staff_holder(ledger: Ledger, settings: Settings, thread: str) -> str | None:
+    """Who has taken the thread over, as long as they are on the staff of a desk that it has been at."""
+    if (holder := ledger.threads.holder(thread)) is None:
+        return None
+    person, desks = ledger.people.named(holder), settings.config.desks
+    visited = {run.desk for run in (*ledger.runs.latest(thread=thread), *ledger.runs.sent_from(thread))}
+    return holder if person.is_owner or any(desks[each].is_staff(person) for each in visited & desks.keys()) else None

@@ -85,6 +85,11 @@ class Decision(BaseModel):
     edit: Arguments | None = None
     message: str = ""  # The reason for a rejection, or the answer to a question.
 
+    @property
+    def index(self) -> int:
+        """The chosen option, counted from 0."""
+        return (self.choose or 1) - 1
+
 
 class Action(BaseModel):
     id: str

@@ -2,19 +2,25 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger.book import Ledger
-from state.actions import OPEN, RAN, Action, Call, Decision, Level, action_id
+from state.actions import Action, Call, Decision, Level, action_id
 from state.actions import ActionStatus as Status
-from state.errors import DeskhandError, UsageError
+from state.errors import UsageError
 from state.plain_json import check_plain
 from state.runs import Person, Run
 from state.secrets import redact
+from tools.double_clicks import check_is_repeat
 from tools.gate import Gate, Proposal
 from tools.lapses import close_lapsed
 from tools.policy import check_may_decide, may_decide
 from tools.toolbox import Toolbox
+
+
+class _Edit(NamedTuple):
+    call: Call
+    successor: Action | None  # None if the action no longer waits.
 
 
 class Decisions:
@@ -26,12 +32,12 @@ class Decisions:
         """All of them or, if one is refused, none. Returns the actions as they now stand."""
         close_lapsed(self._ledger)
         # Preparing an edit reads files or calls a model, so it stays outside the transaction.
-        edits = {each.action: self._checked(person, each, alone=len(decisions) == 1) for each in decisions}
+        checked = [(each, self._checked(person, each, alone=len(decisions) == 1)) for each in decisions]
         with self._ledger.transaction():
-            return [self._apply(person, each, edits[each.action]) for each in decisions]
+            return [self._apply(person, each, edit) for each, edit in checked]
 
-    def _checked(self, person: Person, decision: Decision, alone: bool) -> Action | None:
-        """Refuse a decision that cannot count. For an edit, returns the action that would replace the old one."""
+    def _checked(self, person: Person, decision: Decision, alone: bool) -> _Edit | None:
+        """Refuse a decision that cannot count. For an edit, returns what would replace the old action."""
         action = self._ledger.actions.get(decision.action)
         run = self._ledger.runs.get(action.run)
         check_may_decide(person, action, run, decision.approve)
@@ -43,30 +49,35 @@ class Decisions:
             raise UsageError(f"{action.id} is L4, so it must be approved by itself.")
         if decision.choose is not None and not 1 <= decision.choose <= len(action.options):
             raise UsageError(f"{action.id} has no option {decision.choose}. It has {len(action.options)}.")
-        if not decision.edit or action.status != Status.WAITING:
+        if not decision.edit or not (action.status == Status.WAITING or action.edited_away):
             return None
         try:
             check_plain(decision.edit)
         except ValueError as error:
             raise UsageError(f"The edit cannot be stored ({error}), and {action.id} still waits.") from error
-        chosen, toolbox = action.options[_index(decision)], self._toolbox_for(run)
+        chosen, toolbox = action.options[decision.index], self._toolbox_for(run)
         edited = Call(tool=chosen.tool, args=toolbox.get(chosen.tool).tool.edited(chosen.args, decision.edit))
+        if action.edited_away:
+            return _Edit(edited, None)
         proposal = Proposal([edited], review="A person edited it.", reviewers=action.approvers)
         # Earlier yeses were for other arguments, so those who gave them are asked again. The editor's own counts.
         passed = [action.approvers] if action.passed else []
         successor = Gate(toolbox).afresh(action, proposal, passed)
+        if self._ledger.actions.get(action.id).status != Status.WAITING:
+            return _Edit(edited, None)  # Someone decided meanwhile, and the gate may have counted their call too.
         if successor.status != Status.WAITING:
             raise UsageError(f"The edit was refused, and {action.id} still waits. {successor.why}")
         if not passed:
             check_may_decide(person, successor, run, approving=True)
-        return successor
+        return _Edit(edited, successor)
 
-    def _apply(self, person: Person, decision: Decision, successor: Action | None) -> Action:
+    def _apply(self, person: Person, decision: Decision, edit: _Edit | None) -> Action:
         actions = self._ledger.actions
         action = actions.get(decision.action)
         run = self._ledger.runs.get(action.run)
         if action.status != Status.WAITING:
-            return _already_settled(action, decision)
+            return self._repeated(action, decision, edit)
+        successor = edit.successor if edit else None
         signed: dict[str, Any] = {"by": person.name, "decided_by": person.name, "decided_at": time.time()}
         if successor:
             position = actions.next_position(run.id, action.step)
@@ -81,24 +92,10 @@ class Decisions:
             action = successor
         refusal = Status.REJECTED if may_decide(person, action, run) else Status.WITHDRAWN
         to = Status.APPROVED if decision.approve else refusal
-        chosen = _index(decision) if decision.approve and not successor else 0
+        chosen = decision.index if decision.approve and not successor else 0
         decided = actions.move(run, action, to, remark=redact(decision.message), chosen=chosen, **signed)
-        return decided or _already_settled(actions.get(action.id), decision)
+        return decided or self._repeated(actions.get(action.id), decision, None)
 
-
-def _index(decision: Decision) -> int:
-    return (decision.choose or 1) - 1
-
-
-def _already_settled(action: Action, decision: Decision) -> Action:
-    """The same decision again, as from a double click, changes nothing. A different one is refused."""
-    was_approved = action.decided_by is not None and action.status in (*OPEN, *RAN, Status.SUPERSEDED)
-    if decision.approve:
-        same = action.edited_away if decision.edit else not action.edited_away and action.chosen == _index(decision)
-        repeated = was_approved and same and action.status != Status.UNDONE
-    else:
-        repeated = action.status in (Status.REJECTED, Status.WITHDRAWN)
-    if repeated:
+    def _repeated(self, action: Action, decision: Decision, edit: _Edit | None) -> Action:
+        check_is_repeat(self._ledger, action, decision, edit.call if edit else None)
         return action
-    by = f" after a decision by {action.decided_by}" if action.decided_by else ""
-    raise DeskhandError(f"{action.id} no longer waits: it is {action.status}{by}. {action.remark}".strip())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from state.actions import Action, Level, Stage
-from state.desks import ToolPolicy
+from state.desks import Desk, ToolPolicy
 from state.errors import NotAllowedError
 from state.runs import Person, Run
 
@@ -65,13 +65,24 @@ def may_decide(person: Person, action: Action, run: Run) -> bool:
     return stands_in or may_approve(person, action.approvers, run)
 
 
+def checkers_of(action: Action, desk: Desk | None) -> Stage:
+    """Who checks a call whose outcome is unknown. A customer cannot look into the company's systems."""
+    return desk.handover.roles if desk and desk.handover else action.approvers
+
+
+def may_withdraw(person: Person, action: Action, run: Run) -> bool:
+    """The person who asked may, unless it is staff's check of an unknown outcome."""
+    is_staffs_check = action.kind == "retry" and bool(action.approvers)
+    return person.is_owner or (person.name == run.user and not is_staffs_check)
+
+
 def sees_staff_notes(person: Person, action: Action, run: Run) -> bool:
     return person.is_owner or (bool(action.approvers) and may_approve(person, action.approvers, run))
 
 
 def check_may_decide(person: Person, action: Action, run: Run, approving: bool) -> None:
-    """Whoever may approve may also reject, and the person who asked may withdraw."""
-    if may_decide(person, action, run) or (not approving and person.may_see(run.user)):
+    """Whoever may approve may also reject."""
+    if may_decide(person, action, run) or (not approving and may_withdraw(person, action, run)):
         return
     who = "the user who asked for it"
     if action.approvers:

@@ -6,6 +6,7 @@ from state.actions import Action, Call, Stage
 from state.actions import ActionStatus as Status
 from tools.expressions import ExpressionError, values_of
 from tools.gate import Gate, Proposal
+from tools.policy import checkers_of
 from tools.toolbox import Toolbox
 
 
@@ -52,8 +53,7 @@ class Successors:
     def after_unknown(self, action: Action, cause: str, given: Sequence[Stage]) -> None:
         cause = f"{cause} It is not known whether {action.call.tool} took effect."
         review = f"{cause} Check, then approve to run it again or reject to carry on without."
-        staff = self._toolbox.desk.handover  # A customer cannot check the company's systems.
-        proposal = Proposal([action.call], review, reviewers=staff.roles if staff else action.approvers)
+        proposal = Proposal([action.call], review, reviewers=checkers_of(action, self._toolbox.desk))
         successor = Gate(self._toolbox).afresh(action, proposal, given)
         self._replace(action, Status.UNKNOWN, cause, successor.model_copy(update={"kind": "retry"}))
 

@@ -48,7 +48,9 @@ class Conversation:
         except DeskhandError:  # It would say who on the staff decided, and why.
             status = self._ledger.actions.get(action.id).status
             settled = status if status == ActionStatus.EXPIRED else "settled"
-            raise DeskhandError(f"{action.id} no longer waits: it is {settled}. Fetch the thread.") from None
+            raise DeskhandError(
+                f"Your decision was not recorded. {action.id} no longer waits: it is {settled}. Fetch the thread."
+            ) from None
         return top.id
 
     def carry_on(self, run: str) -> Turn:

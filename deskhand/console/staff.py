@@ -5,6 +5,7 @@ from typing import Any
 from deskhand.console.calls import Call, Console, Form
 from deskhand.console.runs import MOST_TURNS, turn
 from graphs.staff import Staff
+from nodes.family import staff_holder
 from state.actions import ActionStatus
 from state.errors import NotFoundError
 from state.report import moment
@@ -88,5 +89,5 @@ def _row(console: Console, run: Run) -> dict[str, Any]:
         "thread": thread,
         "last": (run.goal or run.answer)[:300],
         "at": moment(run.updated_at),
-        "holder": console.ledger.threads.holder(thread),
+        "holder": staff_holder(console.ledger, console.service.settings, thread),
     }

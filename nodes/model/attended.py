@@ -2,7 +2,7 @@
 
 import re
 
-from nodes.family import routed_to_staff
+from nodes.family import routed_to_staff, staff_holder
 from nodes.model import stops
 from nodes.model.outcomes import Outcome, outcomes_of
 from nodes.model.planner import ModelPlanner
@@ -46,7 +46,7 @@ class AttendedPlanner(ModelPlanner):
         desk = self._toolbox.desk
         # A sub-agent at a desk with staff follows its caller's thread.
         thread = self._ledger.runs.top(self._run).thread if desk.handover else self._run.thread
-        if holder := self._ledger.threads.holder(thread):
+        if holder := staff_holder(self._ledger, self._toolbox.context.settings, thread):
             return self._route_to(holder, last) or self._hand_over(f"{holder} has taken over this thread.")
         if self._run.step == 0:
             if desk.handover and not self._run.parent_run and _asks_for_a_person(self._run.goal):
