@@ -85,16 +85,21 @@ class Rewound:
                     self.fetched[action.id] = {
                         n: _bytes(k).decode(errors="replace") if k else None for n, k in notes if n
                     }
-                originals = change.originals(self._saved)
-                for edit in change.edits:
-                    files.pop(as_path(edit.path), None)
-                    if edit.path in originals:
-                        files[as_path(edit.path)] = originals[edit.path].data
+                self._rewind(change, files)
         ended = max(run.updated_at for run in self._thread.runs)
         # A file keeps its modification time when it is moved into the inbox.
         untouched = (path for path in files if path not in touched and self._inbox and path.is_relative_to(self._inbox))
         later = {path for path in untouched if path.stat().st_ctime > ended} | self._not_its_own(touched)
         return {path: kept for path, kept in files.items() if path not in later}
+
+    def _rewind(self, change: FileChange, files: dict[Path, Path | bytes]) -> None:
+        backup, moves, overwritten = change.backup(self._saved), change.moves, change.overwritten
+        after = {edit.path: files.pop(as_path(edit.path), None) for edit in change.edits}
+        for edit in change.edits:
+            if edit.before and edit.path in overwritten and backup.exists():
+                files[as_path(edit.path)] = backup.data(edit.path, edit.before)
+            elif edit.before and (kept := after[moves.get(edit.path, edit.path)]) is not None:
+                files[as_path(edit.path)] = kept
 
     def _not_its_own(self, touched: set[Path]) -> set[Path]:
         """Inbox notes that an earlier run held, or that a later run moved and this thread's survey never saw."""

@@ -1,17 +1,20 @@
 """What becomes of the pictures and documents that a note links to when the note moves."""
 
 import contextlib
+import os
 import posixpath
 from collections.abc import Iterable
 
 from librarian.collection import Collection
-from librarian.disk import NOT_A_FILE, as_path, digest_at
-from librarian.links.index import holds_links
+from librarian.disk import NOT_A_FILE, as_native, as_path, as_text, digest_at
+from librarian.links.index import LinkIndex, holds_links
 from librarian.links.repairs import Shift, is_shared
 from librarian.links.resolving import name_key
+from librarian.links.syntax import Link
 from librarian.names import portable
 from librarian.note import INBOX
 from librarian.places import folder_named
+from librarian.writers import stand_in_for
 from state.errors import DeskhandError
 
 
@@ -56,6 +59,26 @@ def bring_attachments(collection: Collection, shift: Shift) -> None:
                 folder, name = posixpath.split(wanted)
                 free = posixpath.join(folder, collection.listings.claim(as_path(folder), name, path))
                 (shift.copied if shared else shift.moved)[path] = free
+
+
+def awaited_by(index: LinkIndex, notes: Iterable[str]) -> list[str]:
+    """The files that these notes link to, and of which only a partial download or a placeholder is there yet."""
+    places = {
+        posixpath.normpath(posixpath.join(folder, link.target))
+        for note in notes
+        for link in index.links(note)
+        if posixpath.splitext(link.target)[1] and not (holds_links(link.target) or index.meaning(link, note))
+        for folder in _places_to_look(link, posixpath.dirname(note))
+    }
+    return sorted(place for place in places if stand_in_for(as_path(place)))
+
+
+def _places_to_look(link: Link, folder: str) -> list[str]:
+    """A wiki link gives no folder, and the index leaves out placeholders, which are hidden files."""
+    if link.kind == "wiki":
+        with contextlib.suppress(OSError), os.scandir(as_native(folder)) as entries:
+            return [folder, *(f"{folder}/{as_text(entry.name)}" for entry in entries if entry.is_dir())]
+    return [folder]
 
 
 def file_digest(path: str) -> str | None:

@@ -1,5 +1,7 @@
 """Collects what a plan does to files, and puts it in the order that a change needs."""
 
+from collections.abc import Iterable
+
 from librarian.changes import Content, Edit, FileChange
 from librarian.disk import digest_of
 
@@ -17,6 +19,10 @@ class Blueprint:
     def __contains__(self, path: str) -> bool:
         return path in self._writes
 
+    def digest_before(self, path: str) -> str | None:
+        """The hash of the bytes that have been planned on."""
+        return self._before.get(path)
+
     def write(self, path: str, source: str, data: bytes, content: Content | None = None, same: bool = True) -> None:
         """Make `path` from `source`, which holds `data` and may be the same file."""
         content = content or Content()
@@ -26,6 +32,11 @@ class Blueprint:
             self._writes[path] = source, content, after
         if same and after != before:
             self.lineage[after] = before
+
+    def copy(self, path: str, source: str, digest: str) -> None:
+        """As `write`, for bytes that stay as they are and so need not be read."""
+        self._before[source] = digest
+        self._writes[path] = source, Content(), digest
 
     def create(self, path: str, text: str) -> None:
         self._writes[path] = path, Content(head=text, encoding="utf-8"), digest_of(text.encode())
@@ -37,7 +48,7 @@ class Blueprint:
     def rely_on(self, path: str, digest: str) -> None:
         self._before.setdefault(path, digest)
 
-    def change(self) -> FileChange:
+    def change(self, awaited: Iterable[str] = ()) -> FileChange:
         # New files come first, so that no link is ever rewritten to a file that is not there yet.
         written = sorted(self._writes, key=lambda path: path in self._before)
         sources = dict.fromkeys(source for source, _, _ in self._writes.values())
@@ -51,4 +62,4 @@ class Blueprint:
         edits += [Edit(path=path, before=self._before[path], after=self._before[path]) for path in kept]
         edits += [Edit(path=path, before=self._before[path]) for path in self._removals]
         unchanged = {path: digest for path, digest in self._before.items() if path not in position}
-        return FileChange(edits=tuple(edits), unchanged=unchanged)
+        return FileChange(edits=tuple(edits), unchanged=unchanged, awaited=tuple(awaited))

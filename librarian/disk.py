@@ -1,12 +1,11 @@
-"""Careful file operations: each is atomic, durable when it returns, and raises OSError."""
+"""Reads files and their hashes, and turns paths into text that can be stored."""
 
-import contextlib
-import errno
 import hashlib
 import os
 import stat
+import time
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from state.errors import DeskhandError
 
@@ -14,13 +13,9 @@ from state.errors import DeskhandError
 # Private-use characters stand in for them everywhere but in a Path.
 _STAND_INS = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
 _SURROGATES = {stand_in: surrogate for surrogate, stand_in in _STAND_INS.items()}
-_NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS, errno.EINVAL, errno.EMLINK)
 NOT_A_FILE = "not a file"
-
-
-class Stamp(NamedTuple):
-    mode: int
-    modified_ns: int | None
+_LARGE_BYTES = 1_000_000
+_COARSEST_TICK_NS = 2_000_000_000
 
 
 def as_text(path: Path | str) -> str:
@@ -47,9 +42,33 @@ def digest_of(data: bytes) -> str:
 def digest_at(path: Path) -> str | None:
     """None where there is nothing, and NOT_A_FILE for a folder, link or pipe."""
     try:
-        return digest_of(path.read_bytes()) if stat.S_ISREG(path.lstat().st_mode) else NOT_A_FILE
+        status = path.lstat()
+        if not stat.S_ISREG(status.st_mode):
+            return NOT_A_FILE
+        if status.st_size < _LARGE_BYTES:
+            return digest_of(path.read_bytes())
+        # Within one tick of the drive's clock, a file can change again and keep its times.
+        is_fresh = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _COARSEST_TICK_NS
+        version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return (_large_digest.__wrapped__ if is_fresh else _large_digest)(path, version)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+@lru_cache(maxsize=256)  # Planning and applying one move look at the file many times.
+def _large_digest(path: Path, version: tuple[int, ...]) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def placeholder_name(name: str) -> str:
+    """What iCloud leaves in the place of a file that it has taken off the disk."""
+    return f".{name}.icloud"
+
+
+def placeholder_of(path: Path) -> str:
+    folder, name = os.path.split(path)
+    return f"{folder}{os.sep}{placeholder_name(name)}"
 
 
 def read_plain_file(path: str, limit: int) -> tuple[bytes, float]:
@@ -68,62 +87,3 @@ def read_plain_file(path: str, limit: int) -> tuple[bytes, float]:
         raise DeskhandError("there is no such file") from error
     except OSError as error:
         raise DeskhandError(f"it cannot be opened ({error.strerror})") from error
-
-
-def stamp_of(path: Path) -> Stamp:
-    status = path.stat()
-    return Stamp(stat.S_IMODE(status.st_mode), status.st_mtime_ns)
-
-
-def write(path: Path, data: bytes, stamp: Stamp, *, scratch: str, replace: bool) -> None:
-    """Write through the file named `scratch` beside `path`. Only with `replace` may `path` exist."""
-    draft = path.with_name(scratch)
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(data)
-            file.flush()
-            # FAT and some network drives refuse modes and times.
-            with contextlib.suppress(PermissionError):
-                if stamp.modified_ns is not None:
-                    os.utime(draft, ns=(stamp.modified_ns, stamp.modified_ns))
-                draft.chmod(stamp.mode)
-            os.fsync(file.fileno())
-        if replace:
-            draft.replace(path)
-        else:
-            _publish(draft, path)
-    finally:
-        discard(draft)
-    sync_folder(path.parent)
-
-
-def _publish(draft: Path, path: Path) -> None:
-    try:
-        os.link(draft, path)  # Unlike a rename, this fails if the name is taken.
-    except OSError as error:
-        if error.errno not in _NO_HARD_LINKS:
-            raise
-        if os.path.lexists(path):
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path)) from error
-        draft.rename(path)
-
-
-def discard(path: Path) -> None:
-    # Looking first, because a read-only drive refuses to unlink even what is not there.
-    if os.path.lexists(path):
-        path.unlink()
-
-
-def remove(path: Path) -> None:
-    path.unlink()
-    sync_folder(path.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    # Windows and some network drives cannot sync a folder.
-    with contextlib.suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -8,13 +8,14 @@ from librarian.collection import Collection
 from librarian.copies import is_copy
 from librarian.diffs import unified_diff
 from librarian.disk import as_path
+from librarian.folders import ORIGINALS, SET_ASIDE
 from librarian.heirs import linking_alike, lost_by_retiring
 from librarian.merging import Merged, merge
 from librarian.names import filing_name, fold
 from librarian.note import Note, parse_note, with_newline
 from librarian.patches import patched
 from librarian.places import free_path, topic_folder
-from librarian.relocation import ORIGINALS, SET_ASIDE, Move, Relocation
+from librarian.relocation import Move, Relocation
 from state.errors import DeskhandError
 
 

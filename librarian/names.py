@@ -12,7 +12,7 @@ from pathlib import Path
 from pathvalidate import FileNameSanitizer, FileNameValidator
 
 from librarian.boilerplate import trim
-from librarian.disk import as_native, as_text, has_undecodable_bytes
+from librarian.disk import as_native, as_text, has_undecodable_bytes, placeholder_name
 from librarian.note import Note, stem_and_suffix
 
 # Short of the usual 255, to leave room for a number and for a sync tool's "conflicted copy".
@@ -99,7 +99,8 @@ class Listings:
         return next(
             name
             for name in names
-            if self._owners.setdefault((folder, fold(name)), owner) == owner and not self.find(folder, name)
+            if self._owners.setdefault((folder, fold(name)), owner) == owner
+            and not (self.find(folder, name) or self.find(folder, placeholder_name(name)))
         )
 
     def find(self, folder: Path, name: str) -> str | None:

@@ -4,11 +4,12 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from librarian.attachments import attachments_of, bring_attachments, file_digest
+from librarian.attachments import attachments_of, awaited_by, bring_attachments, file_digest
 from librarian.blueprint import Blueprint
 from librarian.changes import Content, FileChange
 from librarian.collection import Collection
-from librarian.disk import as_path, digest_of
+from librarian.disk import digest_of
+from librarian.folders import ORIGINALS, SET_ASIDE
 from librarian.links.repairs import Shift, is_shared, link_state, repairs_for
 from librarian.links.syntax import respell
 from librarian.names import archive_name, portable
@@ -17,8 +18,6 @@ from librarian.patches import Patch
 from librarian.places import free_path
 from state.errors import DeskhandError
 
-SET_ASIDE = ".deskhand/set-aside"
-ORIGINALS = ".deskhand/originals"
 _MOST_SHOWN = 20
 
 
@@ -81,9 +80,7 @@ class Relocation:
 
     def archive(self, name: str, data: bytes, folder: str) -> str:
         """Keep a file's bytes out of sight, and say where."""
-        path = archive_path(self._collection, name, digest_of(data), folder)
-        self.blueprint.write(self._collection.location(path), self._collection.location(name), data)
-        return path
+        return self._archive(name, digest_of(data), folder)
 
     def keep_unconverted(self, name: str, data: bytes, encoding: str) -> str:
         """Archive a note that is about to be saved as UTF-8. Returns the line that tells of it."""
@@ -107,7 +104,7 @@ class Relocation:
         caution = " ".join(filter(None, [*cautions, *broken[:_MOST_SHOWN]])) or None
         effects = [*broken[:_MOST_SHOWN], *shortened(self._lines)]
         return Move(
-            change=self.blueprint.change(),
+            change=self.blueprint.change(awaited_by(self._index, self._notes)),
             path=path,
             preview="\n".join([lines[0], *effects, *lines[1:]]),
             caution=caution,
@@ -121,14 +118,16 @@ class Relocation:
 
     def _plan_files(self) -> None:
         for old, new in (self.shift.gone | self.shift.copied).items():
-            data = self._bytes(old)
+            digest = self._digest(old)
             if old in self.shift.moved or (old in self.shift.copied and new not in self._index):
                 if new not in self.blueprint:
-                    self.blueprint.write(new, old, data, Content(patch=self.patch(old)))
-            elif digest := file_digest(new):
-                self.blueprint.rely_on(new, digest)
+                    self._carry(old, new, digest)
+            elif kept := file_digest(new):
+                self.blueprint.rely_on(new, kept)
+            if old in self.shift.merged and old not in self._notes:
+                self._archive(self._shown(old), digest, SET_ASIDE)
             if old not in self.shift.copied:
-                self.blueprint.remove(old, digest_of(data))
+                self.blueprint.remove(old, digest)
             if old not in self._notes:
                 verb = "is copied" if old in self.shift.copied else "follows"
                 self._lines.append(f"{self._shown(old)} {verb} as {self._shown(new)}.")
@@ -137,16 +136,26 @@ class Relocation:
         left = {path: None for note in self.shift.retired for path in attachments_of(self._collection, note)}
         for old in left:
             if old not in self.shift.gone and not is_shared(self._index, old, self.shift.retired):
-                data = self._bytes(old)
-                self._followers[self._shown(old)] = self.archive(self._shown(old), data, SET_ASIDE)
-                self.blueprint.remove(old, digest_of(data))
+                digest = self._digest(old)
+                self._followers[self._shown(old)] = self._archive(self._shown(old), digest, SET_ASIDE)
+                self.blueprint.remove(old, digest)
                 self._lines.append(f"{self._shown(old)} is set aside with it.")
 
-    def _bytes(self, path: str) -> bytes:
-        try:
-            return as_path(path).read_bytes()
-        except OSError as error:
-            raise DeskhandError(f"Cannot read {self._shown(path)}: {error.strerror}.") from error
+    def _carry(self, old: str, new: str, digest: str) -> None:
+        if patch := self.patch(old):
+            self.blueprint.write(new, old, self._index.page(old).saved.data, Content(patch=patch))
+        else:
+            self.blueprint.copy(new, old, digest)
+
+    def _archive(self, name: str, digest: str, folder: str) -> str:
+        path = archive_path(self._collection, name, digest, folder)
+        self.blueprint.copy(self._collection.location(path), self._collection.location(name), digest)
+        return path
+
+    def _digest(self, path: str) -> str:
+        if digest := self.blueprint.digest_before(path) or file_digest(path):
+            return digest
+        raise DeskhandError(f"Cannot read {self._shown(path)}: it is gone, closed to you, or no ordinary file.")
 
     def _shown(self, path: str) -> str:
         return self._collection.name_at(path) or posixpath.relpath(path, self._collection.location(""))

@@ -4,6 +4,7 @@ import pytest
 
 from deskhand.environment import prepare_process
 from evals.scripted import ScriptedEndpoint
+from librarian import writers
 from tests.support import postgres
 from tests.support.desk import Desk
 
@@ -20,6 +21,12 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DESKHAND_HOME", str(path))
     with postgres.database_for(path):
         yield path
+
+
+@pytest.fixture(autouse=True)
+def no_pause(monkeypatch):
+    """A test's files were all written a moment ago, and it need not wait to see whether they grow."""
+    monkeypatch.setattr(writers, "PAUSE_SECONDS", 0)
 
 
 @pytest.fixture

@@ -15,7 +15,8 @@ import typer
 from deskhand.cli.session import Session
 from deskhand.cli.terminal import print_json, say
 from librarian.disk import as_path, as_text
-from librarian.settling import Settling, Version
+from librarian.settling import Settling
+from librarian.writers import Version
 from state.actions import ActionStatus
 from state.errors import DeskhandError
 from state.runs import Job, Request, RunStatus

@@ -9,9 +9,9 @@ from librarian.changes import FileChange
 from librarian.collection import Collection
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.plans import Placing, name_beside
+from librarian.folders import ORIGINALS
 from librarian.merging import merge
 from librarian.note import Note, parse_note
-from librarian.relocation import ORIGINALS
 from state.errors import DeskhandError
 
 

@@ -11,13 +11,14 @@ from librarian.disk import as_text
 from librarian.documents import FINGERPRINTS, fingerprint_of, is_export
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.markup import link
+from librarian.folders import ORIGINALS, SET_ASIDE
 from librarian.links.resolving import name_key
 from librarian.merging import Merged
 from librarian.moves import comparison
 from librarian.names import filing_name, portable
 from librarian.note import INBOX, Note, parse_note, stem_and_suffix, topic_of
 from librarian.places import free_path, topic_folder
-from librarian.relocation import ORIGINALS, SET_ASIDE, Move, archive_path, shortened
+from librarian.relocation import Move, archive_path, shortened
 from state.errors import DeskhandError
 from state.text import clip
 

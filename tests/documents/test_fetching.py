@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from evals.scripted import calls, says
-from librarian import disk
+from librarian import durable
 from librarian.documents.link_lists import listed_links
 from librarian.note import parse_note
 from tests.support.desk import THE_OWNER, item, read_files, write_files
@@ -70,7 +70,7 @@ def test_a_fetch_that_is_cut_off_while_writing_is_finished_without_fetching_agai
     desk.drop({"read.md": f"{site}/pick"})
     report = desk.organize()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(disk, "remove", Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(durable, "rename", Mock(side_effect=KeyboardInterrupt))
         desk.approve(report.approvals[0].id)
     assert [each.action for each in desk.service.resume(THE_OWNER, report.run).items] == ["filed", "filed"]
     assert (server.asked, read_files(desk.inbox)) == (["/pick"], {})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from librarian import disk
+from librarian import durable
 from librarian.collection import Collection
 from librarian.moves import plan_set_aside
 from tests.support.desk import THE_OWNER, item, read_files
@@ -133,10 +133,10 @@ def test_a_document_that_a_note_embeds_is_its_attachment(desk, parsed):
     assert parsed == []
 
 
-@pytest.mark.parametrize("writes", [1, 3])
+@pytest.mark.parametrize("writes", [1, 3, 4, 5])
 def test_a_conversion_that_is_cut_off_is_finished(desk, parsed, linked, monkeypatch, writes):
     desk.drop({"pick.docx": as_docx(NEW_GIT)})
-    write, left = disk.write, iter(range(writes - 1))
+    write, left = durable.sync_folder, iter(range(writes - 1))
 
     def die_after_writing(*args, **options):
         write(*args, **options)
@@ -144,7 +144,7 @@ def test_a_conversion_that_is_cut_off_is_finished(desk, parsed, linked, monkeypa
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(disk, "write", die_after_writing)
+        patch.setattr(durable, "sync_folder", die_after_writing)
         desk.organize()
     desk.service.resume(THE_OWNER, desk.service.runs(THE_OWNER)[0].id)
     assert read_files(desk.library).keys() - LIBRARY.keys() == {"git/pick.md", "git/attachments/pick.docx"}

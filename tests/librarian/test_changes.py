@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from librarian import durable
 from librarian.changes import FileChange
 from librarian.moves import plan_filing, plan_merge, plan_set_aside
 from state.errors import DeskhandError
@@ -22,7 +23,8 @@ PLANS = {
     "set aside": lambda collection: plan_set_aside(collection, "inbox:mine.md", "tea/green.md"),
     "merge": lambda collection: plan_merge(collection, "inbox:mine.md", "tea/green.md"),
 }
-EFFECTS = {"link", "unlink", "replace", "rename", "mkdir", "rmdir", "chmod", "write"}
+EFFECTS = {"unlink", "replace", "mkdir", "rmdir", "chmod", "write", "truncate", "utime"}
+OWN_EFFECTS = {"_rename_to_free_name", "sync_folder"}  # The rename goes through ctypes, which no profiler sees.
 
 
 def fresh(vault, plan):
@@ -40,7 +42,8 @@ def strike_before(step, strike):
     steps = itertools.count()
 
     def hook(frame, event, function):
-        if event == "c_call" and function.__name__ in EFFECTS and next(steps) == step:
+        is_effect = function.__name__ in EFFECTS if event == "c_call" else frame.f_code.co_name in OWN_EFFECTS
+        if is_effect and event in ("call", "c_call") and next(steps) == step:
             strike()
 
     sys.setprofile(hook)
@@ -205,21 +208,24 @@ def test_a_new_folder_goes_with_whichever_note_is_undone_last(vault):
     assert vault.tree() == before
 
 
-def test_a_drive_without_hard_links_works(vault, monkeypatch):
-    def link(*_):
-        raise OSError(errno.EPERM, "Operation not permitted")
-
-    monkeypatch.setattr(os, "link", link)
+def test_a_drive_without_an_exclusive_rename_works(vault, monkeypatch):
+    monkeypatch.setattr(durable, "_exclusive_rename", lambda: lambda old, new: errno.EINVAL)
     fresh(vault, "filing").apply(vault.saved)
     assert vault.bytes(FILED).endswith(FILES["inbox/mine.md"].encode())
 
 
-def test_the_new_file_is_on_disk_before_the_old_one_goes(vault, monkeypatch):
-    change, synced = fresh(vault, "filing"), set()
-    monkeypatch.setattr(os, "fsync", lambda fd: change.paths[-1].exists() and synced.add(os.fstat(fd).st_ino))
+def test_the_old_bytes_are_on_disk_before_the_note_changes_and_the_move_is_before_apply_returns(vault, monkeypatch):
+    change, synced = fresh(vault, "filing"), {}
+    note, filed = vault.inbox / "mine.md", vault.root / FILED
+
+    def fsync(descriptor):
+        synced[os.fstat(descriptor).st_ino] = note.read_text() if note.exists() else None
+
+    monkeypatch.setattr(os, "fsync", fsync)
     change.apply(vault.saved)
-    filed = change.paths[0]
-    assert {path.stat().st_ino for path in (filed, *filed.parents[:3], *vault.saved.iterdir())} <= synced
+    assert synced[change.backup(vault.saved).path.stat().st_ino] == FILES["inbox/mine.md"]
+    assert synced[filed.stat().st_ino] == filed.read_text()
+    assert [synced[folder.stat().st_ino] for folder in (filed.parent, vault.inbox)] == [None, None]
 
 
 def test_loading_changes_loads_no_heavy_library():

@@ -15,13 +15,15 @@ from pathlib import Path
 from langgraph.checkpoint.sqlite import SqliteSaver
 from sqlalchemy import Connection
 
+from librarian import durable, writers
 from state.runs import Job, Request
 from tests.support import postgres
 from tests.support.desk import THE_OWNER, Desk, read_files
 from tests.support.notes import INBOX
 
 POINTS = [(Connection, "_commit_impl"), (SqliteSaver, "put"), (SqliteSaver, "put_writes")]
-POINTS += [(os, name) for name in ("replace", "rename", "link", "unlink")]
+POINTS += [(os, name) for name in ("replace", "unlink", "utime")]
+POINTS += [(durable, name) for name in ("_rename_to_free_name", "_fill", "sync_folder")]
 if postgres.SERVER:
     from langgraph.checkpoint.postgres import PostgresSaver
 
@@ -82,6 +84,7 @@ def attempt(root, point):
 
 if __name__ == "__main__":
     root, stride = Path(sys.argv[1]), int(sys.argv[2])
+    writers.PAUSE_SECONDS = 0
     warm = Desk(root.with_name("warm"), None)
     warm.drop(INBOX)
     carry_on(warm)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from librarian import disk
+from librarian.backups import write_private
 from librarian.changes import FileChange
 from librarian.documents import is_document
 from librarian.documents.link_lists import listed_links, source_of
@@ -40,12 +41,12 @@ class Journal(BaseModel):
     result: Result
 
 
-def _journal_path(saved: Path, change: Any) -> Path:
+def journal_path(saved: Path, change: Any) -> Path:
     return saved / f"{change['id']}.fetch"
 
 
 def journal_of(saved: Path, change: Any) -> Journal | None:
-    path = _journal_path(saved, change)
+    path = journal_path(saved, change)
     return Journal.model_validate_json(path.read_bytes()) if path.exists() else None
 
 
@@ -95,8 +96,7 @@ class FetchLinks(NoteMove[NoteArgs]):
         if files:
             journal = Journal(files=files, result=result).model_dump_json().encode()
             try:
-                path = _journal_path(self._shelf.saved, change)
-                disk.write(path, journal, disk.Stamp(0o600, None), scratch=fetch.id, replace=True)
+                write_private(journal_path(self._shelf.saved, change), journal, scratch=fetch.id)
             except OSError as error:
                 raise DeskhandError(f"Nothing was changed: cannot write to {self._shelf.saved} ({error}).") from error
             files.apply(self._shelf.saved)

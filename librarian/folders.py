@@ -1,0 +1,75 @@
+"""The folders that changes make, and the library's hidden folder, which only its owner may read."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from librarian import durable
+from librarian.backups import write_private
+from librarian.disk import digest_of
+from librarian.metadata import PRIVATE
+
+HIDDEN = ".deskhand"
+SET_ASIDE = f"{HIDDEN}/set-aside"
+ORIGINALS = f"{HIDDEN}/originals"
+_SCRATCH = ".gitignore.tmp"
+_GIT_IGNORE = b"/set-aside/\n/originals/\n/.gitignore\n"
+
+
+class MadeFolders:
+    """Each is marked for all changes, so that whichever is undone last removes it."""
+
+    def __init__(self, saved: Path, scratch: str) -> None:
+        self._saved, self._scratch = saved, scratch
+
+    def make(self, folder: Path) -> None:
+        for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
+            write_private(self._mark(missing), b"", self._scratch)
+            missing.mkdir(mode=0o700 if HIDDEN in missing.parts else 0o777)
+            durable.sync_folder(missing.parent)
+        if hidden := next((each for each in folder.parents if each.name == HIDDEN), None):
+            protect_archives(hidden.parent)
+
+    def remove(self, innermost: Path, as_journalled: Path) -> None:
+        """Those that are empty. The two paths differ if the library has moved."""
+        for folder, old in zip((innermost, *innermost.parents), (as_journalled, *as_journalled.parents), strict=False):
+            marks = [mark for mark in {self._mark(folder), self._mark(old)} if mark.exists()]
+            if folder.is_dir():
+                if folder.name == HIDDEN:
+                    _drop_unused_git_ignore(folder)
+                if not marks or any(folder.iterdir()):
+                    return
+                folder.rmdir()
+            for mark in marks:
+                durable.discard(mark)
+
+    def _mark(self, folder: Path) -> Path:
+        return self._saved / f"{digest_of(os.fsencode(folder))}.folder"
+
+
+def is_archived(path: str) -> bool:
+    return f"/{SET_ASIDE}/" in path or f"/{ORIGINALS}/" in path
+
+
+def protect_archives(library: Path) -> None:
+    """Keep what was set aside from other users and from git: it has left the folder whose rules did that."""
+    archives = [folder for folder in (library / SET_ASIDE, library / ORIGINALS) if folder.is_dir()]
+    for folder in archives:
+        if folder.stat().st_mode & 0o077:
+            with contextlib.suppress(PermissionError):  # FAT and some network drives refuse modes.
+                folder.chmod(0o700)
+    ignore = library / HIDDEN / ".gitignore"
+    if archives and _GIT_IGNORE not in (own := _rules(ignore)):
+        durable.discard(ignore.with_name(_SCRATCH))
+        durable.write(ignore, b"\n".join(filter(None, [own, _GIT_IGNORE])), PRIVATE, scratch=_SCRATCH, replace=True)
+
+
+def _drop_unused_git_ignore(hidden: Path) -> None:
+    ignore = hidden / ".gitignore"
+    durable.discard(hidden / _SCRATCH)
+    if _rules(ignore) == _GIT_IGNORE and not any((hidden.parent / each).exists() for each in (SET_ASIDE, ORIGINALS)):
+        durable.discard(ignore)
+
+
+def _rules(ignore: Path) -> bytes:
+    return ignore.read_bytes() if ignore.exists() else b""
