@@ -14,7 +14,7 @@ from nodes.remembering import remember
 from nodes.report import report
 from nodes.services import Services
 from state import tracing
-from state.actions import Action, Decision
+from state.actions import OPEN, Action, Decision
 from state.errors import DeskhandError, NotFoundError, UsageError
 from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
@@ -27,6 +27,7 @@ from tools.lapses import close_lapsed
 from tools.policy import may_approve, sees_staff_notes
 from tools.toolbox import StandIn
 from tools.undo import Undo
+from tools.withdrawal import check_may_withdraw
 
 if TYPE_CHECKING:
     from langchain_core.runnables import RunnableConfig
@@ -134,14 +135,18 @@ class RunService:
         with self.advances.advancing(top.thread):
             if top.reason == ERASED:
                 raise UsageError(f"Run {run_id} cannot be undone: its record was erased with its user's memory.")
-            undo = Undo(self.ledger.runs.get(top.id), person, self.ledger, self.services.toolbox)
+            undo = self._undo_of(self.ledger.runs.get(top.id), person)
             undone = undo.only(only) if only else undo.whole()
             remember(self.services, self.ledger.runs.get(run_id))
         self.sweep()
         return undone
 
     def undo_preview(self, person: Person, run_id: str, only: Sequence[str] = ()) -> UndoReport:
-        return Undo(self._to_undo(person, run_id), person, self.ledger, self.services.toolbox).preview(only)
+        return self._undo_of(self._to_undo(person, run_id), person).preview(only)
+
+    def _undo_of(self, top: Run, person: Person) -> Undo:
+        check_may_withdraw(self.ledger, self.settings.config, person, self.ledger.actions.of_family(top, *OPEN))
+        return Undo(top, person, self.ledger, self.services.toolbox)
 
     def _to_undo(self, person: Person, run_id: str) -> Run:
         top = self._top(self.run(person, run_id).id)
