@@ -35,7 +35,7 @@ class Collection:
 
     @cached_property
     def vault(self) -> Vault:
-        return Vault(self.library)
+        return Vault(self.library, self.inbox)
 
     @cached_property
     def note_names(self) -> list[str]:
@@ -100,7 +100,7 @@ class Collection:
         """Unlike the lists, it follows the disk when it is told to refresh."""
         vault = f"{as_text(self.vault.root.as_posix())}/"
         outside = [root for root in self._roots if not root.startswith(vault)]
-        return LinkIndex((vault, *outside), self.vault.is_obsidian, self.cache)
+        return LinkIndex((vault, *outside), self.vault.is_obsidian, self.cache, self.vault.foreign)
 
     @cached_property
     def spaces_in_names(self) -> bool:
@@ -110,12 +110,12 @@ class Collection:
 
     def read(self, name: str) -> Note:
         if is_document(name):
-            return self.documents.open(name, self.path(name))[0]
+            return self.documents.open(name, self._note_path(name))[0]
         return self.read_with_bytes(name)[0]
 
     def read_with_bytes(self, name: str, even_a_document: bool = False) -> tuple[Note, bytes]:
         """A document's bytes are not its note's text, so only a plan that leaves them as they are may have them."""
-        path = self.path(name)
+        path = self._note_path(name)
         if is_document(name) and even_a_document:
             return self.read(name), read_plain_file(str(path), sys.maxsize)[0]
         if is_document(name):
@@ -143,6 +143,11 @@ class Collection:
                 raise DeskhandError(f"{name} is not allowed: {part} is the {other_role}.")
         return Path(place)
 
+    def foreign_cause(self, name: str) -> str | None:
+        """Why a file is no note, if it is in another program's folder."""
+        contents = self.vault.foreign.contents(as_path(self.location(name)).parent)
+        return contents and f"{name} is in a folder that holds {contents}, not notes"
+
     def location(self, name: str) -> str:
         """The absolute path of a trusted name, as text with forward slashes."""
         return self._roots[name.startswith(INBOX)] + name.removeprefix(INBOX)
@@ -158,11 +163,11 @@ class Collection:
 
     @cached_property
     def _library_scan(self) -> Scan:
-        return scan_folder(self.library, "", leave_out=self.inbox)
+        return scan_folder(self.library, "", self.inbox, self.vault.foreign)
 
     @cached_property
     def _inbox_scan(self) -> Scan:
-        return scan_folder(self.inbox, INBOX, leave_out=self.library) if self.inbox else Scan()
+        return scan_folder(self.inbox, INBOX, self.library, self.vault.foreign) if self.inbox else Scan()
 
     @cached_property
     def _inbox_contents(self) -> tuple[list[Note], dict[str, str]]:
@@ -181,6 +186,12 @@ class Collection:
                 paths[name] = as_path(self.location(name))
         notes, failures = self.documents.notes(paths) if paths else ([], {})
         return notes, causes | failures
+
+    def _note_path(self, name: str) -> Path:
+        path = self.path(name)
+        if cause := self.foreign_cause(name):
+            raise DeskhandError(f"{cause}.")
+        return path
 
     def _read_all(self, names: list[str]) -> tuple[list[Note], dict[str, str]]:
         notes, causes = [], {}

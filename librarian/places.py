@@ -6,13 +6,15 @@ from librarian.collection import Collection
 from librarian.disk import as_path
 from librarian.names import is_portable
 from librarian.note import INBOX
-from librarian.vault import RULES_FILE
+from librarian.rules import RULES_FILE
 from state.errors import DeskhandError
 
 
 def topic_folder(collection: Collection, topic: str) -> tuple[str, str | None]:
     """The topic as the disk spells it, and a caution if its folder is yet to be made."""
     topic, is_new = folder_named(collection, topic)
+    if contents := collection.vault.foreign.contents(collection.library / as_path(topic)):
+        raise DeskhandError(f"Notes are never filed into {topic}: it holds {contents}.")
     if not collection.vault.may_file_into(topic):
         raise DeskhandError(f"Notes are never filed into {topic}: Obsidian's settings or {RULES_FILE} say so.")
     return topic, f"The folder {topic} does not exist yet." if is_new else None

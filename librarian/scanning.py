@@ -1,10 +1,11 @@
-"""Lists what a folder holds at any depth, less hidden names, and follows no symbolic link."""
+"""Lists a folder at any depth, less hidden names and other programs' folders, and follows no symbolic link."""
 
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from librarian.disk import as_path, as_text
+from librarian.foreign import ForeignFolders
 from librarian.note import INBOX
 from state.errors import UsageError
 
@@ -14,10 +15,10 @@ class Scan:
     files: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     closed: dict[str, str] = field(default_factory=dict)
-    """Folders that could not be listed, with the cause."""
+    """Folders that were not listed, with the cause."""
 
 
-def scan_folder(root: Path, prefix: str, leave_out: Path | None) -> Scan:
+def scan_folder(root: Path, prefix: str, leave_out: Path | None, foreign: ForeignFolders) -> Scan:
     scan, pending = Scan(), [(str(root), prefix)]
     while pending:
         folder, start = pending.pop()
@@ -35,7 +36,11 @@ def scan_folder(root: Path, prefix: str, leave_out: Path | None) -> Scan:
                 continue
             if not is_folder:
                 scan.files.append(name)
-            elif as_path(entry.path) != leave_out:
+            elif as_path(entry.path) == leave_out:
+                continue
+            elif contents := foreign.contents(Path(entry.path)):
+                scan.closed[name] = f"it is a folder that holds {contents}, not notes"
+            else:
                 scan.folders.append(name)
                 pending.append((entry.path, f"{name}/"))
     scan.files.sort()

@@ -8,37 +8,30 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
-
-from librarian.disk import as_text
+from librarian.disk import as_path, as_text
+from librarian.foreign import ForeignFolders
 from librarian.names import fold
-from state.errors import UsageError
-from state.problems import explain
+from librarian.rules import RULES_FILE as RULES_FILE
+from librarian.rules import read_rules
 
-RULES_FILE = ".deskhand/library.yaml"
 _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}
 _AN_INBOX = re.compile(r"(?i)[\W\d_]*(?:inbox|收件箱|收集箱)(?:/|$)")
-
-
-class _OwnRules(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
-
-    ignore: list[str] | None = None
-    never_file_into: list[str] | None = None
 
 
 class Vault:
     """Names are relative to the library, which may be the whole of an Obsidian vault or one folder of it."""
 
-    def __init__(self, library: Path) -> None:
+    def __init__(self, library: Path, inbox: Path | None = None) -> None:
         # A stray settings folder must not turn a whole home or disk into a vault.
         above = [folder for folder in library.parents[:-1] if folder != Path.home()]
         found = next((folder for folder in (library, *above) if (folder / ".obsidian").is_dir()), None)
         self.root = found or library
         self.is_obsidian = found is not None
+        self.foreign = ForeignFolders(self.root, library, inbox)
+        self._library = library
+        self._is_foreign: dict[str, bool] = {}
         self._prefix = "" if self.root == library else f"{as_text(library.relative_to(self.root).as_posix())}/"
-        app, own = self._settings("app.json"), _own_rules(library / RULES_FILE)
+        app, own = self._settings("app.json"), read_rules(library)
         self.prefers_wiki_links = self.is_obsidian and not app.get("useMarkdownLinks")
         self._attachments = _text(app.get("attachmentFolderPath"))
 
@@ -54,10 +47,11 @@ class Vault:
 
     def ignores(self, name: str) -> bool:
         """Whether a file or folder is out of sight: never compared, learned from or moved."""
-        return self._matches(self._ignore, name)
+        return self._matches(self._ignore, name) or self._in_foreign_folder(name)
 
     def may_file_into(self, folder: str) -> bool:
-        return not folder or not (self._matches(self._never_file_into, folder) or self.ignores(folder))
+        is_out_of_sight = self.ignores(folder) or self._in_foreign_folder(f"{folder}/")
+        return not folder or not (is_out_of_sight or self._matches(self._never_file_into, folder))
 
     def is_topic(self, folder: str) -> bool:
         return self.may_file_into(folder) and not is_an_inbox(folder)
@@ -75,6 +69,12 @@ class Vault:
         folder = posixpath.normpath(self._attachments.strip("/"))
         inside = folder.startswith(self._prefix) and not folder.startswith(".") and self._attachments[:1] != "."
         return folder.removeprefix(self._prefix) if inside else None
+
+    def _in_foreign_folder(self, name: str) -> bool:
+        folder = name.rpartition("/")[0]
+        if folder not in self._is_foreign:  # Making a Path for each note would be slow.
+            self._is_foreign[folder] = bool(self.foreign.contents(self._library / as_path(folder)))
+        return self._is_foreign[folder]
 
     def _matches(self, rules: list[re.Pattern[str]], name: str) -> bool:
         path = fold(self._prefix + name) if rules else ""
@@ -115,14 +115,3 @@ def _excluded(entry: str) -> re.Pattern[str] | None:
         if len(entry) > 2 and entry[0] == entry[-1] == "/":
             return re.compile(entry[1:-1], re.IGNORECASE)
     return re.compile(f"^{re.escape(fold(entry))}") if entry else None
-
-
-def _own_rules(path: Path) -> _OwnRules:
-    try:
-        return _OwnRules.model_validate(yaml.safe_load(path.read_bytes()) or {})
-    except (FileNotFoundError, NotADirectoryError):
-        return _OwnRules()
-    except ValidationError as error:
-        raise UsageError(f"{as_text(path)}: {explain(error, _OwnRules.model_fields)}") from error
-    except (OSError, yaml.YAMLError) as error:
-        raise UsageError(f"Cannot read {as_text(path)}: {error}") from error

@@ -7,6 +7,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from ledger.contents import storable
+from librarian.rules import read_rules
 from nodes.services import Services
 from nodes.tidy.folders import known_libraries
 from state.errors import NotAllowedError, UsageError
@@ -27,7 +28,7 @@ def open_run(services: Services, run_id: str, thread: str, person: Person, reque
     inbox, library = settings.config.notes.inbox, settings.config.notes.library
     desk = admitted_desk(services, person, request, thread)
     if job and job.name == "tidy":
-        library = usable_folder("library", job.library or library)
+        library = usable_library(job.library or library)
         inbox = job.inbox or known_libraries(settings, services.ledger).get(library)
         inbox = usable_folder("inbox", inbox) if inbox and (job.inbox or inbox.is_dir()) else None
         goal = f"Tidy {library / job.folder}"
@@ -108,7 +109,7 @@ def check_may_name_folders(job: Job, person: Person) -> None:
 
 def job_folders(settings: Settings, job: Job) -> tuple[Path, Path]:
     inbox = usable_folder("inbox", job.inbox or settings.config.notes.inbox)
-    library = usable_folder("library", job.library or settings.config.notes.library)
+    library = usable_library(job.library or settings.config.notes.library)
     check_apart(inbox, library)
     return inbox, library
 
@@ -116,6 +117,13 @@ def job_folders(settings: Settings, job: Job) -> tuple[Path, Path]:
 def check_apart(inbox: Path, library: Path) -> None:
     if library.is_relative_to(inbox):
         raise UsageError(f"The library {library} must not be the inbox or lie inside it. The reverse is fine.")
+
+
+def usable_library(path: Path | None) -> Path:
+    """A mistake in its rules is told at once, even where the job would not come to read them."""
+    library = usable_folder("library", path)
+    read_rules(library)
+    return library
 
 
 def usable_folder(role: str, path: Path | None) -> Path:

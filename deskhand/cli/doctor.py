@@ -50,8 +50,19 @@ def _checks() -> Iterator[Check]:
     yield Check("config", "ok", str(path) if path.exists() else f"There is no {path}, so the defaults apply.")
     for desk in session.settings.config.desks:
         yield from _desk(session, desk)
+    yield from _library_rules(session)
     yield from _notifications(session)
     yield from _models(session)
+
+
+def _library_rules(session: Session) -> Iterator[Check]:
+    from librarian.rules import read_rules
+
+    try:
+        if library := session.settings.config.notes.library:
+            read_rules(library.expanduser())
+    except DeskhandError as error:
+        yield Check("library", "error", str(error))
 
 
 def _notifications(session: Session) -> Iterator[Check]:

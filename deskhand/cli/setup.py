@@ -22,6 +22,7 @@ def init(
 ) -> None:
     """Remember your folders, and choose and test a model if you want one."""
     from deskhand.cli.choose_model import ask_for_model, given_model, preset_named
+    from librarian.rules import read_rules
     from nodes.intake import check_apart
     from state.config_file import editing_config
     from state.model import OPENAI_URL
@@ -38,6 +39,8 @@ def init(
         given = {role: at.expanduser().resolve() for role, at in (("library", library), ("inbox", inbox)) if at}
         if len(given) == 2:
             check_apart(given["inbox"], given["library"])
+        if "library" in given:
+            read_rules(given["library"])
         for role, folder in given.items():
             _make_folder(role, folder)
             notes[role] = str(folder)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from librarian.disk import as_native, as_text, read_plain_file
+from librarian.foreign import ForeignFolders
 from librarian.front_matter import find_front_matter
 from librarian.index.store import Store, stamp_at, stamp_from
 from librarian.links.resolving import Files, Resolver, name_key
@@ -42,7 +43,8 @@ class Page(NamedTuple):
 
 
 class LinkIndex:
-    def __init__(self, roots: tuple[str, ...], is_obsidian: bool, cache: Path) -> None:
+    def __init__(self, roots: tuple[str, ...], is_obsidian: bool, cache: Path, foreign: ForeignFolders) -> None:
+        self._foreign = foreign
         self._entries: dict[str, _Entry] = {}
         self._pages: dict[str, Page] = {}
         self._named: dict[str, set[str]] = defaultdict(set)
@@ -60,7 +62,7 @@ class LinkIndex:
     def refresh(self, paths: Iterable[str] | None = None) -> list[str]:
         """Look again at these files, or at all. Returns those that had changed."""
         if paths is None:
-            stamps = {path: stamp for root in self.resolver.roots for path, stamp in _walk(root)}
+            stamps = {path: stamp for root in self.resolver.roots for path, stamp in _walk(root, self._foreign)}
             gone = self._entries.keys() - stamps.keys()
         else:
             seen = {path for path in paths if "/." not in path[len(self.resolver.root_of(path)) - 1 :]}
@@ -127,7 +129,7 @@ def _hashed(key: str) -> int:
     return crc32(key.encode(errors="surrogatepass"))
 
 
-def _walk(root: str) -> Iterator[tuple[str, str]]:
+def _walk(root: str, foreign: ForeignFolders) -> Iterator[tuple[str, str]]:
     pending = [root]
     while pending:
         folder = pending.pop()
@@ -135,7 +137,7 @@ def _walk(root: str) -> Iterator[tuple[str, str]]:
             for entry in (entry for entry in entries if not entry.name.startswith(".")):
                 path = folder + as_text(entry.name)
                 if entry.is_dir(follow_symlinks=False):
-                    pending.append(f"{path}/")
+                    pending += [] if foreign.contents(Path(entry.path)) else [f"{path}/"]
                     continue
                 with contextlib.suppress(FileNotFoundError):
                     yield path, stamp_from(entry.stat(follow_symlinks=False))
