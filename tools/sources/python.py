@@ -1,13 +1,8 @@
 """LangChain tools from a Python file."""
 
-import sys
 import threading
 import traceback
 from functools import partial
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import anyio
@@ -19,19 +14,17 @@ from pydantic import ValidationError
 from state.actions import Arguments, Result
 from state.errors import DeskhandError, UsageError
 from state.problems import explain
-from state.settings import fingerprint
 from state.sources import PythonSource
-from tools.contract import Attempt, OutcomeUnknownError
+from tools.connecting import never_connected, was_cut_off
+from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
 from tools.portal import portal
 from tools.schemas import Schema
 from tools.sources.kit import Kit, SchemaTool, cause_of, one_line
+from tools.sources.packages import import_file
 from tools.sources.place import Place
 from tools.sources.printing import as_foreign, guard_exit, guard_stdout
 from tools.sources.references import written_out
 
-# By name, because each HTTP library has classes of its own and none should be imported for this.
-_CUT_OFF = {"TimeoutError", "Timeout", "TimeoutException", "ConnectionError", "ReadError", "RemoteProtocolError"}
-_NEVER_CONNECTED = {"ConnectionRefusedError", "ConnectTimeout"}
 _importing = threading.Lock()  # Desks can share a file, and none may see it half loaded.
 
 
@@ -41,7 +34,7 @@ def load(source: PythonSource, place: Place) -> Kit:
     guard_stdout()
     try:
         with _importing:
-            module = as_foreign(partial(_import, path))
+            module = as_foreign(partial(import_file, path))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f"{path}, line {lines[-1]}," if lines else path
@@ -55,24 +48,6 @@ def load(source: PythonSource, place: Place) -> Kit:
     if not found:
         raise place.wrong(f"{path} has no tools. Mark each function with @tool, from langchain_core.tools.")
     return Kit({name: partial(LangChainTool, tool) for name, tool in found.items()})
-
-
-def _import(path: Path) -> ModuleType:
-    """Under a private name and last on the path, so that a file called tools.py or json.py shadows nothing."""
-    name = f"_deskhand_source_{fingerprint(str(path))}"
-    if name not in sys.modules:
-        loader = SourceFileLoader(name, str(path))
-        spec = spec_from_loader(name, loader)
-        assert spec
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))
-        sys.modules[name] = module_from_spec(spec)
-        try:
-            loader.exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
 
 
 class LangChainTool(SchemaTool):
@@ -104,8 +79,9 @@ class LangChainTool(SchemaTool):
             return DeskhandError(one_line(str(error)) or f"{self.name} failed.")
         if isinstance(error, ValidationError):
             return DeskhandError(f"{self.name} failed: {explain(error)}")
-        kinds = {kind.__name__ for kind in type(error).__mro__}
-        if kinds & _CUT_OFF and not kinds & _NEVER_CONNECTED:
+        if never_connected(error):
+            return TryAgainError(f"{self.name} could not connect ({cause_of(error)}).")
+        if was_cut_off(error):
             return OutcomeUnknownError(f"{self.name} was cut off ({cause_of(error)}).")
         return DeskhandError(f"{self.name} failed: {cause_of(error)}")
 

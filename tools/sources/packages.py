@@ -1,0 +1,127 @@
+"""Imports a tool file with its folder as a private package, so that no folder's modules meet another's or ours."""
+
+import builtins
+import importlib
+import site
+import sys
+from collections.abc import Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from state.settings import fingerprint
+
+# A folder may use these names, though an installed Deskhand has them too.
+DESKHAND_PACKAGES = frozenset(
+    {"deskhand", "evals", "graphs", "ledger", "librarian", "memory", "nodes", "provider", "state", "tools"}
+)
+_DESKHAND_ROOT = Path(__file__).resolve().parents[2]
+_packages: dict[str, "_Package"] = {}
+_files: dict[str, Path] = {}  # Tool files that no import statement could name, such as ops.v2.py.
+
+
+def import_file(path: Path) -> ModuleType:
+    name = f"_deskhand_tools_{fingerprint(str(path.parent))}"
+    if name not in _packages:
+        _packages[name] = _Package(name, path.parent)
+    if _Finder not in sys.meta_path:
+        sys.meta_path.insert(0, _Finder)
+    importlib.invalidate_caches()  # The file may be new since the folder was last listed.
+    usual = _find(path.stem, [str(path.parent)])
+    if usual and usual.origin == str(path):
+        return importlib.import_module(f"{name}.{path.stem}")
+    name += f"._{fingerprint(path.name)}"
+    _files[name] = path
+    return importlib.import_module(name)
+
+
+class _Package:
+    """One folder. Its modules get their own `__import__` and `importlib`, which look there for absolute names."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self._name, self._folder = name, folder
+        self.builtins = _Builtins(vars(builtins), __import__=self._import)
+        self._importlib = ModuleType("importlib")
+        vars(self._importlib).update(import_module=self._import_module, __getattr__=importlib.__getattribute__)
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[name] = module_from_spec(spec)
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if level or not (own := self._own_name(name, fromlist or (), (globals or {}).get("__name__"))):
+            module = builtins.__import__(name, globals, locals, fromlist or (), level)
+            return self._importlib if module is importlib else module
+        module = builtins.__import__(own, fromlist=fromlist or ())
+        return module if fromlist else sys.modules[own.rsplit(".", name.count("."))[0]]  # `import a.b` binds a.
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        if name.startswith("."):
+            return importlib.import_module(name, package and (self._own_name(package) or package))
+        return importlib.import_module(self._own_name(name) or name)
+
+    def _own_name(self, name: str, fromlist: Sequence[str] = (), importer: str | None = None) -> str | None:
+        """The private name of the folder's module that `name` means, if it means one."""
+        top, _, rest = name.partition(".")
+        folder, private = [str(self._folder)], f"{self._name}.{name}"
+        if self._folder == _DESKHAND_ROOT and top in DESKHAND_PACKAGES:
+            return None
+        if spec := _find(name, folder):
+            is_itself = private == importer and not rest and not spec.submodule_search_locations
+            return None if is_itself or _is_library(top) else private  # A crm.py that imports crm means a library.
+        # tools/crm.py may call its neighbour tools.helpers.
+        inside = [rest] if rest else fromlist
+        if top == self._folder.name and any(_find(each, folder) for each in inside) and not _is_library(top):
+            return self._name + name.removeprefix(top)
+        return None
+
+
+class _Builtins(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        return vars(builtins)[name]  # Added since the copy was made, as by gettext.install.
+
+
+class _Loader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = _packages[self.name.partition(".")[0]].builtins
+        super().exec_module(module)
+
+
+class _Finder:
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name.partition(".")[0] not in _packages:
+            return None
+        if file := _files.get(name):
+            return spec_from_file_location(name, file, loader=_Loader(name, str(file)))
+        spec = PathFinder.find_spec(name, path)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(name, spec.loader.path)
+        return spec
+
+
+def _find(name: str, folders: Sequence[str]) -> ModuleSpec | None:
+    """Runs no code. A folder with no Python in it is data, and no package."""
+    spec = None
+    for part in name.split("."):
+        if not (spec := PathFinder.find_spec(part, folders)):
+            return None
+        # A namespace package's own list would be looked up again on sys.path.
+        folders = [str(Path(each, part)) for each in folders] if spec.submodule_search_locations is not None else []
+    return spec if spec and (spec.origin or any(any(Path(each).rglob("*.py")) for each in folders)) else None
+
+
+def _is_library(top: str) -> bool:
+    """Python's own modules and installed ones come first, so a tool file called json.py or openai.py hides nothing."""
+    if top in DESKHAND_PACKAGES:
+        return False
+    installed = [each for each in (*site.getsitepackages(), site.getusersitepackages()) if each in sys.path]
+    return top in sys.stdlib_module_names or PathFinder.find_spec(top, installed) is not None
