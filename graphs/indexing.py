@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphs.memory import MemoryService
+from ledger.locks import FileLocks
 from ledger.memories import users_with_memory
 from memory.search.embedder import Embedder, download_is_agreed
 from memory.search.places import Place, known_libraries
@@ -59,7 +60,7 @@ def _memories(services: Services, user: str, archived: bool) -> "Index":
 
 @contextmanager
 def upkeep_in_background(services: Services) -> Iterator[None]:
-    """For as long as a server runs: fill vectors, and compact memory when it is due."""
+    """For as long as a server runs: fill vectors, compact memory when it is due, and clear unused lock files."""
     stopped = threading.Event()
     threading.Thread(target=_keep_up, args=(services, stopped), name="upkeep", daemon=True).start()
     try:
@@ -87,6 +88,7 @@ def _chores(services: Services, stopped: threading.Event) -> Iterator[tuple[str,
             if stopped.is_set():
                 return
 
+    yield "Lock files", FileLocks(services.settings.home / "locks").sweep
     for user in users_with_memory(services.ledger.database):
         yield f"Memories of {user}", _memory(services, user).keep_up
     embedder = Embedder(services.settings, services.ledger.locks)

@@ -12,6 +12,8 @@ from state.addresses import DATABASE
 from state.errors import DeskhandError, UsageError
 from state.settings import Settings
 
+SWEPT_AT_START = 500  # Lock files, so that a large pile does not hold a command up.
+
 
 def open_database(settings: Settings) -> tuple[Database, Locks]:
     """A home has one ledger. With a second, what waits would be hidden, or be done once in each."""
@@ -26,7 +28,9 @@ def open_database(settings: Settings) -> tuple[Database, Locks]:
 
 def open_sqlite(settings: Settings) -> tuple[Database, Locks]:
     path = settings.home / LEDGER
-    return _migrated(Database(sqlite_engine(path)), FileLocks(settings.folder("locks")), f"at {path}")
+    locks = FileLocks(settings.folder("locks"))
+    locks.sweep(SWEPT_AT_START)
+    return _migrated(Database(sqlite_engine(path)), locks, f"at {path}")
 
 
 def open_postgres(home: Path, url: str) -> tuple[Database, Locks]:
