@@ -15,6 +15,8 @@ from state.runs import Run
 
 Kind = Literal["waiting", "expired", "outcome"]
 MOST_TRIES = 5
+MOST_TRIES_UNREACHABLE = 175  # A week, by default.
+LONGEST_WAIT = 3600
 _PENDING = notices.c.taken_at.is_(None)
 
 
@@ -54,7 +56,10 @@ class Notices:
             self._post("outcome", run, None, addresses)
 
     def oldest_pending(self) -> int | None:
-        oldest: int | None = self._database.read(select(func.min(notices.c.id).label("id")).where(_PENDING))[0]["id"]
+        """Of those worth a process. One that has failed for long counts only when it is due again."""
+        is_soon = (notices.c.tries < MOST_TRIES) | (notices.c.due_at <= time.time())
+        query = select(func.min(notices.c.id).label("id")).where(_PENDING, is_soon)
+        oldest: int | None = self._database.read(query)[0]["id"]
         return oldest
 
     def due(self) -> dict[Address, list[Notice]]:
@@ -78,11 +83,12 @@ class Notices:
             mark = notices.update().where(_PENDING).values(taken_at=now, tried_at=now, tries=notices.c.tries + 1)
             return [each for each in batch if self._database.write(mark.where(notices.c.id == each.id))]
 
-    def put_back(self, batch: Sequence[Notice]) -> None:
-        """After a refusal. Each wait is twice the last."""
+    def put_back(self, batch: Sequence[Notice], most_tries: int) -> None:
+        """After a try that sent nothing. Each wait is twice the last."""
         with self._database.transaction():
-            for each in (each for each in batch if each.tries + 1 < MOST_TRIES):
-                again = {"taken_at": None, "due_at": time.time() + self._terms.every * 2**each.tries}
+            for each in (each for each in batch if each.tries + 1 < most_tries):
+                wait = min(self._terms.every * 2**each.tries, LONGEST_WAIT)
+                again = {"taken_at": None, "due_at": time.time() + wait}
                 self._database.write(notices.update().where(notices.c.id == each.id).values(again))
 
     def drop(self, batch: Sequence[Notice]) -> None:

@@ -1,7 +1,8 @@
 """Sends one message to one address, through Apprise."""
 
 import logging
-import time
+import sys
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
@@ -9,19 +10,23 @@ from state.errors import UsageError
 from state.reach import Address
 from state.secrets import expand, protect
 from state.settings import Settings
+from tools.connecting import never_connected, timed_out
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
 
-Delivery = Literal["sent", "failed", "unknown"]
+Delivery = Literal["sent", "refused", "unreachable", "unknown"]
+_errors: ContextVar[list[BaseException]] = ContextVar("errors")
 
 
 def open_channel(settings: Settings, address: Address) -> "NotifyBase":
     """Raises UsageError, which never quotes the URL."""
     from apprise import Apprise
 
-    for name in ("apprise", "urllib3.connectionpool", "urllib3.connection"):
+    for name in ("urllib3.connectionpool", "urllib3.connection"):
         logging.getLogger(name).disabled = True  # They log URLs.
+    logging.getLogger("apprise").addFilter(_keep_error)
+    logging.getLogger("apprise").setLevel(logging.DEBUG)  # Some failures are logged at no other level.
     where = f"{settings.config_path}: notify, URL {address.number + 1} of the {address.audience} {address.name}"
     written = settings.config.notify.urls(address.audience, address.name)[address.number]
     url = protect(expand(written, where).strip()).replace("{user}", quote(address.name, safe=""))
@@ -31,10 +36,21 @@ def open_channel(settings: Settings, address: Address) -> "NotifyBase":
 
 
 def send(channel: "NotifyBase", title: str, body: str) -> Delivery:
-    from apprise import Apprise, NotifyFormat
+    from apprise import Apprise, AppriseResultStatus, NotifyFormat
 
-    began = time.monotonic()
-    if Apprise(channel).notify(body=body, title=title, body_format=NotifyFormat.TEXT):
+    errors: list[BaseException] = []
+    _errors.set(errors)
+    result = Apprise(channel).notify(body=body, title=title, body_format=NotifyFormat.TEXT)
+    if result:
         return "sent"
-    # Apprise gives no cause. A failure that took as long as its time-out may have been delivered.
-    return "unknown" if time.monotonic() - began >= min(channel.request_timeout) else "failed"
+    connected = [error for error in errors if not never_connected(error)]
+    if result.status == AppriseResultStatus.TIMEOUT or any(map(timed_out, connected)):
+        return "unknown"  # It may have arrived. At Apprise's own time limit, it may be on its way still.
+    return "unreachable" if errors and not connected else "refused"
+
+
+def _keep_error(record: logging.LogRecord) -> bool:
+    """Apprise returns no cause, but logs while it handles one. The record itself is dropped: it may hold the URL."""
+    if error := sys.exception():
+        _errors.get([]).append(error)
+    return False

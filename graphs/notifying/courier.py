@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from graphs.notifying.calling import COURIER, SERVER
-from graphs.notifying.channels import open_channel, send
+from graphs.notifying.channels import Delivery, open_channel, send
 from graphs.notifying.wording import News, Wording
 from ledger.book import Ledger
-from ledger.notices import Notice
+from ledger.notices import MOST_TRIES, MOST_TRIES_UNREACHABLE, Notice
 from state.actions import ActionStatus
 from state.errors import DeskhandError
 from state.reach import Address
@@ -32,9 +32,17 @@ class Courier:
 
     def round(self) -> None:
         close_lapsed(self._ledger)
-        for address, due in self._ledger.notices.due().items():
-            if not self._ledger.notices.is_resting(address):
-                self._deliver(address, due)
+        for address, due in self._due("role").items():
+            self._deliver(address, due)
+        for address, due in self._due("user").items():
+            if self._deliver(address, due) in ("unreachable", "unknown"):
+                # Each such try lasts a time-out, and a webhook that is down has one for every customer.
+                for role, news in self._due("role").items():
+                    self._deliver(role, news)
+
+    def _due(self, audience: str) -> dict[Address, list[Notice]]:
+        outbox = self._ledger.notices
+        return {to: due for to, due in outbox.due().items() if to.audience == audience and not outbox.is_resting(to)}
 
     def until_empty(self) -> None:
         # Looked at again once the lock is free: nobody calls a courier for what is posted while it is held.
@@ -43,25 +51,27 @@ class Courier:
                 self.round()
                 while self._ledger.notices.oldest_pending():
                     time.sleep(self.pause)
+                    self._ledger.locks.confirm(COURIER)
                     self.round()
 
-    def _deliver(self, address: Address, due: list[Notice]) -> None:
+    def _deliver(self, address: Address, due: list[Notice]) -> Delivery | None:
         outbox, news = self._ledger.notices, self._ready(address, due)
         if not news or not (taken := outbox.take(address, list(news))):
-            return
+            return None
         told, cause = [news[each] for each in taken], ""
         try:
             channel = open_channel(self._settings, address)
             delivery = send(channel, self._wording.title(told), self._wording.body(address, told))
         except DeskhandError as error:
-            delivery, cause = "failed", redact(str(error))
-        if delivery == "failed":
-            outbox.put_back(taken)
+            delivery, cause = "refused", redact(str(error))
+        if is_unsent := delivery in ("refused", "unreachable"):
+            outbox.put_back(taken, MOST_TRIES if delivery == "refused" else MOST_TRIES_UNREACHABLE)
         if delivery != "sent":
             _log.warning("A notification to the %s %s: %s. %s", address.audience, address.name, delivery, cause)
-        name, data = f"{address.audience} {address.name}", {"status": delivery}
+        name, status = f"{address.audience} {address.name}", "failed" if is_unsent else delivery
         for run in dict.fromkeys(each.run for each in taken):
-            self._ledger.events.add(Event(kind="notice", name=name, run=run, data=data, text=delivery))
+            self._ledger.events.add(Event(kind="notice", name=name, run=run, data={"status": status}, text=status))
+        return delivery
 
     def _ready(self, address: Address, due: list[Notice]) -> dict[Notice, News]:
         """What is no longer true is dropped. A run that is still at work is left, so that its news goes together."""

@@ -13,7 +13,7 @@ from deskhand.cli.doctor import _checks
 from evals.scripted import calls, says
 from graphs.notifying import courier as couriers
 from graphs.notifying.calling import COURIER, SERVER
-from graphs.notifying.channels import open_channel
+from graphs.notifying.channels import open_channel, send
 from graphs.notifying.courier import Courier
 from graphs.staff import Staff
 from ledger.locks import FileLocks
@@ -23,8 +23,8 @@ from state.actions import ActionStatus
 from state.config_file import editing_config
 from state.reach import Address
 from tests.support.desk import read_files
-from tests.support.inboxes import SECRET, mail_server, webhook
-from tests.support.server import until
+from tests.support.inboxes import SECRET, mail_server, silent_port, webhook
+from tests.support.server import free_port, until
 from tests.support.shop import CUSTOMER, SUPERVISOR, SUPPORT, open_shop
 
 PAGE = (Path(__file__).parents[2] / "docs" / "notifications.md").read_text(encoding="utf-8")
@@ -149,6 +149,57 @@ def test_a_refusal_is_tried_again_and_a_time_out_is_not(desk, hook, model, deliv
         deliver(later=3000)
     outcomes = {each.text for each in desk.ledger.events.of_run(waiting.run) if each.kind == "notice"}
     assert (len(hook.got), outcomes) == (tries, {"failed" if "status" in fault else "unknown"})
+
+
+def test_a_message_that_never_connected_is_tried_until_the_approver_has_it(desk, hook, model, deliver):
+    with silent_port(full=True) as port:
+        notify(desk.home, roles={"supervisor": f"json://127.0.0.1:{port}/?cto=0.1&rto=0.1"})
+        large_refund(desk, model)
+        deliver()
+    for _ in range(MOST_TRIES + 3):  # The port is now closed.
+        deliver(later=3600)
+    assert desk.ledger.notices.oldest_pending() is None  # No process stays for it.
+    with webhook(port) as mended:
+        deliver(later=3600)
+        deliver(later=3600)
+    assert [each["title"] for each in mended.got] == ["Deskhand: 1 waiting"]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "full", "delivery"),
+    [
+        ("json", True, "unreachable"),
+        ("mailto", True, "unreachable"),
+        ("jsons", False, "unreachable"),  # No TLS handshake.
+        ("mailto", False, "unreachable"),  # No greeting.
+        ("json", False, "unknown"),
+    ],
+)
+def test_a_time_out_is_unknown_only_once_the_message_has_left(desk, scheme, full, delivery):
+    with silent_port(full) as port:
+        assert sent_to(desk, f"{scheme}://127.0.0.1:{port}?from=a@shop.test&to=b@shop.test") == delivery
+
+
+def test_mail_that_is_taken_and_not_acknowledged_is_unknown(desk):
+    with mail_server() as mail:
+        mail.delay = 5
+        assert (sent_to(desk, mail.url, seconds=0.5), len(mail.got)) == ("unknown", 1)
+
+
+def sent_to(desk, url, seconds=0.1):
+    desk.configure(str({"notify": {"roles": {"support": f"{url}&cto={seconds}&rto={seconds}"}}}))
+    return send(open_channel(desk.service.settings, Address("role", "support", 0)), "Title", "Body")
+
+
+def test_staff_are_told_before_customers_whose_webhook_is_down(desk, hook, model, deliver):
+    notify(desk.home, other_users=f"json://127.0.0.1:{free_port()}")
+    model.script(calls("create_refund", order_id="A10001", amount=50, reason="Late"))
+    desk.ask("Refund A10001", person=CUSTOMER)
+    large_refund(desk, model)
+    deliver(later=60)
+    events = [each for run in desk.ledger.runs.latest() for each in desk.ledger.events.of_run(run.id)]
+    tries = sorted((each.id, each.name, each.text) for each in events if each.kind == "notice")
+    assert [each[1:] for each in tries] == [("role supervisor", "sent"), ("user C1001", "failed")]
 
 
 def test_a_courier_that_dies_after_sending_is_not_repeated(desk, hook, model, deliver, monkeypatch):
