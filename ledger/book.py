@@ -13,6 +13,7 @@ from state.settings import Settings
 
 class Ledger:
     def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.database, self.locks = open_database(settings)
         self.transaction = self.database.transaction
         self.contents = Contents(self.database)

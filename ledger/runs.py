@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, bindparam, select
+from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select
 
 from ledger.contents import Contents, Source, text_of
 from ledger.database import Database
@@ -92,6 +92,12 @@ class Runs:
         query = select(actions.c.id).join(runs).where(runs.c.library == str(library))
         query = query.where(actions.c.level != Level.READ, actions.c.status.in_(stood))
         return bool(self._database.read(query.limit(1)))
+
+    def libraries_since(self, moment: float) -> list[Path]:
+        """Those that runs have been started on since then, the latest first."""
+        query = select(runs.c.library).where(runs.c.started_at > moment, runs.c.library.is_not(None))
+        query = query.group_by(runs.c.library).order_by(func.max(runs.c.started_at).desc())
+        return [Path(row["library"]) for row in self._database.read(query)]
 
     def update(self, run: str, **values: Any) -> None:
         self._database.write(_UPDATE, {"run": run, "updated_at": time.time(), **values})

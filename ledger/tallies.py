@@ -11,6 +11,7 @@ from sqlalchemy import RowMapping, bindparam, func, select
 
 from ledger.database import Database
 from ledger.schema import actions, events, runs
+from state.runs import PARTLY_UNDONE, UNDONE
 
 MOST_DAYS = 90
 LAST_STEP = 16  # Later steps are counted with this one.
@@ -60,7 +61,7 @@ def _figures(row: RowMapping) -> Iterator[tuple[Key, int]]:
         return
     if kind == "request":
         yield ("runs", "", "started"), 1
-    elif kind == "end" and data.get("reason") != "undone":
+    elif kind == "end" and data.get("reason") not in (UNDONE, PARTLY_UNDONE):
         yield ("runs", "", row["name"]), 1
         yield ("runs", "", "steps"), row["step"] or 0
         yield ("steps", step, row["name"]), 1

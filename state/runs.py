@@ -16,6 +16,7 @@ RUN_ID_LENGTH = 10
 ORGANIZE = "organize_inbox"  # The tool whose result the organise playbook works from.
 TIDY_DESK = "tidy"
 TIDY = "tidy_library"
+UNDONE, PARTLY_UNDONE = "undone", "partly_undone"  # The reasons with which an undo ends a run.
 
 TidyKind = Literal["duplicates", "misfiled", "split", "join", "tags", "spans", "summaries", "source", "index"]
 

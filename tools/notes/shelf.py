@@ -46,12 +46,15 @@ class Shelf:
         return self.as_it_is_now()
 
     def as_it_is_now(self) -> "Collection":
-        from librarian.collection import Collection
-
         run = self.context.run
         if run.library is None:
             raise DeskhandError("No library is set. The owner can set one with: deskhand init")
-        return Collection(run.library, run.inbox, self.context.settings.folder("cache", fingerprint(str(run.library))))
+        return self.collection_at(run.library, run.inbox)
+
+    def collection_at(self, library: Path, inbox: Path | None) -> "Collection":
+        from librarian.collection import Collection
+
+        return Collection(library, inbox, self.context.settings.folder("cache", fingerprint(str(library))))
 
     @cached_property
     def lineage(self) -> Lineage:
