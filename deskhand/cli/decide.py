@@ -24,8 +24,8 @@ def approvals(
     as_json: AsJson = False,
 ) -> None:
     """List what waits for a decision, or show some in full."""
+    from deskhand.cli.approval_views import show_approval, show_approvals
     from deskhand.cli.review import Review
-    from deskhand.cli.views import show_approval, show_approvals
 
     session = Session(as_json, user)
 
@@ -47,7 +47,8 @@ def approvals(
         for approval in waiting:
             show_approval(approval)
     else:
-        show_approvals(waiting)
+        runs = (session.service.ledger.runs.get(each) for each in {approval.run for approval in waiting})
+        show_approvals(waiting, {each.id: each.user for each in runs if each.user != session.person.name})
 
 
 def approve(
@@ -65,7 +66,15 @@ def approve(
     """Say yes, and carry the run on."""
     changes = None if edit is None else parse_edit(edit)
     session = Session(as_json, user)
-    _decide(session, _select(session, ids, every, run, tool, topic), True, choose=choose, edit=changes, message=answer)
+    chosen = _select(session, ids, every, run, tool, topic)
+    _decide(
+        session,
+        _without_checks(session, chosen) if every else chosen,
+        True,
+        choose=choose,
+        edit=changes,
+        message=answer,
+    )
 
 
 def reject(
@@ -128,6 +137,14 @@ def _select(
         return list(dict.fromkeys(ids))
     waiting = session.service.approvals(session.person, run)
     return [each.id for each in waiting if tool in (None, each.tool) and topic in (None, each.args.get("topic"))]
+
+
+def _without_checks(session: Session, ids: list[str]) -> list[str]:
+    """A call that may have taken effect already is run again only by its id."""
+    checks = [each.id for each in session.service.ledger.actions.by_id(ids).values() if each.kind == "retry"]
+    if checks:
+        say(f"Left out, since they may have taken effect: {', '.join(checks)}. Check, then decide by id.", aside=True)
+    return [each for each in ids if each not in checks]
 
 
 def _decide(session: Session, ids: list[str], yes: bool, **details: Any) -> None:

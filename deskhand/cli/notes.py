@@ -55,7 +55,7 @@ def demo(
 
 
 def _notes_demo(as_json: bool) -> None:
-    from deskhand.cli.views import show_approval
+    from deskhand.cli.approval_views import show_approval
     from state.report import Report
     from state.runs import Job, Request
 

@@ -114,7 +114,7 @@ def prune(
 
 
 def _detail(entry: "Entry", full: bool) -> str:
-    from deskhand.cli.views import arguments
+    from deskhand.cli.approval_views import arguments
 
     parts = [arguments(entry.args) if entry.kind == "verdict" else "", entry.text]
     if full and entry.result:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import typer
 
+from deskhand.cli.approval_views import arguments, show_approval
 from deskhand.cli.decide import parse_edit
 from deskhand.cli.terminal import Showing, progress_bars, say
-from deskhand.cli.views import arguments, show_approval
 from graphs.service import RunService
 from state.actions import Decision
 from state.errors import DeskhandError

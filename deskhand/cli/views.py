@@ -1,10 +1,9 @@
 """Reports and approvals, laid out for reading."""
 
-import json
-from collections.abc import Sequence
 
+from deskhand.cli.approval_views import show_approval
 from deskhand.cli.terminal import plain, print_table, say, say_preview, shorten
-from state.report import Approval, Item, Receipt, Report, UndoReport
+from state.report import Item, Receipt, Report, UndoReport
 
 MOST_ROWS = 30
 STATUS_STYLES = {
@@ -103,44 +102,6 @@ def _waiting_id(item: Item, report: Report) -> str:
 
 def show_receipt(receipt: Receipt, aside: bool = False) -> None:
     say(f"  {receipt.outcome:<7} {receipt.tool}: {shorten(receipt.summary, 110)}", "dim", aside)
-
-
-def about(approval: Approval) -> str:
-    if isinstance(notes := approval.args.get("notes"), list):
-        return ", ".join(map(str, notes))
-    return str(
-        approval.args.get("note")
-        or approval.args.get("question")
-        or approval.args.get("reason")
-        or arguments(approval.args)
-    )
-
-
-def arguments(args: object) -> str:
-    return json.dumps(args, ensure_ascii=False)
-
-
-def show_approvals(approvals: Sequence[Approval]) -> None:
-    if not approvals:
-        say("Nothing waits.")
-        return
-    rows = [(each.id, each.level, shorten(about(each), 80), _choices(each), each.why) for each in approvals]
-    print_table(["Id", "Level", "About", "Proposal", "Why it waits"], rows)
-    say("\nSee one with `deskhand approvals ID`, or go through them with `deskhand approvals --review`.", "dim")
-
-
-def _choices(approval: Approval) -> str:
-    return "\n".join(f"{number} {option.label}" for number, option in enumerate(approval.options, 1)) or approval.tool
-
-
-def show_approval(approval: Approval, aside: bool = False) -> None:
-    say(f"\n{shorten(about(approval), 100)}  ({approval.tool}, {approval.level}, {approval.id})", "bold", aside)
-    if approval.why != about(approval):
-        say(approval.why, "yellow", aside)
-    if approval.preview != approval.why:
-        say_preview(approval.preview, aside)
-    for number, option in enumerate(approval.options, 1):
-        say(f"  [{number}] {option.label}{' (recommended)' if number == 1 else ''}", "cyan", aside)
 
 
 def show_undo(report: UndoReport) -> None:

@@ -1,7 +1,7 @@
 // The console's API. The token travels in a header, never in a cookie or an address, so no other page can use it.
 
 import { h } from "./dom.js";
-import { t } from "./language.js";
+import { said, t } from "./language.js";
 
 export const token = {
   get: () => localStorage.getItem("token") ?? "",
@@ -28,7 +28,7 @@ async function request(path, options = {}) {
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, detail ?? t("Something went wrong. The server's log has the cause."));
+  throw new Refusal(response.status, said(detail) ?? t("Something went wrong. The server's log has the cause."));
 }
 
 export const get = async (path, query) => (await request(withQuery(path, query))).json();

@@ -4,6 +4,7 @@ import { asText, noteName } from "../format.js";
 import { said, t } from "../language.js";
 
 const PICTURES = { file_note: "note", merge_notes: "merge", set_aside: "merge" };
+const NOTE_TOOLS = [...Object.keys(PICTURES), "summarise_note", "fetch_links", "unpack_export"];
 
 export const isFiling = (approval) => [approval, ...approval.options].every(({ tool }) => tool === "file_note");
 
@@ -12,7 +13,7 @@ export const isAsking = ({ kind }) => kind === "question" || kind === "handover"
 export function titleOf({ kind, tool, args }) {
   if (kind === "handover") return t("Handed over to a person");
   if (kind === "question") return said(asText(args.question ?? tool));
-  return typeof args.note === "string" ? noteName(args.note) : tool;
+  return NOTE_TOOLS.includes(tool) && typeof args.note === "string" ? noteName(args.note) : tool;
 }
 
 export function proposalOf({ kind, tool, args, options, user }) {
@@ -20,7 +21,15 @@ export function proposalOf({ kind, tool, args, options, user }) {
   if (kind === "question") return t("A question for you");
   if (kind === "retry") return t("Outcome unknown");
   if (options.length) return options.map(({ label, ...option }) => (isFiling({ tool, options }) ? option.args.topic || "/" : said(label))).join(" · ");
-  return [tool === titleOf({ tool, args }) ? null : tool, ...Object.values(args).map(asText)].filter(Boolean).join(" · ");
+  return tool === titleOf({ tool, args }) ? "" : tool;
+}
+
+/** Every argument has a line and is cut by itself, so that a long text cannot push an amount out of sight. */
+export function argumentsOf(approval) {
+  if (isAsking(approval) || approval.options.length) return [];
+  const isTitle = (name) => name === "note" && titleOf(approval) !== approval.tool;
+  const text = (value) => (typeof value === "string" && value.trim() ? value : JSON.stringify(value));
+  return Object.entries(approval.args).filter(([name]) => !isTitle(name)).map(([name, value]) => `${name}: ${text(value)}`);
 }
 
 export const pictureOf = ({ kind, tool }) => ({ question: "question", handover: "user", retry: "alert" })[kind] ?? PICTURES[tool] ?? "tool";

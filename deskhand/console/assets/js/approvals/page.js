@@ -7,7 +7,7 @@ import { t } from "../language.js";
 import { startButtons } from "../runs/start.js";
 import { button, empty, heading, level, search, toast } from "../widgets.js";
 import { approvalCard, askForReason } from "./card.js";
-import { groupOf, isAsking, isFiling, pictureOf, proposalOf, titleOf } from "./naming.js";
+import { argumentsOf, groupOf, isAsking, isFiling, pictureOf, proposalOf, titleOf } from "./naming.js";
 
 const mayBatch = (each) => each.may_approve && each.level !== "L4" && !isAsking(each) && each.kind !== "retry";
 
@@ -72,7 +72,9 @@ export function approvalsPage({ me, id }) {
 
   function row(approval) {
     const onclick = () => (inbox.classList.add("reading"), show(approval.id));
-    const text = h("span.text-lines", h("b", titleOf(approval)), h("small", proposalOf(approval)));
+    const whose = approval.user !== me.name && approval.kind !== "handover" && approval.user;
+    const lines = [[whose, proposalOf(approval)].filter(Boolean).join(" · "), ...argumentsOf(approval)].filter(Boolean);
+    const text = h("span.text-lines", h("b", titleOf(approval)), lines.map((line) => h("small", line)));
     const opener = h("button", { onclick, "data-key": approval.id }, icon(pictureOf(approval)), text, !isAsking(approval) && level(approval.level));
     return h(".entry", { "aria-current": approval.id === current }, box(t("Tick {}", titleOf(approval)), [approval], approval.id), opener);
   }
@@ -92,7 +94,7 @@ export function approvalsPage({ me, id }) {
 
   function draw() {
     all = all.filter((each) => !decided.has(each.id));
-    visible = all.filter((each) => `${titleOf(each)} ${proposalOf(each)} ${each.user} ${each.id}`.toLowerCase().includes(words));
+    visible = all.filter((each) => `${titleOf(each)} ${proposalOf(each)} ${argumentsOf(each).join(" ")} ${each.user} ${each.id}`.toLowerCase().includes(words));
     const ids = new Set(visible.map((each) => each.id));
     for (const action of ticked) if (!ids.has(action)) ticked.delete(action);
     [inbox.hidden, legend.hidden, nothing.hidden] = [!all.length, !all.length, all.length > 0];
