@@ -15,10 +15,10 @@ from state.actions import Action, ActionStatus, Result
 from state.runs import Event, Run
 
 Status = ActionStatus
-_CLOSED_UNRUN = {Status.SUPERSEDED, Status.EXPIRED, Status.WITHDRAWN}
+_CLOSED_UNRUN = {Status.SUPERSEDED, Status.EXPIRED, Status.WITHDRAWN, Status.CANCELLED}
 _MOVES = {
-    Status.WAITING: {Status.APPROVED, Status.REJECTED, *_CLOSED_UNRUN},
-    Status.APPROVED: {Status.STARTED, Status.DELEGATED, Status.DENIED, *_CLOSED_UNRUN},
+    Status.WAITING: {Status.APPROVED, Status.REJECTED, Status.UNKNOWN, *_CLOSED_UNRUN},
+    Status.APPROVED: {Status.STARTED, Status.DELEGATED, Status.DENIED, Status.UNKNOWN, *_CLOSED_UNRUN},
     Status.STARTED: {Status.DONE, Status.FAILED, Status.UNKNOWN},
     Status.DELEGATED: {Status.DONE, Status.FAILED, Status.WITHDRAWN},
     Status.DONE: {Status.UNDONE},
@@ -116,6 +116,9 @@ class Actions(ActionQueries):
     def remark_at(self, action: Action, status: ActionStatus) -> str:
         """The remark with which the action moved to that status."""
         return next(iter(self._contents.texts([_remark_id(action, status)]).values()), "")
+
+    def keep_with(self, action: Action, rivals: Sequence[str]) -> None:
+        self._database.write(actions.update().where(actions.c.id == action.id).values(kept_with=list(rivals)))
 
     def forget_keys(self, run: str) -> None:
         """Let what this run proposed be proposed again."""

@@ -32,6 +32,9 @@ removals = Table(
     Column("at", Double, nullable=False),
 )
 
+# One row: the file in the home by which this ledger can tell that it is not a copy. See ledger/sentinel.py.
+sentinel = Table("sentinel", metadata, Column("name", Text, primary_key=True), Column("stamp", Text, nullable=False))
+
 threads = Table(
     "threads",
     metadata,
@@ -102,6 +105,7 @@ actions = Table(
     Column("about", Text, index=True),
     Column("replaces", Text),
     Column("edited_away", Boolean, nullable=False),
+    Column("kept_with", JSON, nullable=False, server_default="[]"),
     Column("created_at", Double, nullable=False),
     Column("expires_at", Double),
     Column("decided_by", Text),

@@ -3,10 +3,11 @@
 from enum import StrEnum
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Arguments = dict[str, Any]
 HAND_OVER = "hand_over"
+WITHDRAW = "withdraw_call"
 
 
 class Level(StrEnum):
@@ -25,6 +26,7 @@ class ActionStatus(StrEnum):
     SUPERSEDED = "superseded"
     EXPIRED = "expired"
     WITHDRAWN = "withdrawn"
+    CANCELLED = "cancelled"  # An earlier call of its turn did not go as proposed.
     STARTED = "started"
     DELEGATED = "delegated"  # A sub-agent has it.
     DONE = "done"
@@ -34,12 +36,14 @@ class ActionStatus(StrEnum):
 
 
 RUNNABLE = (ActionStatus.APPROVED, ActionStatus.STARTED)
+UNSTARTED = (ActionStatus.WAITING, ActionStatus.APPROVED)
 OPEN = (ActionStatus.WAITING, ActionStatus.DELEGATED, *RUNNABLE)
 RAN = (ActionStatus.DONE, ActionStatus.FAILED, ActionStatus.UNKNOWN, ActionStatus.UNDONE)
 
 # What a waiting action asks of a person. "retry" follows a call whose outcome is unknown.
+# "outage" follows one that was approved but could not run; its yeses stand.
 # "invalid" never waits: it names no tool or has bad arguments.
-Kind = Literal["approval", "choice", "question", "retry", "handover", "invalid"]
+Kind = Literal["approval", "choice", "question", "retry", "outage", "handover", "invalid"]
 
 # Who must say yes: anyone with one of these roles or, if there are none, the person who asked.
 Stage = list[str]
@@ -84,6 +88,7 @@ class Decision(BaseModel):
     choose: int | None = None  # Counted from 1, as the options are shown.
     edit: Arguments | None = None
     message: str = ""  # The reason for a rejection, or the answer to a question.
+    keep_both: bool = False  # A yes that leaves the action's rivals open.
 
     @property
     def index(self) -> int:
@@ -114,6 +119,8 @@ class Action(BaseModel):
     subject: str | None = None  # The file that it is about; it lapses when that file goes.
     replaces: str | None = None
     edited_away: bool = False  # A person approved other arguments in its place.
+    kept_with: list[str] = []  # Rivals that a person wants as well.
+    rivals: list[str] = Field(default=[], exclude=True)  # Looked up for showing, and never stored.
     created_at: float
     expires_at: float | None = None
     decided_by: str | None = None

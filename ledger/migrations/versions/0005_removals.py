@@ -1,4 +1,4 @@
-"""When each user was removed, so that what they left waiting is not carried out unnoticed."""
+"""When each user was removed, which rival actions a person chose to keep, and how a copy of the ledger is told."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,3 +21,7 @@ def upgrade() -> None:
         sa.Column("at", sa.Double(), nullable=False),
     )
     op.execute(_FROM_THE_AUDIT)
+    op.create_table(
+        "sentinel", sa.Column("name", sa.Text(), primary_key=True), sa.Column("stamp", sa.Text(), nullable=False)
+    )
+    op.add_column("actions", sa.Column("kept_with", sa.JSON(), nullable=False, server_default="[]"))
