@@ -11,7 +11,7 @@ from librarian.collection import Collection
 from librarian.disk import as_path
 from librarian.note import INBOX
 from librarian.privacy import Privacy
-from librarian.vault import RULES_FILE
+from librarian.rules import RULES_FILE
 from state.actions import Action, ActionStatus
 from state.errors import UsageError
 from state.settings import Settings

@@ -11,7 +11,6 @@ from typing import Any
 from librarian.disk import as_path, as_text
 from librarian.foreign import ForeignFolders
 from librarian.names import fold
-from librarian.rules import RULES_FILE as RULES_FILE
 from librarian.rules import read_rules
 
 _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}
