@@ -15,7 +15,8 @@ from librarian.rules import RULES_FILE
 from state.actions import Action, ActionStatus
 from state.errors import UsageError
 from state.settings import Settings
-from tools.notes.fetching import FetchLinks, journal_of
+from tools.notes.backups import files_changed_by
+from tools.notes.fetching import FetchLinks
 from tools.notes.findings import surveys_of
 
 MOST_BYTES = 200_000_000
@@ -39,12 +40,7 @@ class Rewound:
         self.fetched: dict[str, dict[str, str | None]] = {}  # For each fetch, the notes that it wrote or removed.
 
     def change_of(self, action: Action) -> FileChange | None:
-        change = action.call.change
-        if not (action.scope and isinstance(change, dict)):
-            return None
-        if action.call.tool == FetchLinks.name:
-            return journal.files if (journal := journal_of(self._saved, change)) else None
-        return FileChange.model_validate(change["files"]) if "files" in change else None
+        return files_changed_by(action, self._saved)
 
     def name_of(self, path: Path) -> str | None:
         """In the fixture. Hidden files are left out, but for the library's settings."""

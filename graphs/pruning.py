@@ -11,6 +11,7 @@ from ledger.pruning import Pruning
 from state.errors import UsageError
 from state.runs import OWNER, Event
 from tools.gate import DAY
+from tools.notes.backups import prune_backups
 
 AUDIT_DAYS = 90
 
@@ -49,4 +50,6 @@ def prune(service: RunService, days: float, audit_days: float | None = None, dry
         pruned.traces += count if has_trace else 0
         pruned.runs += count if thread in whole else 0
     pruning.drop_unshared(parts)
+    if not dry_run:
+        prune_backups(service.settings, ledger, since)
     return pruned

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from librarian import durable
 from librarian.disk import as_text, digest_of
-from librarian.metadata import PRIVATE, Metadata
+from librarian.metadata import PRIVATE, Metadata, set_modified
 from state.errors import DeskhandError
 
 
@@ -52,7 +52,9 @@ class Backup:
         """Drop the bytes of all other files."""
         entries = self._entries
         if any(entry.size and name not in names for name, entry in entries.items()):
+            made_ns = self.path.stat().st_mtime_ns  # It tells which links are later than the change.
             self.save({name: (self._read(name) if name in names else b"", e.metadata) for name, e in entries.items()})
+            set_modified(self.path, made_ns)
 
     def delete(self) -> None:
         for path in (self.path, self.undo_mark):

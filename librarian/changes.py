@@ -68,6 +68,8 @@ class FileChange(BaseModel):
     """The hashes of other files on which the change relies."""
     awaited: tuple[str, ...] = ()
     """Files that belong with it, and that were still being downloaded."""
+    folder_inodes: dict[str, int] = {}
+    """Of the library and the inbox, by which they are known again if they are renamed."""
     moved_folders: dict[str, str] = {}
     """For each folder that has moved since the change was journalled, where it is now."""
 
@@ -111,9 +113,13 @@ class FileChange(BaseModel):
         mismatch = self._mismatch({e.path: e.after for e in changed if self.place_of(e.path) not in restored})
         return mismatch and f"Cannot undo: {mismatch}."
 
+    def check_finished(self) -> None:
+        """Raises StillWrittenError."""
+        check_finished(map(self.place_of, [*(edit.path for edit in self.edits if edit.before), *self.awaited]))
+
     def apply(self, saved: Path) -> None:
         """Make every edit, or none and raise DeskhandError."""
-        check_finished(map(self.place_of, [*(edit.path for edit in self.edits if edit.before), *self.awaited]))
+        self.check_finished()
         if conflict := self.conflict():
             raise DeskhandError(f"Nothing was changed: {conflict}.")
         self._transaction(saved).commit(self.overwritten)

@@ -27,16 +27,16 @@ class MadeFolders:
             write_private(self._mark(missing), b"", self._scratch)
             missing.mkdir(mode=0o700 if HIDDEN in missing.parts else 0o777)
             durable.sync_folder(missing.parent)
-        if hidden := next((each for each in folder.parents if each.name == HIDDEN), None):
+        if hidden := _hidden_above(folder):
             protect_archives(hidden.parent)
 
     def remove(self, innermost: Path, as_journalled: Path) -> None:
         """Those that are empty. The two paths differ if the library has moved."""
+        if hidden := _hidden_above(innermost):
+            _drop_unused_git_ignore(hidden)
         for folder, old in zip((innermost, *innermost.parents), (as_journalled, *as_journalled.parents), strict=False):
             marks = [mark for mark in {self._mark(folder), self._mark(old)} if mark.exists()]
             if folder.is_dir():
-                if folder.name == HIDDEN:
-                    _drop_unused_git_ignore(folder)
                 if not marks or any(folder.iterdir()):
                     return
                 folder.rmdir()
@@ -64,10 +64,15 @@ def protect_archives(library: Path) -> None:
         durable.write(ignore, b"\n".join(filter(None, [own, _GIT_IGNORE])), PRIVATE, scratch=_SCRATCH, replace=True)
 
 
+def _hidden_above(folder: Path) -> Path | None:
+    return next((each for each in folder.parents if each.name == HIDDEN), None)
+
+
 def _drop_unused_git_ignore(hidden: Path) -> None:
     ignore = hidden / ".gitignore"
     durable.discard(hidden / _SCRATCH)
-    if _rules(ignore) == _GIT_IGNORE and not any((hidden.parent / each).exists() for each in (SET_ASIDE, ORIGINALS)):
+    archived = (files for each in (SET_ASIDE, ORIGINALS) for _, _, files in os.walk(hidden.parent / each))
+    if _rules(ignore) == _GIT_IGNORE and not any(archived):
         durable.discard(ignore)
 
 

@@ -1,7 +1,6 @@
 """Takes a run's changes back, newest first, and names what it cannot."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import count, groupby
 from pathlib import Path
 
@@ -10,11 +9,12 @@ from state.actions import Action
 from state.actions import ActionStatus as Status
 from state.errors import DeskhandError, UsageError
 from state.report import Receipt, UndoReport
-from state.runs import Person, Run
+from state.runs import PARTLY_UNDONE, UNDONE, Person, Run, RunStatus
 from state.watch import watcher
 from tools.executor import ToolboxFor, holding
+from tools.recovery import toolbox_for_change
+from tools.toolbox import Entry, Toolbox
 
-UNDONE = "undone"
 NOT_KNOWN = "It is not known whether it took effect."
 
 
@@ -28,7 +28,7 @@ class Undo:
         self._toolbox_for = toolbox_for
         self._runs = {each.id: each for each in ledger.runs.family(run)}
         # On demand, so that a run whose desk is gone or down can still be withdrawn.
-        self._toolbox_of = cache(lambda run: toolbox_for(self._runs[run]))
+        self._toolboxes: dict[str, Toolbox] = {}
         self._report = UndoReport(run=run.id)
 
     def whole(self) -> UndoReport:
@@ -37,8 +37,12 @@ class Undo:
             self._withdraw(self._ledger.actions.of_family(self._run, Status.WAITING, Status.APPROVED, Status.DELEGATED))
             for run in self._runs.values():
                 self._ledger.actions.forget_keys(run.id)
-                self._ledger.runs.close(run, UNDONE)
+                # So it stands if the undo is cut off.
+                self._ledger.runs.update(run.id, status=RunStatus.DONE, ending=RunStatus.DONE, reason=PARTLY_UNDONE)
         self._take_back(self._effects())
+        with self._ledger.transaction():
+            for run in self._runs.values():
+                self._ledger.runs.close(run, PARTLY_UNDONE if self._report.partial else UNDONE)
         return self._report
 
     def only(self, names: Sequence[str]) -> UndoReport:
@@ -58,7 +62,7 @@ class Undo:
         self._report.withdrawn = [action.id for action in unrun if not names or action.id in wanted]
         restored: set[Path] = set()  # Files that an earlier part of this undo would have put back.
         for action in (each for each in self._effects() if not names or each.id in wanted):
-            entry, paths = self._toolbox_of(action.run).entries.get(action.call.tool), self._paths(action)
+            entry, paths = self._entry(action), self._paths(action)
             if action.status != Status.DONE or entry is None:
                 obstacle: str | None = NOT_KNOWN if entry else f"The desk no longer has {action.call.tool}."
             else:
@@ -94,8 +98,17 @@ class Undo:
         return found
 
     def _paths(self, action: Action) -> list[Path]:
-        entry = self._toolbox_of(action.run).entries.get(action.call.tool)
-        return entry.tool.paths(action.call.change) if entry else []
+        return entry.tool.paths(action.call.change) if (entry := self._entry(action)) else []
+
+    def _entry(self, action: Action) -> Entry | None:
+        return self._toolbox(action).entries.get(action.call.tool)
+
+    def _toolbox(self, action: Action) -> Toolbox:
+        known = self._toolboxes.get(action.run)
+        if known is None or action.call.tool not in known.entries:
+            known = toolbox_for_change(action, self._runs[action.run], self._ledger, self._toolbox_for)
+        self._toolboxes[action.run] = known
+        return known
 
     def _withdraw(self, unrun: Sequence[Action]) -> None:
         for action in unrun:
@@ -114,7 +127,7 @@ class Undo:
         try:
             if action.status != Status.DONE:
                 raise DeskhandError(NOT_KNOWN)
-            self._toolbox_of(action.run).get(action.call.tool).tool.undo(action.call.change)
+            self._toolbox(action).get(action.call.tool).tool.undo(action.call.change)
         except DeskhandError as error:
             self._report.not_undone.append(Receipt.of(action).model_copy(update={"summary": str(error)}))
         else:

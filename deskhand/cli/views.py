@@ -1,6 +1,5 @@
 """Reports and approvals, laid out for reading."""
 
-
 from deskhand.cli.approval_views import show_approval
 from deskhand.cli.terminal import plain, print_table, say, say_preview, shorten
 from state.report import Item, Receipt, Report, UndoReport

@@ -23,6 +23,7 @@ from state.runs import Job, Request, RunStatus
 
 FIRST_TIME = "This library has not been organised before. File notes into it as they arrive? Each run can be undone."
 RETRY_SECONDS = 60
+_LONGEST_RETRY_SECONDS = 3600
 # Network drives send no events, and neither does an inbox that was deleted and made again.
 _RESCAN_SECONDS = 10
 
@@ -54,36 +55,47 @@ class Watching:
         self.files = Settling(inbox)
         self._moved_by: dict[tuple[Path, Version], str] = {}
         self._failed: dict[tuple[Path, Version], float] = {}
+        self._unmoved: dict[tuple[Path, Version], int] = {}
+        """How often each note's move has failed, as it does while its attachment is still being written."""
 
     def step(self, now: float) -> None:
         ready = self.files.ready(now).items()
         due = {path: version for path, version in ready if self._failed.get((path, version), now) <= now}
         if not due:
             return
+        due |= {path: version for path, version in ready if (path, version) in self._unmoved}  # It may have come now.
         try:
-            is_done = self._organize(due)
+            left = self._organize(due)
         except Exception as error:  # Whatever went wrong with these files, the next ones may be fine.
-            is_done = False
+            left = set(due)
             self._tell(error)
-        if is_done:
-            self.files.handled |= due
-        else:
-            self._failed |= dict.fromkeys(due.items(), now + RETRY_SECONDS)
+        for file in due.items():
+            if file[0] in left:
+                tries = self._unmoved.get(file, 1)
+                self._failed[file] = now + min(RETRY_SECONDS * 2 ** (tries - 1), _LONGEST_RETRY_SECONDS)
+            else:
+                self.files.handled.update([file])
+                self._unmoved.pop(file, None)
 
-    def _organize(self, due: dict[Path, Version]) -> bool:
+    def _organize(self, due: dict[Path, Version]) -> set[Path]:
+        """Returns the files to try again."""
         asked = {action.subject: action.created_at for action in self._ledger.actions.waiting()}
         new = [path for path, version in due.items() if not self._is_settled(path, version, asked.get(as_text(path)))]
         if not new:
-            return True
+            return set()
         only = [glob.escape(as_text(path.relative_to(self._inbox).as_posix())) for path in new]
         request = Request(job=self._job.model_copy(update={"only": only}))
         report = self._session.service.start(self._session.person, request)
         self._session.show([report])
         sys.stdout.flush()
+        failed, left = {each.id for each in report.receipts if each.outcome == ActionStatus.FAILED}, set()
         for item in report.items or ():
             if item.id and (path := self._inbox / as_path(item.source)) in due:
                 self._moved_by[path, due[path]] = item.id
-        return report.status != RunStatus.FAILED
+                if item.id in failed:
+                    self._unmoved[path, due[path]] = self._unmoved.get((path, due[path]), 0) + 1
+                    left.add(path)
+        return set(due) if report.status == RunStatus.FAILED else left
 
     def _is_settled(self, path: Path, version: Version, asked_at: float | None) -> bool:
         """It waits as it is, or it is back because a person undid its move."""

@@ -7,7 +7,7 @@ from graphs.history import entries_of, json_lines
 from graphs.pruning import prune
 from ledger.schema import contents, events
 from state.errors import NotFoundError, UsageError
-from tests.support.desk import THE_OWNER, item
+from tests.support.desk import THE_OWNER, item, read_files
 from tests.support.notes import INBOX
 from tests.support.ops import effects, set_up_ops
 
@@ -66,3 +66,20 @@ def test_a_pruned_organise_keeps_its_refusals_its_report_and_its_undo(desk):
     assert desk.organize().approvals == []
     desk.service.undo(THE_OWNER, report.run)
     assert desk.files() == files
+
+
+def test_the_saved_text_of_a_run_goes_with_its_audit_and_not_before(desk):
+    def saved():
+        return b"".join(read_files(desk.home / "saved").values()).decode()
+
+    desk.drop({"onion.md": INBOX["onion.md"]})
+    desk.organize()
+    age(desk, 400)
+    desk.drop({"pick.md": INBOX["pick.md"]})
+    recent = desk.organize()
+
+    prune(desk.service, 0)
+    assert "Onion soup" in saved()
+    prune(desk.service, 0, audit_days=90)
+    assert "Onion soup" not in saved()
+    assert not desk.service.undo(THE_OWNER, recent.run).partial

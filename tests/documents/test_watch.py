@@ -53,6 +53,18 @@ def test_a_stalled_writer_is_waited_for_while_others_go_ahead(desk, reports):
     assert (desk.library / "cooking/slow.md").read_text().endswith(NEW_SOUP)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells whether a file has a writer.")
+def test_a_note_waits_for_its_video_and_then_takes_all_of_it(desk, reports):
+    with (desk.inbox / "talk.mp4").open("wb", buffering=0) as video:
+        video.write(b"1" * 100_000)
+        desk.drop({"pick.md": f"{NEW_GIT}\n![](talk.mp4)\n"})
+        assert actions(reports(16)) == [{"pick.md": "skipped"}] * 4  # Ever more rarely.
+        video.write(b"2" * 400_000)
+    assert actions(reports()) == [{"pick.md": "filed"}]
+    assert (desk.library / "git/talk.mp4").stat().st_size == 500_000
+    assert reports(4) == []
+
+
 def test_it_carries_on_past_what_waits_or_is_broken_and_makes_no_empty_run(desk, reports, parsed):
     assert reports() == []
     desk.drop({"ferns.md": UNSURE, "bad.pdf": "no", "a.enex": enex(evernote("Kites", "Fly them."))})

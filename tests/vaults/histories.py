@@ -17,6 +17,7 @@ from state.actions import Decision
 from state.runs import Job, Request
 from tests.spine.kill_points import die_at, in_child
 from tests.support.desk import THE_OWNER, Desk, read_files, write_files
+from tests.support.metadata import identity, protect
 from tests.vaults.generating import CODE, Generator
 from tests.vaults.oracle import Oracle
 
@@ -60,6 +61,10 @@ def sentences(oracle):
     return {found for text in texts for found in re.findall(r"(?m)^\w[\w ]+ \d+\.", text)}
 
 
+def identities(root):
+    return {path: (identity(path), path.stat().st_mtime_ns) for path in root.rglob("*") if path.is_file()}
+
+
 def check_links(oracle, meanings):
     seen = set()
     for number, source, target, anchor in oracle.links():
@@ -86,6 +91,9 @@ def play(root, seed, length, tally):
     chance = random.Random(seed)
     desk, roots = new_desk(root, chance)
     before = read_files(desk.root)
+    for name in before:
+        protect(desk.root / name)
+    files = identities(desk.root)
     first = Oracle(before, roots)
     meanings = {number: first.identity(target) for number, _, target, _ in first.links() if target}
     steps = [
@@ -100,12 +108,15 @@ def play(root, seed, length, tally):
         assert sentences(Oracle(read_files(desk.root), roots)) >= sentences(first), "A sentence was lost."
         assert code == 0 or in_child(lambda: resume(desk)) == 0
         check_links(Oracle(read_files(desk.root), roots), meanings)
+        now = [each for each, _ in identities(desk.root).values()]
+        assert all(each in now for each, _ in files.values()), "A file lost its identity or its metadata."
         tally["kills"] += code != 0
     after = read_files(desk.root)
     tally["moved"] += len(before.keys() - after.keys())
     tally["rewritten"] += sum(after.get(name, data) != data for name, data in before.items())
     assert in_child(lambda: undo_all(desk)) == 0
     assert read_files(desk.root) == before, "Undo did not restore the bytes."
+    assert identities(desk.root) == files, "Undo did not restore the files themselves, with their metadata and times."
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import pytest
 
 
 @pytest.mark.parametrize(("first", "seeds", "steps"), [(0, 2, 5), pytest.param(2, 30, 9, marks=pytest.mark.slow)])
-def test_no_history_changes_a_link_or_loses_a_sentence_and_undo_restores_the_bytes(tmp_path, first, seeds, steps):
+def test_no_history_changes_a_link_or_loses_a_sentence_or_file_and_undo_restores_all(tmp_path, first, seeds, steps):
     script = [sys.executable, "-m", "tests.vaults.histories", tmp_path / "try", *map(str, (first, seeds, steps))]
     done = subprocess.run(script, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

@@ -2,6 +2,8 @@
 
 import posixpath
 from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +11,19 @@ from pydantic import BaseModel
 
 from librarian.changes import FileChange
 from librarian.disk import as_path
+from librarian.folders import protect_archives
 from librarian.links.repairs import Shift, link_state
-from librarian.relocation import Move
+from librarian.moved_folders import inodes_of
+from librarian.protections import broken_rule, only_relinked, protected_files
+from librarian.relocation import Move, shortened
+from librarian.reverting import Reverting
+from librarian.writers import StillWrittenError
 from state.actions import Result
-from tools.contract import Attempt, M, Prepared, TypedTool
+from state.errors import DeskhandError
+from tools.contract import Attempt, M, Prepared, TryAgainError, TypedTool
 from tools.notes.shelf import Shelf
 
+PROTECTED = "It would rewrite a note that is read-only or hard-linked."
 _LINKS_CHANGED = "the links around it have changed"
 
 
@@ -31,6 +40,7 @@ class NoteChange(BaseModel):
     link_state: str = ""
     followers: dict[str, str] = {}
     emptied: str = ""  # A folder to remove afterwards.
+    protected: dict[str, str] = {}  # The read-only and hard-linked files that the person was told it rewrites.
 
 
 class LibraryChange(TypedTool[M]):
@@ -43,11 +53,17 @@ class LibraryChange(TypedTool[M]):
     def proposing(
         self, move: Move, label: str, summary: str, subject: Path | None = None, private: bool = False
     ) -> Prepared:
+        collection = self._shelf.collection
+        if rule := broken_rule(collection, move.change, move.shift):
+            raise DeskhandError(f"Nothing was changed: {rule}.")
+        protected = protected_files(move.change)
+        move = _telling_of(move, protected)
         about = list(map(self._shelf.lineage.identity, move.about))
-        folder = posixpath.dirname(self._shelf.collection.location(move.path))
+        folder = posixpath.dirname(collection.location(move.path))
         own = {
             "folder": folder if as_path(folder).is_dir() else "",
-            "files": move.change,
+            "files": self._with_inodes(move.change),
+            "protected": protected,
             "summary": summary,
             "private": private,
             "about": about,
@@ -59,20 +75,29 @@ class LibraryChange(TypedTool[M]):
 
     def look_again(self) -> None:
         self._shelf.look_again()
+        if library := self._shelf.context.run.library:
+            with suppress(OSError):  # Version 0.1.0 left them open. A change that adds to them does not go on without.
+                protect_archives(library)
 
     def is_as_agreed(self, agreed: Any, change: Any) -> bool:
         old, new = NoteChange.model_validate(agreed), NoteChange.model_validate(change)
         same_place = old.path == new.path or bool(old.shift.retired)  # A set-aside name holds the note's hash.
-        return same_place and (old.summary, old.about) == (new.summary, new.about) and new.caution in old.caution
+        was_told = new.caution in old.caution and new.protected.items() <= old.protected.items()
+        return same_place and (old.summary, old.about) == (new.summary, new.about) and was_told
 
     def conflict(self, change: Any) -> str | None:
         planned = NoteChange.model_validate(change)
         if conflict := planned.files.conflict():
             self._touched(planned)
-            # A model may be told the cause, and a note that only links here may be private.
-            ours = {*planned.shift.gone, *planned.shift.gone.values()}
-            linking = (edit.path for edit in planned.files.edits if ours and edit.before and edit.path not in ours)
-            return _LINKS_CHANGED if conflict.startswith(tuple(linking)) else conflict
+            try:
+                planned.files.check_finished()
+            except StillWrittenError:
+                return None  # No plan would hold. `run` refuses, and gives the real cause.
+            return _LINKS_CHANGED if _names_a_linking_note(conflict, planned) else conflict
+        if rule := broken_rule(self._shelf.collection, planned.files, planned.shift):
+            return rule
+        if not protected_files(planned.files).items() <= planned.protected.items():
+            return "a file that it rewrites has been made read-only or given another name"
         if planned.folder and not as_path(planned.folder).is_dir():
             self._shelf.forget()
             return "the folder that it was to go to has been renamed or deleted"
@@ -83,24 +108,66 @@ class LibraryChange(TypedTool[M]):
     def run(self, change: Any, attempt: Attempt) -> Result:
         planned = NoteChange.model_validate(change)
         self._record(planned)
-        planned.files.apply(self._shelf.saved)
+        try:
+            self._apply(planned.files)
+        except TryAgainError as error:
+            if not self._shelf.context.run.job and _names_a_linking_note(str(error), planned):
+                raise TryAgainError("A note that links here is still being written. Try again later.") from error
+            raise
         return self._applied(planned)
 
     def recover(self, change: Any) -> Result:
         planned = NoteChange.model_validate(change)
         self._record(planned)
-        if planned.files.recover(self._shelf.saved):
-            return self._applied(planned)
-        return Result.failure("It was cut off and a file has changed since, so it was rolled back.")
+        return self._finish_cut_off(planned.files) or self._applied(planned)
 
     def undo(self, change: Any) -> None:
-        NoteChange.model_validate(change).files.revert(self._shelf.saved)
+        if files := self._files(change):
+            with self._shelf.following.holding(files) as (followed, collection):
+                Reverting(collection, followed, self._shelf.saved).revert()
 
     def undo_conflict(self, change: Any, restored: Collection[Path]) -> str | None:
-        return NoteChange.model_validate(change).files.revert_conflict(restored)
+        if (files := self._files(change)) is None:
+            return None
+        try:
+            followed, collection = self._shelf.following.follow(files)
+            return Reverting(collection, followed, self._shelf.saved).conflict(restored)
+        except DeskhandError as error:
+            return str(error)
 
     def paths(self, change: Any) -> list[Path]:
-        return NoteChange.model_validate(change).files.paths
+        """Both as they were journalled and as they are now."""
+        if (files := self._files(change)) is None:
+            return []
+        with suppress(DeskhandError):
+            return [*files.paths, *self._shelf.following.follow(files).change.paths]
+        return files.paths
+
+    def _files(self, change: Any) -> FileChange | None:
+        return NoteChange.model_validate(change).files
+
+    def _with_inodes(self, files: FileChange) -> FileChange:
+        run = self._shelf.context.run
+        return files.model_copy(update={"folder_inodes": inodes_of(run.library, run.inbox)})
+
+    def _apply(self, files: FileChange) -> None:
+        try:
+            files.apply(self._shelf.saved)
+        except StillWrittenError as error:
+            raise TryAgainError(str(error)) from error
+
+    def _finish_cut_off(self, files: FileChange) -> Result | None:
+        """The failure, if it could not be finished. What may pass is raised, so that the change stays open."""
+        with self._shelf.following.holding(files) as (followed, _):
+            try:
+                if followed.recover(self._shelf.saved):
+                    return None
+            except DeskhandError as error:
+                may_pass = isinstance(error, StillWrittenError) or isinstance(error.__cause__, OSError)
+                if may_pass and files.backup(self._shelf.saved).exists():
+                    raise
+                return Result.failure(f"It was cut off, and could not be finished. {error}")
+        return Result.failure("It was cut off and a file has changed since, so it was rolled back.")
 
     def _record(self, planned: NoteChange) -> None:
         heirs = (edit for edit in planned.files.edits if edit.path in planned.shift.merged.values())
@@ -118,3 +185,16 @@ class LibraryChange(TypedTool[M]):
     def _touched(self, planned: NoteChange) -> None:
         self._shelf.has_changed = True
         self._shelf.look_again([edit.path for edit in planned.files.edits])
+
+
+def _telling_of(move: Move, protected: dict[str, str]) -> Move:
+    if not protected:
+        return move
+    lines = shortened([f"{path} {how}." for path, how in protected.items()])
+    caution = " ".join(filter(None, [move.caution, PROTECTED]))
+    return replace(move, caution=caution, preview="\n".join([*lines, move.preview]))
+
+
+def _names_a_linking_note(cause: str, planned: NoteChange) -> bool:
+    """A model may be told the cause, and a note that only links here may be private."""
+    return cause.startswith(tuple(only_relinked(planned.files, planned.shift)))

@@ -11,6 +11,7 @@ from librarian.backups import write_private
 from librarian.changes import FileChange
 from librarian.documents import is_document
 from librarian.documents.link_lists import listed_links, source_of
+from librarian.protections import protection_of
 from state.actions import Result
 from state.errors import DeskhandError
 from tools.contract import Attempt, Prepared
@@ -79,7 +80,8 @@ class FetchLinks(NoteMove[NoteArgs]):
             is_list=bool(links),
             beyond=len(urls[MOST_LINKS:]),
         )
-        preview = "\n".join([heading, *(f"GET {url}" for url in fetch.urls)])
+        protection = [] if links or not (how := protection_of(path)) else [f"{args.note} {how}."]
+        preview = "\n".join([heading, *(f"GET {url}" for url in fetch.urls), *protection])
         label = "Fetch the page" if len(fetch.urls) == 1 else f"Fetch {len(fetch.urls)} pages"
         content = self._shelf.lineage.identity(note.digest)
         return Prepared(fetch.model_dump(mode="json"), preview, label, OUTBOUND, subject=path, content=content)
@@ -94,28 +96,26 @@ class FetchLinks(NoteMove[NoteArgs]):
         fetch = Fetch.model_validate(change)
         files, result = self._planned(fetch, attempt.timeout)
         if files:
+            files = self._with_inodes(files)
             journal = Journal(files=files, result=result).model_dump_json().encode()
             try:
                 write_private(journal_path(self._shelf.saved, change), journal, scratch=fetch.id)
             except OSError as error:
                 raise DeskhandError(f"Nothing was changed: cannot write to {self._shelf.saved} ({error}).") from error
-            files.apply(self._shelf.saved)
+            self._apply(files)
         self._shelf.forget()
         return result
 
     def recover(self, change: Any) -> Result:
-        journal = self._journal(change)
-        if journal and journal.files.recover(self._shelf.saved):
-            return journal.result
+        if journal := journal_of(self._shelf.saved, change):
+            return self._finish_cut_off(journal.files) or journal.result
         return Result.failure("It was cut off, and nothing was changed.")
 
-    def undo(self, change: Any) -> None:
-        if journal := self._journal(change):
-            journal.files.revert(self._shelf.saved)
-
     def paths(self, change: Any) -> list[Path]:
-        journal = self._journal(change)
-        return [disk.as_path(change["file"]), *(journal.files.paths if journal else [])]
+        return [disk.as_path(change["file"]), *super().paths(change)]
+
+    def _files(self, change: Any) -> FileChange | None:
+        return journal.files if (journal := journal_of(self._shelf.saved, change)) else None
 
     def _planned(self, fetch: Fetch, timeout: float) -> tuple[FileChange | None, Result]:
         from librarian.documents.fetched import plan_arrivals, plan_refresh, read_downloads
@@ -139,9 +139,6 @@ class FetchLinks(NoteMove[NoteArgs]):
         kept = None if left else files.edits[-2].path.removeprefix(collection.location(""))
         summary = f"Fetched {len(pages)} of {len(fetch.urls) + fetch.beyond} in {fetch.note}. {left}".strip()
         return files, Result(data={ARRIVALS: names, LEFT: left, "path": kept}, summary=summary)
-
-    def _journal(self, change: Any) -> Journal | None:
-        return journal_of(self._shelf.saved, change)
 
 
 def _download(url: str, timeout: float) -> "Download | str":

@@ -17,6 +17,7 @@ from state.config import NotesSettings
 from state.errors import DeskhandError
 from state.settings import fingerprint
 from tools.contract import Context
+from tools.notes.following import Following
 from tools.notes.lineage import Lineage
 
 if TYPE_CHECKING:
@@ -55,6 +56,10 @@ class Shelf:
         from librarian.collection import Collection
 
         return Collection(library, inbox, self.context.settings.folder("cache", fingerprint(str(library))))
+
+    @cached_property
+    def following(self) -> Following:
+        return Following(self)
 
     @cached_property
     def lineage(self) -> Lineage:
