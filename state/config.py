@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from state.desks import Desk, ModelOptions
 from state.problems import suggest
-from state.reach import Backend, Notify, PublicUrl
+from state.reach import Backend, Notify, PublicUrl, TurnLimits
 from state.runs import MANAGER_DESK, NOTES_DESK, TIDY_DESK
 from state.section import Section
 
@@ -74,6 +74,7 @@ class Config(Section):
     public_url: PublicUrl | None = None  # Where people reach the server, behind a proxy.
     notify: Notify = Field(default_factory=Notify, repr=False)
     backends: dict[str, Backend] = {}
+    turns: TurnLimits = Field(default_factory=TurnLimits)
 
     @property
     def front_desks(self) -> list[str]:

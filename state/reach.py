@@ -49,6 +49,15 @@ class Notify(Section):
         return [Address(audience, name, number) for number in range(len(self.urls(audience, name)))]
 
 
+class TurnLimits(Section):
+    """How much work a server takes on. With these defaults it needs fewer than 1,024 file handles."""
+
+    at_once: int = Field(default=64, ge=1)
+    at_once_per_user: int = Field(default=10, ge=1)
+    waiting: int = Field(default=400, ge=0)
+    waiting_per_user: int = Field(default=150, ge=0)
+
+
 class Backend(Section):
     """A company's own server, which talks to desks for its customers."""
 

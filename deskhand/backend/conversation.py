@@ -21,9 +21,9 @@ class Conversation:
         self._service = service
         self._ledger = service.ledger
         self._desks = service.settings.config.backends[backend].desks
-        self._customer = Person(name=customer)
+        self.customer = Person(name=customer)
         # Never an id that the caller chose, so no thread but this backend's own can be named.
-        self._thread = thread_id(customer, f"\0{backend}\0{name}")
+        self.thread = thread_id(customer, f"\0{backend}\0{name}")
 
     def request(self, text: str, desk: str | None) -> Request:
         latest = self._runs(limit=1)
@@ -33,16 +33,16 @@ class Conversation:
         return Request(goal=text, desk=desk)
 
     def send(self, request: Request) -> Turn:
-        return self._turn(self._service.start(self._customer, request, self._thread).run)
+        return self._turn(self._service.start(self.customer, request, self.thread).run)
 
     def record(self, decision: Decision) -> str:
         """Returns the run to carry on."""
         action = self._ledger.actions.by_id([decision.action]).get(decision.action)
         top = action and self._ledger.runs.top(self._ledger.runs.get(action.run))
-        if not action or not top or top.thread != self._thread or top.desk not in self._desks:
+        if not action or not top or top.thread != self.thread or top.desk not in self._desks:
             raise NotFoundError(f"This thread has no request {decision.action}.")
         try:
-            self._service.decisions.record(self._customer, [decision])
+            self._service.decisions.record(self.customer, [decision])
         except (NotAllowedError, UsageError):
             raise
         except DeskhandError:  # It would say who on the staff decided, and why.
@@ -67,7 +67,7 @@ class Conversation:
         return [self._turn(run.id) for run in reversed(self._runs(MOST_TURNS))]
 
     def _runs(self, limit: int | None = None) -> list[Run]:
-        return [run for run in self._ledger.runs.latest(thread=self._thread, limit=limit) if run.desk in self._desks]
+        return [run for run in self._ledger.runs.latest(thread=self.thread, limit=limit) if run.desk in self._desks]
 
     def _turn(self, run: str) -> Turn:
-        return turn_of(self._ledger, self._service.run(self._customer, run))
+        return turn_of(self._ledger, self._service.run(self.customer, run))

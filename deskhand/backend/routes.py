@@ -1,10 +1,10 @@
 """The backend's routes, which every server mounts. A handler checks the request and returns the work that is left."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
-from anyio import CapacityLimiter, to_thread
-from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
@@ -13,18 +13,24 @@ from starlette.routing import Route
 from deskhand.backend.conversation import Conversation
 from deskhand.backend.stream import streamed
 from deskhand.backend.turns import Turn
-from deskhand.console.calls import HEADERS, Form, parsed, read_body
+from deskhand.console.calls import HEADERS, Form, json_response, parsed, read_body
+from deskhand.console.work import Work
 from deskhand.server.guard import BACKEND, BACKEND_PATH
-from deskhand.server.refusals import refusal
+from deskhand.server.refusals import BusyError, refusal
 from graphs.service import RunService
 from state.actions import Decision
 from state.errors import DeskhandError
 
-MOST_AT_ONCE = 100
 _THREAD = BACKEND_PATH + "customers/{customer}/threads/{thread}"
 _STREAM = "text/event-stream"
-Work = Callable[[], Turn]
-Handler = Callable[[Conversation, str, bytes], Work]
+
+
+class _Rest(NamedTuple):
+    work: Callable[[], Turn]
+    decided_run: str | None = None  # Its decision is on record, so it must go on even if the queue is full.
+
+
+Handler = Callable[[Conversation, str, bytes], _Rest]
 
 
 class Message(Form):
@@ -36,18 +42,19 @@ class Words(Form):
     text: str = ""
 
 
-def _send(conversation: Conversation, _: str, body: bytes) -> Work:
+def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
     message = parsed(Message, body)
-    return partial(conversation.send, conversation.request(message.text, message.desk))
+    return _Rest(partial(conversation.send, conversation.request(message.text, message.desk)))
 
 
-def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> Work:
+def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _Rest:
     decision = Decision(action=action, approve=approve, message=parsed(Words, body).text)
-    return partial(conversation.carry_on, conversation.record(decision))
+    run = conversation.record(decision)
+    return _Rest(partial(conversation.carry_on, run), decided_run=run)
 
 
-def _resume(conversation: Conversation, run: str, _: bytes) -> Work:
-    return partial(conversation.carry_on, conversation.own_turn(run))
+def _resume(conversation: Conversation, run: str, _: bytes) -> _Rest:
+    return _Rest(partial(conversation.carry_on, conversation.own_turn(run)))
 
 
 _POSTS: dict[str, Handler] = {
@@ -58,20 +65,26 @@ _POSTS: dict[str, Handler] = {
 }
 
 
-def backend_routes(service: RunService) -> list[Route]:
-    turns_at_once = CapacityLimiter(MOST_AT_ONCE)  # Of their own, so that slow turns never hold up the console.
-
+def backend_routes(service: RunService, work: Work) -> list[Route]:
     async def answer(handler: Handler | None, request: Request) -> Response:
         path = request.path_params
         conversation = await run_in_threadpool(
             Conversation, service, request.scope[BACKEND], path["customer"], path["thread"]
         )
         if handler is None:
-            return _json({"turns": await run_in_threadpool(conversation.turns)})
-        work = await run_in_threadpool(handler, conversation, path.get("id", ""), await read_body(request))
-        if _STREAM in request.headers.get("accept", ""):
-            return StreamingResponse(streamed(work), 200, HEADERS | {"X-Accel-Buffering": "no"}, _STREAM)
-        return _json(await to_thread.run_sync(work, limiter=turns_at_once))
+            return json_response({"turns": await run_in_threadpool(conversation.turns)})
+        rest = await run_in_threadpool(handler, conversation, path.get("id", ""), await read_body(request))
+        submit = partial(work.queue.submit, conversation.customer.name, conversation.thread)
+        try:
+            if _STREAM in request.headers.get("accept", ""):
+                events = streamed(rest.work, submit)
+                return StreamingResponse(events, 200, HEADERS | {"X-Accel-Buffering": "no"}, _STREAM)
+            return json_response(await asyncio.wrap_future(submit(rest.work)))
+        except BusyError as error:
+            if not rest.decided_run:
+                raise
+            await run_in_threadpool(work.wake, rest.decided_run)
+            raise BusyError(f"The decision is recorded and will be carried out. Fetch the thread. {error}") from None
 
     def route(method: str, path: str, handler: Handler | None) -> Route:
         async def endpoint(request: Request) -> Response:
@@ -83,7 +96,3 @@ def backend_routes(service: RunService) -> list[Route]:
         return Route(_THREAD + path, endpoint, methods=[method], include_in_schema=False)
 
     return [route("GET", "", None), *(route("POST", path, handler) for path, handler in _POSTS.items())]
-
-
-def _json(value: object) -> Response:
-    return Response(to_json(value), 200, HEADERS, "application/json")

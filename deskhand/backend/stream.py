@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import suppress
 
 from pydantic_core import to_json
@@ -33,21 +33,24 @@ class _Relay(Watcher):
     def retract(self) -> None:
         self.tell("reset", {})
 
-    def follow(self, work: Callable[[], Turn]) -> None:
-        try:
-            with watching(self):
-                self.tell("turn", work())
-        except DeskhandError as error:
+    def follow(self, work: Callable[[], Turn]) -> Turn:
+        with watching(self):
+            return work()
+
+    def end(self, outcome: Future[Turn]) -> None:
+        if not (error := outcome.exception()):
+            self.tell("turn", outcome.result())
+        elif isinstance(error, DeskhandError):
             self.tell("error", {"detail": redact(str(error))})
-        except Exception:
-            logging.getLogger(__name__).exception("A backend's turn broke off.")
+        else:
+            logging.getLogger(__name__).error("A backend's turn broke off.", exc_info=error)
             self.tell("error", {"detail": "It broke off. The server's log has the cause."})
 
 
-def streamed(work: Callable[[], Turn]) -> AsyncIterator[bytes]:
-    """The work begins now, and goes on if the caller hangs up."""
+def streamed(work: Callable[[], Turn], submit: Callable[[Callable[[], Turn]], Future[Turn]]) -> AsyncIterator[bytes]:
+    """The work is submitted now, and goes on if the caller hangs up."""
     relay = _Relay()
-    threading.Thread(target=relay.follow, args=(work,), daemon=True).start()
+    submit(lambda: relay.follow(work)).add_done_callback(relay.end)
 
     async def events() -> AsyncIterator[bytes]:
         event = ""

@@ -16,9 +16,11 @@ from starlette.routing import Mount, Route
 from deskhand.cluster import rows
 from deskhand.cluster.front import Front
 from deskhand.cluster.identity import auth
+from deskhand.cluster.ordering import run_each_thread_in_order
 from deskhand.cluster.work import QueuedWork
 from deskhand.console.app import console_routes, is_console, is_page
 from deskhand.server.guard import Guard
+from deskhand.server.home import Home, HomeCheck
 from deskhand.server.outside import Outside
 from deskhand.server.routes import OpenRoutes
 from deskhand.server.shared import service
@@ -37,6 +39,8 @@ def instance(url: str) -> Starlette:
     tokens = Tokens(service().settings.home, service().ledger)
     greeting = f"\nThis instance is ready.\n\n  API:     {url}\n  Console: {console_link(url, tokens.owners())}\n"
     service().graph  # noqa: B018  # Built now, since it takes the lock that the lifespan holds.
+    run_each_thread_in_order()
+    work = QueuedWork(service())
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -50,13 +54,14 @@ def instance(url: str) -> Starlette:
             print(greeting, flush=True)
             yield
 
-    return Starlette(
+    app = Starlette(
         routes=[
             Route("/ok", lambda _: JSONResponse({"ok": True})),
-            *console_routes(service(), QueuedWork),
+            *console_routes(service(), work),
             Mount("/", Front(aegra)),
         ],
         middleware=[
+            Middleware(HomeCheck, Home(service().settings)),
             Middleware(
                 Guard, tokens, Outside(service().settings), is_public=lambda path: path == "/ok" or is_page(path)
             ),
@@ -64,3 +69,5 @@ def instance(url: str) -> Starlette:
         ],
         lifespan=lifespan,
     )
+    app.state.queue = work.queue
+    return app

@@ -44,13 +44,11 @@ def run_instance(settings: Settings, host: str, port: int) -> None:
     os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"  # Or Aegra's saver would import whatever a checkpoint names.
     _configure_aegra(database, redis)
 
-    import uvicorn
-
     from deskhand.cluster.app import instance
+    from deskhand.server.http_server import HttpServer
 
     shown = f"[{host}]" if ":" in host else host
-    config = uvicorn.Config(instance(f"http://{shown}:{port}"), log_level="warning", access_log=False, lifespan="on")
-    server = uvicorn.Server(config)
+    server = HttpServer(instance(f"http://{shown}:{port}"))
     server.run([listener])
     if not server.started:
         raise DeskhandError("Aegra did not start. The lines above say why.")

@@ -1,6 +1,7 @@
 """The console's runs go through Aegra's queue too, so that they outlive the instance that took the click."""
 
 import secrets
+from concurrent.futures import Future
 from typing import Any
 
 from aegra_api.api.runs import create_run
@@ -13,7 +14,6 @@ from sqlalchemy import select
 from deskhand.console.work import Work
 from deskhand.server.admission import NO_INPUT
 from deskhand.server.shared import GRAPH
-from graphs.service import thread_id
 from nodes.intake import open_run
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 from state.secrets import redact
@@ -26,11 +26,13 @@ class QueuedWork(Work):
         error = redact(jobs[-1].error_message) if jobs and jobs[-1].error_message else None
         return super().news(run) | {"driven": any(job.status in ("pending", "running") for job in jobs), "error": error}
 
-    def start(self, person: Person, request: Request, thread: str | None) -> Run:
+    def start(self, person: Person, request: Request, thread: str) -> Future[Run]:
         run_id = secrets.token_hex(RUN_ID_LENGTH // 2)
-        run = open_run(self._service.services, run_id, thread_id(person.name, thread), person, request)
+        run = open_run(self._service.services, run_id, thread, person, request)
         from_thread.run(_queue, run, [{"type": "human", "content": run.goal, "id": f"goal-{run.id}"}])
-        return run
+        opened: Future[Run] = Future()
+        opened.set_result(run)
+        return opened
 
     def wake(self, run: str, resumer: Person | None = None) -> None:
         runs = self._service.ledger.runs

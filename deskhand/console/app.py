@@ -16,6 +16,7 @@ from deskhand.console import approvals, audit, memories, overview, runs, staff, 
 from deskhand.console.calls import Console, Handler, api_route
 from deskhand.console.work import Work
 from deskhand.server.guard import BACKEND_PATH, Guard
+from deskhand.server.home import Home, HomeCheck
 from deskhand.server.outside import Outside
 from deskhand.server.tokens import Tokens
 from graphs.notifying.courier import notifying_in_background
@@ -82,10 +83,10 @@ def is_console(path: str) -> bool:
     return is_page(path) or path.startswith(("/api/", BACKEND_PATH))
 
 
-def console_routes(service: RunService, work: type[Work] = Work) -> list[BaseRoute]:
-    console = Console(service, work(service))
+def console_routes(service: RunService, work: Work) -> list[BaseRoute]:
+    console = Console(service, work)
     threading.Thread(target=console.tallies.by_day, args=(1,), daemon=True).start()  # Counted before it is asked for.
-    return [*_page_routes(), *(api_route(console, *route) for route in API), *backend_routes(service)]
+    return [*_page_routes(), *(api_route(console, *route) for route in API), *backend_routes(service, work)]
 
 
 def console_app(service: RunService, url: str | None = None) -> Starlette:
@@ -96,8 +97,14 @@ def console_app(service: RunService, url: str | None = None) -> Starlette:
         with notifying_in_background(service.settings, service.ledger, url):
             yield
 
-    guard = Middleware(Guard, Tokens(service.settings.home, service.ledger), Outside(service.settings), is_page)
-    return Starlette(routes=console_routes(service), middleware=[guard], lifespan=lifespan)
+    settings, work = service.settings, Work(service)
+    middleware = [
+        Middleware(HomeCheck, Home(settings)),
+        Middleware(Guard, Tokens(settings.home, service.ledger), Outside(settings), is_page),
+    ]
+    app = Starlette(routes=console_routes(service, work), middleware=middleware, lifespan=lifespan)
+    app.state.queue = work.queue
+    return app
 
 
 def _page_routes() -> list[Route]:

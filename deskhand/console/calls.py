@@ -1,13 +1,15 @@
 """One request to the console's API: who asks, with what, and how the answer is sent."""
 
+import asyncio
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
@@ -66,6 +68,14 @@ class Call:
         return parsed(form, self.content)
 
 
+@dataclass(frozen=True)
+class Queued:
+    """A handler's work that may wait for a conversation, and so must not keep one of the handlers' threads."""
+
+    outcome: Future[Any]
+    answer: Callable[[Any], object] = lambda result: result
+
+
 Handler = Callable[[Console, Call], object]
 
 
@@ -80,6 +90,10 @@ def _checked(form: type[M], read: Callable[[], M]) -> M:
         raise UsageError(f"The request is wrong: {explain(error, form.model_fields)}") from error
 
 
+def json_response(value: object) -> Response:
+    return Response(to_json(value), 200, HEADERS, "application/json")
+
+
 def download(name: str, media_type: str, pieces: Iterable[str]) -> Response:
     headers = HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
     return StreamingResponse(pieces, media_type=media_type, headers=headers)
@@ -88,18 +102,21 @@ def download(name: str, media_type: str, pieces: Iterable[str]) -> Response:
 def api_route(console: Console, method: str, path: str, handler: Handler) -> Route:
     """Handlers are synchronous, like the ledger, and run off the event loop."""
 
-    def answer(call: Call) -> Response:
+    def answer(call: Call) -> Response | Queued:
         if call.user and not call.person.may_see(call.user):
             raise NotAllowedError(f"{call.person.name} may not read {call.user}'s records.")
         found = handler(console, call)
-        return found if isinstance(found, Response) else Response(to_json(found), 200, HEADERS, "application/json")
+        return found if isinstance(found, Response | Queued) else json_response(found)
 
     async def endpoint(request: Request) -> Response:
         try:
             call = Call(
                 request.scope[PERSON], request.path_params, dict(request.query_params), await read_body(request)
             )
-            return await run_in_threadpool(answer, call)
+            found = await run_in_threadpool(answer, call)
+            if isinstance(found, Response):
+                return found
+            return json_response(await run_in_threadpool(found.answer, await asyncio.wrap_future(found.outcome)))
         except DeskhandError as error:
             return refusal(error)
 
@@ -108,8 +125,11 @@ def api_route(console: Console, method: str, path: str, handler: Handler) -> Rou
 
 async def read_body(request: Request) -> bytes:
     content = b""
-    async for piece in request.stream():
-        content += piece
-        if len(content) > LONGEST_BODY:
-            raise UsageError(f"The request is longer than the limit of {LONGEST_BODY:,} bytes.")
+    try:
+        async for piece in request.stream():
+            content += piece
+            if len(content) > LONGEST_BODY:
+                raise UsageError(f"The request is longer than the limit of {LONGEST_BODY:,} bytes.")
+    except ClientDisconnect:
+        raise UsageError("The request broke off.") from None
     return content

@@ -1,8 +1,10 @@
 """The profile and memories of the person, or for the owner of any user."""
 
+from functools import partial
+
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form
+from deskhand.console.calls import Call, Console, Form, Queued
 from graphs.memory import MemoryService
 from state.memories import Kind
 
@@ -66,4 +68,5 @@ def forget_preview(console: Console, call: Call) -> object:
 
 
 def forget(console: Console, call: Call) -> object:
-    return _memory(console, call).forget(call.body(One).id)
+    work = partial(_memory(console, call).forget, call.body(One).id)  # It waits for the threads that hold the text.
+    return Queued(console.work.queue.submit(call.person.name, f"memory of {call.user}", work))

@@ -1,10 +1,11 @@
 """Listing, starting, watching and undoing runs."""
 
+from functools import partial
 from typing import Any
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form
+from deskhand.console.calls import Call, Console, Form, Queued
 from deskhand.server.inputs import check_request, owner_of
 from graphs.service import thread_id
 from nodes.report import report
@@ -76,7 +77,7 @@ def start(console: Console, call: Call) -> object:
     check_request(request, console.service.services, call.person, thread)
     if console.service.advances.is_advancing(thread):
         raise DeskhandError("This conversation is still working. Send your message when it has answered.")
-    return summary(console, console.work.start(call.person, request, thread))
+    return Queued(console.work.start(call.person, request, thread), partial(summary, console))
 
 
 def head(console: Console, call: Call) -> object:
@@ -116,7 +117,9 @@ def undo_preview(console: Console, call: Call) -> object:
 
 
 def undo(console: Console, call: Call) -> object:
-    return console.service.undo(call.person, call.path["run"], call.body(Notes).only)
+    run = call.run(console)
+    work = partial(console.service.undo, call.person, run.id, call.body(Notes).only)
+    return Queued(console.work.queue.submit(call.person.name, console.ledger.runs.top(run).thread, work))
 
 
 def make_case(console: Console, call: Call) -> object:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import uvicorn
-
 from deskhand.console.app import console_app
+from deskhand.server.http_server import HttpServer
 from deskhand.server.launch import HOST, listen
 from graphs.indexing import upkeep_in_background
 from graphs.service import RunService
@@ -15,7 +14,7 @@ from graphs.service import RunService
 def serving(service: RunService, port: int) -> Iterator[str]:
     """Gives the address once the port is open, for a greeting. After that it serves until it is stopped."""
     listener, url = listen(port), f"http://{HOST}:{port}"
-    server = uvicorn.Server(uvicorn.Config(console_app(service, url), log_level="warning", access_log=False))
+    server = HttpServer(console_app(service, url))
     yield url
     with upkeep_in_background(service.services):
         server.run([listener])

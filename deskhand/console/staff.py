@@ -1,8 +1,10 @@
 """The conversations at the desks where the person is on the staff: reading, taking over, writing, handing back."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from deskhand.console.calls import Call, Console, Form
+from deskhand.console.calls import Call, Console, Form, Queued
 from deskhand.console.runs import MOST_TURNS, turn
 from graphs.staff import Staff
 from nodes.family import staff_holder
@@ -57,13 +59,17 @@ def take_over(console: Console, call: Call) -> object:
 
 
 def say(console: Console, call: Call) -> object:
-    _staff(console, call).say(call.body(Words).text)
-    return conversation(console, call)
+    return _queued(console, call, partial(_staff(console, call).say, call.body(Words).text))
 
 
 def hand_back(console: Console, call: Call) -> object:
-    _staff(console, call).hand_back()
-    return conversation(console, call)
+    return _queued(console, call, _staff(console, call).hand_back)
+
+
+def _queued(console: Console, call: Call, work: Callable[[], None]) -> Queued:
+    """Queued apart from the customer's messages, so that a reply to a hand-over is recorded at once."""
+    outcome = console.work.queue.submit(call.person.name, f"staff on {call.path['thread']}", work)
+    return Queued(outcome, lambda _: conversation(console, call))
 
 
 def _runs_at(console: Console, thread: str, desks: list[str]) -> list[Run]:

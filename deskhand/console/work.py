@@ -2,10 +2,12 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from typing import Any
 
+from deskhand.server.queue import TurnQueue
+from deskhand.server.refusals import UnavailableError
 from graphs.service import RunService
 from state.errors import DeskhandError
 from state.report import Receipt
@@ -37,6 +39,7 @@ class Live(Watcher):
 class Work:
     def __init__(self, service: RunService) -> None:
         self._service = service
+        self.queue = TurnQueue(service.settings.config.turns)
         self._lock = threading.Lock()
         self._live: dict[str, Live] = {}
         self._errors: dict[str, str] = {}
@@ -46,9 +49,10 @@ class Work:
         text, progress = (redact(live.text), live.bar) if live else ("", None)
         return {"driven": live is not None, "text": text, "progress": progress, "error": self._errors.get(run)}
 
-    def start(self, person: Person, request: Request, thread: str | None) -> Run:
-        """Returns once the run is on record. A request that cannot start raises its error here."""
+    def start(self, person: Person, request: Request, thread: str) -> Future[Run]:
+        """Gives the run once it is on record, or the error of a request that cannot start."""
         opening: Future[Run] = Future()
+        opening.set_running_or_notify_cancel()
         live = Live()
 
         def opened(run: Run) -> None:
@@ -60,25 +64,32 @@ class Work:
                 with watching(live):
                     self._service.start(person, request, thread, opened)
             except Exception as error:
-                if not opening.done():
-                    return opening.set_exception(error)
+                if not opening.done() or opening.exception():
+                    raise
                 self._failed(opening.result().id, error)
-            return self._carry_on(opening.result().id, live)
+            self._carry_on(opening.result().id, live)
 
-        _in_background(begin)
-        return opening.result()
+        def ended(outcome: Future[None]) -> None:
+            if error := outcome.exception():
+                with suppress(InvalidStateError):
+                    opening.set_exception(error)
+
+        self.queue.submit(person.name, thread, begin).add_done_callback(ended)
+        return opening
 
     def wake(self, run: str, resumer: Person | None = None) -> None:
         """However many decisions arrive, one thread carries the run on. With a `resumer`, a failed run is retried."""
         runs = self._service.ledger.runs
-        run = runs.top(runs.get(run)).id
+        top = runs.top(runs.get(run))
+        run = top.id
         with self._lock:
             self._errors.pop(run, None)
             is_driven = run in self._live
             live = self._live.setdefault(run, Live())
             live.again = True
         if not is_driven:
-            _in_background(lambda: self._carry_on(run, live, resumer))
+            with suppress(UnavailableError):  # The decision is on record, and the run will show as interrupted.
+                self.queue.submit(top.user, top.thread, lambda: self._carry_on(run, live, resumer), always=True)
 
     def _carry_on(self, run: str, live: Live, resumer: Person | None = None) -> None:
         while True:
@@ -100,8 +111,3 @@ class Work:
             logging.getLogger(__name__).error("Run %s broke off.", run, exc_info=error)
         cause = str(error) if isinstance(error, DeskhandError) else "It broke off. The server's log has the cause."
         self._errors[run] = redact(cause)
-
-
-def _in_background(work: Callable[[], None]) -> None:
-    # Stopping the server cuts a run off as a crash would, and the ledger lets it be resumed.
-    threading.Thread(target=work, daemon=True).start()

@@ -9,8 +9,12 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from deskhand.console.app import console_routes, is_console, is_page
+from deskhand.console.work import Work
 from deskhand.server import rows
+from deskhand.server.dev_queue import look_past_busy_threads
 from deskhand.server.guard import Guard
+from deskhand.server.home import Home, HomeCheck
+from deskhand.server.launch import raise_file_limit
 from deskhand.server.outside import Outside
 from deskhand.server.routes import OpenRoutes
 from deskhand.server.shared import service
@@ -23,6 +27,8 @@ tokens = Tokens(service().settings.home, service().ledger)
 greeting = welcome(os.environ["LANGGRAPH_API_URL"], tokens.owners())
 service().graph  # noqa: B018  # Built now: it opens files, which the server forbids once it runs.
 rows.keep_in_memory_only()
+look_past_busy_threads()
+raise_file_limit()
 logging.getLogger().setLevel(os.environ.get("LOG_LEVEL", "WARNING").upper())  # INFO would bury the welcome.
 
 
@@ -35,8 +41,9 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
 
 
 app = Starlette(
-    routes=console_routes(service()),
+    routes=console_routes(service(), Work(service())),
     middleware=[
+        Middleware(HomeCheck, Home(service().settings)),
         Middleware(
             Guard,
             tokens,

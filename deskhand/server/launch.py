@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import sys
 from typing import Any
 
 from state.errors import DeskhandError
@@ -10,6 +11,8 @@ from state.settings import Settings
 
 HOST = "127.0.0.1"
 JOBS = 4  # Fewer than the smallest pool that the server runs nodes on.
+STOP_SECONDS = 4  # For work that is under way when the server is told to stop.
+FILE_HANDLES = 10_240  # The most that macOS allows by default.
 
 # langgraph.json says the same, for a plain `langgraph dev` in a checkout.
 CONFIG: dict[str, Any] = {
@@ -37,6 +40,17 @@ def listen(port: int, host: str = HOST) -> socket.socket:
         raise DeskhandError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from error
 
 
+def raise_file_limit() -> None:
+    """Each connection takes a handle, and a shell allows as few as 256 until a program asks for more."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < FILE_HANDLES:
+            wanted = FILE_HANDLES if hard == resource.RLIM_INFINITY else min(hard, FILE_HANDLES)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def enter_server_folder(settings: Settings) -> None:
     """A server writes to its working folder, and nothing may be loaded from the user's."""
     os.environ["DESKHAND_HOME"] = str(settings.home)
@@ -53,4 +67,6 @@ def run_dev_server(settings: Settings, port: int) -> None:
     from langgraph_api.cli import run_server
 
     logging.getLogger().setLevel(os.environ["LOG_LEVEL"].upper())  # Its own banner points to pages that are closed.
-    run_server(HOST, port, n_jobs_per_worker=JOBS, disable_persistence=True, **CONFIG)
+    run_server(
+        HOST, port, n_jobs_per_worker=JOBS, disable_persistence=True, timeout_graceful_shutdown=STOP_SECONDS, **CONFIG
+    )

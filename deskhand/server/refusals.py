@@ -14,7 +14,23 @@ class NoTokenError(NotAllowedError):
     """Nobody is known by this request."""
 
 
-_STATUSES = ((NoTokenError, 401), (NotAllowedError, 403), (NotFoundError, 404), (UsageError, 422))
+class BusyError(DeskhandError):
+    """The server has as much work waiting as it takes."""
+
+
+class UnavailableError(DeskhandError):
+    """The server is stopping, or has lost its home."""
+
+
+_STATUSES = (
+    (NoTokenError, 401),
+    (NotAllowedError, 403),
+    (NotFoundError, 404),
+    (UsageError, 422),
+    (BusyError, 429),
+    (UnavailableError, 503),
+)
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
 
 
 def _status(error: DeskhandError) -> int:
@@ -22,8 +38,8 @@ def _status(error: DeskhandError) -> int:
 
 
 def refusal(error: DeskhandError) -> JSONResponse:
-    headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NoTokenError) else None
-    return JSONResponse({"detail": _wording(error)}, _status(error), headers)
+    status = _status(error)
+    return JSONResponse({"detail": _wording(error)}, status, _HEADERS.get(status))
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from tests.support.memory import holders, memory
 from tests.support.notes import INBOX
 from tests.support.ops import effects, results, set_up_ops
 from tests.support.server import Paused, free_port, until
+from tests.support.slow import check_a_busy_thread_holds_up_no_other
 
 
 def token_for(desk, name, *roles):
@@ -45,6 +46,10 @@ def test_two_instances_are_one_deskhand(desk, model, instances, subtests, monkey
     assert "the desk's own" in str(results(model.requests[-1]))
     for server in (first, second):
         assert postgres.url_of(desk.home).split(":")[2].partition("@")[0] not in server.output
+
+
+def test_a_busy_thread_holds_up_no_other(model, instances):
+    check_a_busy_thread_holds_up_no_other(model, instances.one().sdk, queued=12)
 
 
 def a_job_moves_between_them(desk, model, first, second):

@@ -1,9 +1,14 @@
 """`deskhand dev`."""
 
+import os
+import shutil
 import socket
+
+import pytest
 
 from tests.support.desk import COMMAND, write_files
 from tests.support.server import SHADOWS, Paused, Server
+from tests.support.slow import check_a_busy_thread_holds_up_no_other
 
 
 def test_a_paused_thread_survives_a_kill(desk):
@@ -16,6 +21,21 @@ def test_a_paused_thread_survives_a_kill(desk):
         resume = {paused.interrupt["id"]: {"decisions": [{"type": "approve"}] * 2}}
         assert paused.send(command={"resume": resume})["result"]["status"] == "done"
     assert not (desk.root / ".langgraph_api").exists()
+
+
+@pytest.mark.slow
+def test_it_shares_its_workers_and_notices_a_deleted_home_and_stops_for_a_stalled_client(model, home, tmp_path):
+    settings = {name: value for name, value in os.environ.items() if name.startswith(("DESKHAND_", "OPENAI_"))}
+    with Server([COMMAND, "dev"], home, tmp_path, **settings) as server:
+        check_a_busy_thread_holds_up_no_other(model, server.sdk, queued=6)
+        with socket.create_connection(("127.0.0.1", server.port)) as stalled:
+            head = f"POST /threads HTTP/1.1\r\nHost: localhost\r\nx-api-key: {server.token}\r\nContent-Length: 9"
+            stalled.sendall(f"{head}\r\n\r\n{{".encode())
+            assert server.request("GET", "/ok").status_code == 200
+            shutil.rmtree(home)
+            assert server.request("GET", "/ok").status_code == 503
+            server.process.terminate()
+            server.process.wait(60)
 
 
 def test_a_busy_port_is_an_error(desk):
