@@ -4,7 +4,10 @@ import hashlib
 import os
 import stat
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from io import FileIO
 from pathlib import Path
 
 from state.errors import DeskhandError
@@ -73,6 +76,18 @@ def placeholder_of(path: Path) -> str:
 
 def read_plain_file(path: str, limit: int) -> tuple[bytes, float]:
     """Its bytes and modified time. Unlike the rest, this raises DeskhandError, with the cause."""
+    with _plain_file(path, limit) as (file, modified):
+        return file.read(), modified
+
+
+def hash_plain_file(path: str, limit: int) -> tuple[str, float]:
+    """As `read_plain_file`, with the hash of the bytes, which are never all in memory."""
+    with _plain_file(path, limit) as (file, modified):
+        return hashlib.file_digest(file, "sha256").hexdigest(), modified
+
+
+@contextmanager
+def _plain_file(path: str, limit: int) -> Iterator[tuple[FileIO, float]]:
     try:
         status = os.lstat(path)
         if stat.S_ISLNK(status.st_mode):
@@ -82,7 +97,7 @@ def read_plain_file(path: str, limit: int) -> tuple[bytes, float]:
         if status.st_size > limit:
             raise DeskhandError(f"it has {status.st_size:,} bytes, and the limit is {limit:,} ({limit / 10**6:g} MB)")
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - Building a Path costs as much as the read.
-            return file.read(), status.st_mtime
+            yield file, status.st_mtime
     except FileNotFoundError as error:
         raise DeskhandError("there is no such file") from error
     except OSError as error:

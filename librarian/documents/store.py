@@ -63,10 +63,11 @@ class Documents:
 
     def job(self, path: Path, address: str = "") -> Job:
         suffix = suffix_of(path.name)
-        data, modified = disk.read_plain_file(str(path), LIMITS.export_bytes if suffix == EXPORT else LIMITS.file_bytes)
-        if not data:
+        limit = LIMITS.export_bytes if suffix == EXPORT else LIMITS.file_bytes
+        digest, modified = disk.hash_plain_file(str(path), limit)
+        if digest == disk.digest_of(b""):
             raise DeskhandError("it is empty")
-        digest, reader = disk.digest_of(data), f"librarian.documents.{READERS[suffix]}"
+        reader = f"librarian.documents.{READERS[suffix]}"
         key = disk.digest_of(f"{_FORMAT} {reader} {digest} {address}".encode())
         return Job(path, reader, digest, self._folder / key, modified, address)
 
