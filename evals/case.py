@@ -82,6 +82,7 @@ class Step(Part):
     choose: int | None = None
     edit: Arguments | None = None
     message: str = ""
+    keep_both: bool = False
     hold: bool = False  # The run is not woken until the next decision.
     refused: Words = []
     expect: Expect = Expect()

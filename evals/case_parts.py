@@ -31,13 +31,15 @@ def steps_of(thread: Thread, left_out: set[str]) -> list[Written]:
         number = int(thread.labels[run.id].partition(".")[0])
         if event.kind == "request" and not run.parent_run:
             step = _request(thread, run) | without_blanks({"desk": run.desk != first.desk and run.desk})
+        elif event.kind == "decision" and event.action and thread.actions[event.action].decided_by is None:
+            step = {"resume": number}  # It tried again a call that had its yeses.
         elif _is_decision(thread, event):
             if event.action in left_out:
                 continue
             if previous == "decision":
                 steps[-1]["hold"] = True
             step = _decision(thread, event)
-        elif event.kind == "undo" or event.data.get("status") == ActionStatus.WITHDRAWN:
+        elif event.kind == "undo" or (event.data.get("status") == ActionStatus.WITHDRAWN and not event.text):
             undo = {"undo": number}
             step = undo if undo["undo"] != steps[-1].get("undo") else None
         elif event.kind == "end" and event.name == RunStatus.FAILED and not run.parent_run:
@@ -53,9 +55,11 @@ def steps_of(thread: Thread, left_out: set[str]) -> list[Written]:
 
 
 def _is_decision(thread: Thread, event: Event) -> bool:
-    """A user who rejects what only a role may decide withdraws it. So does an undo, which nobody signs."""
-    is_withdrawn = event.data.get("status") == ActionStatus.WITHDRAWN
-    return event.kind == "decision" or (is_withdrawn and thread.actions[str(event.action)].decided_by is not None)
+    """A user who rejects what only a role may decide withdraws it. An undo or a rival's yes is no such decision."""
+    if event.data.get("status") != ActionStatus.WITHDRAWN:
+        return event.kind == "decision"
+    was_approved = any(each.kind == "decision" and each.action == event.action for each in thread.events)
+    return thread.actions[str(event.action)].decided_by is not None and not was_approved
 
 
 def _request(thread: Thread, run: Run) -> Written:
@@ -76,7 +80,7 @@ def _decision(thread: Thread, event: Event) -> Written:
         edit = {key: value for key, value in action.call.args.items() if old.options[chosen].args.get(key) != value}
     verb = "approve" if event.data["status"] == ActionStatus.APPROVED else "reject"
     details = {"args": _names_in(asked), "choose": chosen and chosen + 1, "edit": edit, "message": event.text}
-    return {verb: asked.options[0].tool} | without_blanks(details)
+    return {verb: asked.options[0].tool} | without_blanks(details | {"keep_both": bool(action.kept_with)})
 
 
 def _names_in(action: Action) -> Written:

@@ -190,7 +190,7 @@ class _Player:
         )
         for action in waiting:
             if action.call.tool == tool and holds(args, action.call.args):
-                details = step.model_dump(include={"choose", "edit", "message"})
+                details = step.model_dump(include={"choose", "edit", "message", "keep_both"})
                 return Decision(action=action.id, approve=bool(step.approve), **details)
         others = ", ".join(action.call.tool for action in waiting) or "nothing"
         raise DeskhandError(f"No {tool} {compact_json(args)} waits for a decision. What waits: {others}.")

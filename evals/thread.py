@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import Any
 
 from ledger.book import Ledger
-from nodes.family import child_id
 from nodes.model.outcomes import Outcome, outcomes_of
 from state.actions import Action
 from state.runs import Event, Run
+from tools.delegation import child_id
 
 
 class Thread:
@@ -58,7 +58,7 @@ class Thread:
     @cached_property
     def calls(self) -> list[Outcome]:
         """What the planners proposed, each with what came of it in the end."""
-        return outcomes_of(self.actions.values())
+        return outcomes_of(self.actions.values(), self.runs[0].user) if self.runs else []
 
     @cached_property
     def model_calls(self) -> list[Event]:

@@ -14,13 +14,14 @@ from nodes.remembering import remember
 from nodes.report import report
 from nodes.services import Services
 from state import tracing
-from state.actions import OPEN, Action, Decision
+from state.actions import OPEN, Action, ActionStatus, Decision
 from state.errors import DeskhandError, NotFoundError, UsageError
 from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 from state.settings import Settings
 from tools.access import check_may_undo
+from tools.cautions import with_cautions
 from tools.contract import Context
 from tools.decisions import Decisions
 from tools.lapses import close_lapsed
@@ -106,13 +107,16 @@ class RunService:
         return self.carry_on(run_id)
 
     def reopen(self, person: Person, run_id: str) -> None:
-        """Let a run that failed be tried again."""
+        """Let a run that failed be tried again, and an approved call that could not run."""
         close_lapsed(self.ledger)
         top = self._top(self.run(person, run_id).id)
         with self.ledger.transaction():
             for run in self.ledger.runs.family(self.ledger.runs.get(top.id)):
                 if run.status == RunStatus.FAILED and not run.job:
                     self.ledger.runs.update(run.id, status=RunStatus.RUNNING, ending=None, reason=None, answer_ref=None)
+                for action in self.ledger.actions.of_run(run.id, ActionStatus.WAITING):
+                    if action.kind == "outage":
+                        self.ledger.actions.move(run, action, ActionStatus.APPROVED, by=person.name)
 
     def carry_on(self, run_id: str) -> Report:
         """Take a run as far as the ledger allows. It acts as its requester, whoever wakes it."""
@@ -182,7 +186,7 @@ class RunService:
         runs = {run: self.ledger.runs.get(run) for run in {action.run for action in waiting}}
         pairs = ((action, runs[action.run]) for action in waiting)
         return [
-            (action, run)
+            (with_cautions(self.ledger, run, action), run)
             for action, run in pairs
             if run_id in (None, run.id, run.top_run or run.id) and concerns(person, action, run)
         ]

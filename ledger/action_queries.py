@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, func, s
 from ledger.contents import text_of
 from ledger.database import Database, Values, batches
 from ledger.schema import actions, events, runs
-from state.actions import Action, ActionStatus, Level, Result
+from state.actions import UNSTARTED, Action, ActionStatus, Level, Result
 from state.errors import NotFoundError
 from state.runs import Run
 
@@ -18,6 +18,12 @@ _SELECT = select(actions, *_TEXTS)
 _ORDER = (actions.c.step, actions.c.position)
 _COUNTS = select(actions.c.status, func.count()).where(actions.c.run == bindparam("run")).group_by(actions.c.status)
 _OF_STEP = _SELECT.where(actions.c.run == bindparam("run"), actions.c.step == bindparam("step")).order_by(*_ORDER)
+_UNSTARTED = _SELECT.join(runs).where(actions.c.status.in_(UNSTARTED), actions.c.series.is_(None))
+_UNSTARTED_ON = _UNSTARTED.where(runs.c.thread == bindparam("thread")).order_by(actions.c.created_at)
+_SAME_TOOL_AND_USER = (actions.c.tool == bindparam("tool")) & (runs.c.user == bindparam("user"))
+_UNSTARTED_LIKE = _UNSTARTED.where((actions.c.about == bindparam("about")) | _SAME_TOOL_AND_USER).order_by(
+    actions.c.created_at
+)
 
 
 @cache
@@ -83,6 +89,14 @@ class ActionQueries:
     def writes_about(self, about: str | None, thread: str, *statuses: ActionStatus) -> list[Action]:
         related = actions.c.about == about if about else on_thread(thread)
         return self._where(related, actions.c.level != Level.READ, actions.c.status.in_(statuses))
+
+    def unstarted_on(self, thread: str) -> list[Action]:
+        """A playbook's proposals are left out."""
+        return self._read(_UNSTARTED_ON, {"thread": thread})
+
+    def unstarted_like(self, action: Action, user: str) -> list[Action]:
+        """The user's calls of the same tool, and anyone's with the same `about`. A playbook's are left out."""
+        return self._read(_UNSTARTED_LIKE, {"about": action.about, "tool": action.call.tool, "user": user})
 
     def cached(self, run: Run, action: Action, since: float) -> Result | None:
         """The result of the same read for the same user, if it began after `since` and no write has run since."""

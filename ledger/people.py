@@ -7,12 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 
 from ledger.database import Database
-from ledger.schema import runs, threads, users
+from ledger.schema import removals, runs, threads, users
 from state.errors import NotAllowedError, NotFoundError
 from state.runs import OWNER, Person, RunStatus
 from state.settings import fingerprint
 
 _ROLES = select(users.c.roles).where(users.c.name == bindparam("name"))
+_REMOVED = select(removals.c.name).where(removals.c.name == bindparam("name"), removals.c.at > bindparam("since"))
 _HOLDER = select(threads.c.held_by).where(threads.c.id == bindparam("id"))
 
 
@@ -44,6 +45,7 @@ class People:
         with self._database.transaction():
             if not self._database.write(users.update().where(users.c.name == name).values(values)):
                 self._database.write(users.insert(), values | {"name": name})
+                self._database.write(removals.delete().where(removals.c.name == name))
 
     def set_token(self, name: str, token: str) -> None:
         if not self._database.write(users.update().where(users.c.name == name).values(token_hash=fingerprint(token))):
@@ -55,6 +57,10 @@ class People:
             if not self._database.write(users.delete().where(users.c.name == name)):
                 raise _nobody(name)
             self._database.write(threads.update().where(threads.c.held_by == name).values(held_by=None))
+            self._database.write(removals.insert(), {"name": name, "at": time.time()})
+
+    def removed_since(self, name: str, since: float) -> bool:
+        return bool(self._database.read(_REMOVED, {"name": name, "since": since}))
 
 
 def _nobody(name: str) -> NotFoundError:

@@ -10,6 +10,7 @@ from state.actions import Action, ActionStatus
 from state.graph import State, Update
 from state.report import Approval
 from state.runs import Run, RunStatus
+from tools.cautions import with_cautions
 
 MOST_SHOWN = 20
 PREVIEW_LENGTH = 4000
@@ -35,7 +36,7 @@ def approve(state: State, run: Run, services: Services) -> Update:
             "count": sum(
                 ledger.actions.counts(each.id).get(ActionStatus.WAITING, 0) for each in ledger.runs.family(run)
             ),
-            "action_requests": [_request(action) for action in shown],
+            "action_requests": [_request(with_cautions(ledger, ledger.runs.get(each.run), each)) for each in shown],
             "review_configs": [{"action_name": each.call.tool, "allowed_decisions": _allowed(each)} for each in shown],
         }
     )
@@ -50,6 +51,7 @@ def _request(action: Action) -> dict[str, Any]:
         "name": approval.tool,
         "args": approval.args,
         "description": f"{approval.why}\n\n{approval.preview}"[:PREVIEW_LENGTH],
+        "rivals": approval.rivals,
         "level": action.level and action.level.value,
         "options": [option.model_dump(exclude={"preview"}) for option in approval.options],
     }

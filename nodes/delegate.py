@@ -5,14 +5,14 @@ from collections.abc import Callable
 from contextvars import Context
 from uuid import UUID, uuid5
 
-from nodes.family import child_id
 from nodes.services import Services
 from state.actions import Action, ActionStatus, Result
 from state.errors import DeskhandError
 from state.graph import State, Update
 from state.runs import Run, RunStatus
 from state.watch import Watcher, watcher, watching
-from tools.delegation import Errand
+from tools.delegation import Errand, child_id
+from tools.ordering import cancel_dependants
 from tools.shaping import digest
 
 _THREADS = UUID("0b6f6a3e-2f0c-4a57-8f0d-6e1b7c9a4d22")
@@ -43,7 +43,9 @@ def delegate(state: State, run: Run, services: Services, advance: Callable[[str]
     elif child.status in (RunStatus.DONE, RunStatus.STOPPED):
         data = {"desk": child.desk, "status": child.status, "reason": child.reason, "answer": child.answer}
         result = Result(data=data, summary=f"{child.desk}: {digest(child.answer)}")
-        ledger.actions.move(run, action, ActionStatus.DONE, result=result)
+        with ledger.transaction():
+            ledger.actions.move(run, action, ActionStatus.DONE, result=result)
+            cancel_dependants(ledger, run, action.step)
     return {}
 
 

@@ -1,19 +1,17 @@
 """A run and its sub-agents: which of them needs the graph, and which only waits for a person."""
 
 from ledger.book import Ledger
-from state.actions import RUNNABLE, Action, ActionStatus
-from state.runs import RUN_ID_LENGTH, Person, Run, RunStatus
-from state.settings import Settings, fingerprint
-
-
-def child_id(delegation: Action) -> str:
-    return fingerprint(delegation.id)[:RUN_ID_LENGTH]
+from state.actions import Action, ActionStatus
+from state.runs import Person, Run, RunStatus
+from state.settings import Settings
+from tools.delegation import child_id
+from tools.ordering import has_work
 
 
 def only_waits(ledger: Ledger, run: Run) -> bool:
     """Whether something waits, here or below, and nothing can move until a person decides."""
     counts = ledger.actions.counts(run.id)
-    if any(status in counts for status in RUNNABLE):
+    if has_work(ledger, run, counts):
         return False
     if ActionStatus.DELEGATED in counts:
         return not delegations_to_push(ledger, run)

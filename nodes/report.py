@@ -6,6 +6,7 @@ from ledger.book import Ledger
 from state.actions import RAN, Action, ActionStatus
 from state.report import Approval, Receipt, Report, usage_of
 from state.runs import ORGANIZE, Run, RunStatus
+from tools.cautions import with_cautions
 
 MOST_IN_STATE = 50
 
@@ -38,11 +39,15 @@ def report(ledger: Ledger, run: Run) -> Report:
         answer=answer,
         dry_run=run.dry_run,
         receipts=[Receipt.of(action) for action in actions if action.status in RAN and not action.internal],
-        approvals=[Approval.of(action) for action in waiting],
+        approvals=[Approval.of(_as_shown(ledger, run, action)) for action in waiting],
         previews=[Approval.of(action) for action in actions if action.status == ActionStatus.PREVIEWED],
         usage=usage_of(run),
         **lists,
     )
+
+
+def _as_shown(ledger: Ledger, run: Run, action: Action) -> Action:
+    return with_cautions(ledger, run if action.run == run.id else ledger.runs.get(action.run), action)
 
 
 def for_state(full: Report) -> dict[str, Any]:

@@ -4,13 +4,14 @@ from typing import Literal
 
 from nodes.family import delegations_to_push
 from nodes.services import Services
-from state.actions import RUNNABLE, ActionStatus
+from state.actions import ActionStatus
 from state.runs import Run
+from tools.ordering import has_work
 
 
 def next_move(run: Run, services: Services) -> Literal["act", "approve", "delegate", "plan", "summarise"]:
     counts = services.ledger.actions.counts(run.id)
-    if any(status in counts for status in RUNNABLE):
+    if has_work(services.ledger, run, counts):
         return "act"
     if run.ending:
         return "summarise"

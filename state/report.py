@@ -48,6 +48,7 @@ class Approval(BaseModel):
     preview: str
     options: list[Alternative]
     approvers: list[str]
+    rivals: list[str]  # What a yes withdraws, unless it keeps both.
     needs_words: bool
     expires: datetime | None
 
@@ -66,6 +67,7 @@ class Approval(BaseModel):
             preview=f"{note}\n\n{action.call.preview}" if note else action.call.preview,
             options=[Alternative.model_validate(option, from_attributes=True) for option in options],
             approvers=action.approvers,
+            rivals=action.rivals,
             needs_words=action.needs_words,
             expires=moment(action.expires_at) if action.expires_at else None,
         )

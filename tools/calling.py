@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from state.actions import Level, Result
 from state.errors import DeskhandError
-from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
+from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.expressions import ExpressionError, holds
 from tools.shaping import error_in, plain, structured
 from tools.toolbox import Entry
@@ -19,16 +19,22 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+class StillRunningError(OutcomeUnknownError):
+    def __init__(self, message: str, outcome: Future[Result]) -> None:
+        super().__init__(message)
+        self.outcome = outcome
+
+
 def call_tool(entry: Entry, change: Any, attempt: Attempt) -> Result:
     cut_off: OutcomeUnknownError | None = None
     waits = iter(entry.policy.retry_waits if entry.may_repeat else ())
     while True:
         try:
-            result = _checked(entry, _call_once(entry, change, attempt))
+            result = _call_once(entry, change, attempt)
         except DeskhandError as error:
             # One attempt that may have got through leaves the outcome open, however the later ones fail.
             if isinstance(error, OutcomeUnknownError) and entry.policy.level != Level.READ:
-                cut_off = error
+                cut_off = error if cut_off is None or isinstance(cut_off, UnclearAnswerError) else cut_off
             if not isinstance(error, OutcomeUnknownError | TryAgainError) or (wait := next(waits, None)) is None:
                 raise (cut_off or error) from None
             time.sleep(wait)
@@ -39,13 +45,16 @@ def call_tool(entry: Entry, change: Any, attempt: Attempt) -> Result:
 
 
 def _call_once(entry: Entry, change: Any, attempt: Attempt) -> Result:
+    def call() -> Result:
+        return _checked(entry, entry.tool.run(change, attempt))
+
     if not entry.tool.timed:
-        return entry.tool.run(change, attempt)
-    outcome = _begin(lambda: entry.tool.run(change, attempt))
+        return call()
+    outcome = _begin(call)
     try:
         outcome.exception(attempt.timeout)
     except TimeoutError:
-        raise OutcomeUnknownError(f"{entry.tool.name} timed out after {attempt.timeout:g} s.") from None
+        raise StillRunningError(f"{entry.tool.name} timed out after {attempt.timeout:g} s.", outcome) from None
     return outcome.result()
 
 
@@ -58,7 +67,7 @@ def _checked(entry: Entry, result: Result) -> Result:
         if holds(entry.policy.success, {"result": data}):
             return result
     except ExpressionError as error:
-        raise OutcomeUnknownError(f"The answer of {entry.tool.name} could not be read ({error}).") from error
+        raise UnclearAnswerError(f"The answer of {entry.tool.name} could not be read ({error}).") from error
     return Result.failure(f"{entry.tool.name} failed: {error_in(data, entry.policy)}")
 
 

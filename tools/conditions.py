@@ -1,4 +1,4 @@
-"""Applies a tool's rules to one call. A rule can only raise or deny, and one that cannot be checked denies."""
+"""Applies a tool's rules to one call. A rule can only raise or deny, and one that cannot be checked stops the call."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,10 +11,15 @@ from state.settings import fingerprint
 from tools.expressions import holds, value_of
 from tools.lookups import look_up
 from tools.policy import Ruling, ruling_of
+from tools.rivals import rivals_of
 from tools.shaping import as_text, fill
 from tools.toolbox import Toolbox
 
 _MAY_HAVE_HAPPENED = (ActionStatus.STARTED, ActionStatus.DONE, ActionStatus.UNKNOWN)
+
+
+class PolicyUncheckedError(NotAllowedError):
+    """A lookup failed, or a rule could not be evaluated."""
 
 
 def rule_on(
@@ -29,14 +34,16 @@ def rule_on(
         for name, read in policy.lookups.items():
             variables[name] = look_up(toolbox, read, variables, action)
         about = fingerprint(as_text(value_of(policy.about, variables))) if policy.about else None
-        variables["earlier"] = _earlier(toolbox, action, about, beside)
+        variables["earlier"] = _earlier(toolbox, action.model_copy(update={"about": about}), beside)
         met = []
         for rule in (rule for rule in policy.rules if holds(rule.when, variables)):
             met.append(rule)
             if rule.deny:
                 break
     except DeskhandError as error:
-        raise NotAllowedError(f"{call.tool} was refused, since its policy could not be checked: {error}") from error
+        raise PolicyUncheckedError(
+            f"{call.tool} was refused, since its policy could not be checked: {error}"
+        ) from error
     for rule in met:
         if rule.deny:
             raise NotAllowedError(fill(rule.deny, variables) or rule.deny)
@@ -45,16 +52,19 @@ def rule_on(
     return replace(ruling, about=about, staff_note=" ".join(notes))
 
 
-def _earlier(toolbox: Toolbox, action: Action, about: str | None, beside: Sequence[Action]) -> list[dict[str, Any]]:
+def _earlier(toolbox: Toolbox, action: Action, beside: Sequence[Action]) -> list[dict[str, Any]]:
     """Writes about the same thing by anyone, or with no `about`, this thread's. Only older waiting ones count."""
-    ledger, thread = toolbox.context.ledger, toolbox.context.run.thread
-    recorded = ledger.actions.writes_about(about, thread, *OPEN, *_MAY_HAVE_HAPPENED)
+    ledger, run, about = toolbox.context.ledger, toolbox.context.run, action.about
+    recorded = ledger.actions.writes_about(about, run.thread, *OPEN, *_MAY_HAVE_HAPPENED)
     others = [*recorded, *(each for each in beside if each.writes and about in (None, each.about))]
-    itself = {each.id for each in (action, *ledger.actions.predecessors(action))}
+    left_out = {each.id for each in (action, *ledger.actions.predecessors(action))}
+    # A yes withdraws these. If both are kept, they count when the rules are applied again before the call.
+    rivals = rivals_of(ledger, run, action) if recorded else []
+    left_out |= {rival.id for rival, its_run in rivals if its_run.thread == run.thread}
     return [
         {"tool": each.call.tool, "args": each.call.values or each.call.args, "status": each.status.value}
         for each in others
-        if each.id not in itself and _counts(each, action)
+        if each.id not in left_out and _counts(each, action)
     ]
 
 

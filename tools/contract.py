@@ -17,7 +17,11 @@ from state.settings import Settings
 
 
 class OutcomeUnknownError(DeskhandError):
-    """The call was cut off, so it may or may not have had its effect."""
+    """The call was cut off, so it may or may not have had its effect, or may yet have it."""
+
+
+class UnclearAnswerError(OutcomeUnknownError):
+    """The system answered, so the call is over, but the answer does not say whether it had its effect."""
 
 
 class TryAgainError(DeskhandError):

@@ -11,6 +11,7 @@ from state.errors import UsageError
 from state.plain_json import check_plain
 from state.runs import Person, Run
 from state.secrets import redact
+from tools.choosing import choose_among_rivals
 from tools.double_clicks import check_is_repeat
 from tools.gate import Gate, Proposal
 from tools.lapses import close_lapsed
@@ -34,7 +35,14 @@ class Decisions:
         # Preparing an edit reads files or calls a model, so it stays outside the transaction.
         checked = [(each, self._checked(person, each, alone=len(decisions) == 1)) for each in decisions]
         with self._ledger.transaction():
-            return [self._apply(person, each, edit) for each, edit in checked]
+            actions, now = self._ledger.actions, time.time()
+            before = actions.by_id([each.action for each in decisions]).values()
+            waiting = {action.id for action in before if action.status == Status.WAITING}
+            decided = [self._apply(person, each, edit, now) for each, edit in checked]
+            pairs = zip(decisions, decided, strict=True)
+            yeses = [(each, action) for each, action in pairs if each.approve and each.action in waiting]
+            choose_among_rivals(self._ledger, person, yeses)
+            return decided
 
     def _checked(self, person: Person, decision: Decision, alone: bool) -> _Edit | None:
         """Refuse a decision that cannot count. For an edit, returns what would replace the old action."""
@@ -71,14 +79,14 @@ class Decisions:
             check_may_decide(person, successor, run, approving=True)
         return _Edit(edited, successor)
 
-    def _apply(self, person: Person, decision: Decision, edit: _Edit | None) -> Action:
+    def _apply(self, person: Person, decision: Decision, edit: _Edit | None, now: float) -> Action:
         actions = self._ledger.actions
         action = actions.get(decision.action)
         run = self._ledger.runs.get(action.run)
         if action.status != Status.WAITING:
             return self._repeated(action, decision, edit)
         successor = edit.successor if edit else None
-        signed: dict[str, Any] = {"by": person.name, "decided_by": person.name, "decided_at": time.time()}
+        signed: dict[str, Any] = {"by": person.name, "decided_by": person.name, "decided_at": now}
         if successor:
             position = actions.next_position(run.id, action.step)
             place = {"id": action_id(run.id, action.step, position), "position": position}

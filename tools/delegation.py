@@ -5,7 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from state.actions import OPEN, Action, ActionStatus
-from state.runs import Person
+from state.runs import RUN_ID_LENGTH, Person
+from state.settings import fingerprint
 from tools.contract import Args, Context, InvalidCallError, Prepared, TypedTool
 
 
@@ -43,6 +44,10 @@ class Delegate(TypedTool[Errand]):
         if args.desk not in self._team:
             raise InvalidCallError(f"There is no desk {args.desk} here. Choose from: {', '.join(self._team)}.")
         return super().prepare(args)
+
+
+def child_id(delegation: Action) -> str:
+    return fingerprint(delegation.id)[:RUN_ID_LENGTH]
 
 
 def disagreement(context: Context, action: Action) -> str | None:

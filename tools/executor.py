@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from ledger.book import Ledger
-from state.actions import RUNNABLE, Action, Result, Stage
+from state.actions import RUNNABLE, UNSTARTED, Action, Result, Stage
 from state.actions import ActionStatus as Status
 from state.desks import ToolPolicy
 from state.errors import DeskhandError
@@ -16,13 +16,16 @@ from state.runs import Run
 from state.secrets import redact
 from state.tracing import tool_span
 from state.watch import watcher
-from tools.calling import call_tool, in_parallel
-from tools.conditions import rule_on
-from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
+from tools.calling import StillRunningError, call_tool, in_parallel
+from tools.cautions import reason_to_ask_again
+from tools.conditions import PolicyUncheckedError, rule_on
+from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.delegation import Delegate
 from tools.gate import Gate
 from tools.lapses import EXPIRED
 from tools.lookups import settled
+from tools.ordering import cancel_dependants, is_held_up
+from tools.overruns import attempt_key, is_still_running, succeeded_late, watch_overrun
 from tools.policy import check_may_ask, may_decide
 from tools.rates import over_rate_limit
 from tools.recovery import toolbox_for_recovery
@@ -56,7 +59,7 @@ class Executor:
         self._requester = ledger.people.named(run.user)
 
     def run_allowed(self) -> None:
-        """Reads that stand side by side run together. Everything else runs in order."""
+        """Reads that stand side by side run together. Everything else runs in order, and none past one that waits."""
         allowed = self._ledger.actions.of_run(self._run.id, *RUNNABLE)
         finished = 0
         for (scope, writes), group in groupby(allowed, key=lambda action: (action.scope, action.writes)):
@@ -68,6 +71,9 @@ class Executor:
                     finished += 1
                     if len(allowed) > 1:
                         watcher().progress("Applying", finished, len(allowed))
+        if not self._run.job:
+            for step in {each.step for each in self._ledger.actions.of_run(self._run.id, *UNSTARTED)}:
+                cancel_dependants(self._ledger, self._run, step)
 
     def recover(self, action: Action) -> None:
         """Settle an action that was started by a process that died."""
@@ -80,6 +86,8 @@ class Executor:
             self._cut_off(action, "Deskhand stopped in the middle of the call.")
 
     def _advance(self, action: Action) -> None:
+        if is_held_up(self._ledger, self._run, action):
+            return
         # Held from the last check to the call's end, so that two calls cannot both fit under one limit.
         with self._ledger.locks.hold("about", action.about) if action.about else nullcontext():
             if action.status == Status.APPROVED:
@@ -91,12 +99,20 @@ class Executor:
         if action.expires_at and action.expires_at <= time.time():
             self._move(action, Status.EXPIRED, EXPIRED)
             return
+        if self._settle_first_attempt(action):
+            return
         try:
             entry = self._toolbox.get(action.call.tool)
             check_may_ask(action.call.tool, entry.policy, self._requester)
             ruling = rule_on(self._toolbox, action, action.call, entry.policy)
         except DeskhandError as refusal:
-            self._move(action, Status.DENIED, str(refusal))
+            if isinstance(refusal, PolicyUncheckedError) and (given := self._yeses(action)):
+                self._successors.after_outage(action, str(refusal), given)
+            else:
+                self._move(action, Status.DENIED, str(refusal))
+            return
+        if warning := reason_to_ask_again(self._ledger, self._run, action):
+            self._successors.ask_again(action, warning)
             return
         conflict, given = entry.tool.conflict(action.call.change), self._yeses(action)
         if conflict and renewed:
@@ -115,6 +131,21 @@ class Executor:
             self._finish(started, cached, ms=0)
         elif started := self._start(action, entry):
             self._call(started, entry)
+
+    def _settle_first_attempt(self, action: Action) -> bool:
+        """An unknown call is not repeated while its first attempt runs, or if that has taken effect since."""
+        key = attempt_key(self._ledger, action)
+        if key == action.id:
+            return False
+        if is_still_running(self._ledger, key):
+            self._successors.after_unknown(action, "The first attempt is still running.", self._yeses(action))
+            return True
+        if not succeeded_late(self._ledger, key) and not settled(self._toolbox, action, key):
+            return False
+        if started := self._move(action, Status.STARTED):
+            late = Result(data="The first attempt took effect after all, so the call was not made again.")
+            self._finish(started, shape(late, ToolPolicy()))
+        return True
 
     def _yeses(self, action: Action) -> list[Stage]:
         """A yes from someone who has since lost the role no longer counts."""
@@ -135,14 +166,18 @@ class Executor:
             return self._ledger.actions.move(self._run, action, Status.STARTED, started_at=time.time())
 
     def _call(self, action: Action, entry: Entry) -> None:
-        began = time.perf_counter()
+        began, key = time.perf_counter(), attempt_key(self._ledger, action)
         with tool_span(self._run, action) as ended:
             try:
-                attempt = Attempt(self._successors.key(action), action.remark, entry.policy.timeout)
+                attempt = Attempt(key, action.remark, entry.policy.timeout)
                 result = call_tool(entry, action.call.change, attempt)
             except DeskhandError as error:
                 if isinstance(error, OutcomeUnknownError) and action.writes:
-                    self._cut_off(action, redact(str(error)))
+                    if isinstance(error, StillRunningError) and not entry.may_repeat:
+                        watch_overrun(self._ledger, self._run, key, error.outcome)
+                    # An earlier attempt under the same key may be on its way still.
+                    is_over = isinstance(error, UnclearAnswerError) and key == action.id
+                    self._cut_off(action, redact(str(error)), is_over)
                     return
                 result = Result.failure(str(error))
                 result.unavailable = isinstance(error, OutcomeUnknownError | TryAgainError)
@@ -150,19 +185,21 @@ class Executor:
             ended(result)
         self._finish(action, result, ms=(time.perf_counter() - began) * 1000)
 
-    def _cut_off(self, action: Action, cause: str) -> None:
-        if result := settled(self._toolbox, action, self._successors.key(action)):
+    def _cut_off(self, action: Action, cause: str, is_over: bool = False) -> None:
+        if result := settled(self._toolbox, action, attempt_key(self._ledger, action), is_over):
             self._finish(action, shape(result, ToolPolicy()))
         else:
             self._successors.after_unknown(action, cause, self._yeses(action))
 
     def _finish(self, action: Action, result: Result, ms: float | None = None) -> None:
         to = Status.DONE if result.status == "ok" else Status.FAILED
-        fallback = self._successors.fallback(action) if result.unavailable else None
+        successor = None
+        if result.unavailable:
+            successor = self._successors.after_failure(action, result.summary, self._yeses(action))
         with self._ledger.transaction():
             finished = self._ledger.actions.move(self._run, action, to, result=result, ms=ms)
-            if finished and fallback:
-                Gate(self._toolbox).record([fallback])  # If it may run, the graph comes back for it.
+            if finished and successor:
+                Gate(self._toolbox).record([successor])  # If it may run, the graph comes back for it.
         if finished and not finished.internal:
             watcher().called(Receipt.of(finished))
 

@@ -7,21 +7,24 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from librarian.disk import as_text
-from state.actions import Action, ActionStatus, Call, Level, Option, Stage, action_id
+from state.actions import Action, ActionStatus, Call, Kind, Level, Option, Stage, action_id
 from state.errors import DeskhandError
 from state.settings import fingerprint
 from state.watch import watcher
-from tools.conditions import rule_on
+from tools.cautions import removal_warning
+from tools.conditions import PolicyUncheckedError, rule_on
 from tools.contract import InvalidCallError, Prepared
 from tools.delegation import disagreement
 from tools.outbound import reason_to_check
 from tools.policy import Ruling, check_may_ask, reason_to_wait, ruling_of
 from tools.provenance import check_identifiers
 from tools.repeats import once_a_series, proposal_key, without_repeats
+from tools.rivals import own_rivals_of
 from tools.toolbox import Entry, Toolbox
 
 Status = ActionStatus
 DAY = 86_400
+_REFUSALS: dict[type[DeskhandError], Kind] = {InvalidCallError: "invalid", PolicyUncheckedError: "outage"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,14 @@ class Gate:
             old.step, position, replace(proposal, series=old.series), replaces=old.id, passed=list(passed)
         )
 
+    def unjudged(self, old: Action, **changes: Any) -> Action:
+        """A waiting successor for when policy cannot be checked now. It is checked before the call, as always."""
+        position, now = self._ledger.actions.next_position(old.run, old.step), time.time()
+        same = dict(old).keys() - {"decided_by", "decided_at", "started_at", "remark", "result", "key"}
+        place = {"id": action_id(old.run, old.step, position), "position": position, "replaces": old.id}
+        state = {"status": Status.WAITING, "created_at": now, "expires_at": now + self._lifetime}
+        return Action(**{name: getattr(old, name) for name in same} | place | state | changes)
+
     def _judge(
         self, step: int, position: int, proposal: Proposal, beside: Sequence[Action] = (), **history: Any
     ) -> Action:
@@ -86,7 +97,7 @@ class Gate:
             rulings = [self._rule(action, candidate, beside) for candidate in candidates]
             return self._verdict(self._described(action, candidates, rulings), proposal, candidates, rulings)
         except DeskhandError as refusal:
-            kind = "invalid" if isinstance(refusal, InvalidCallError) else action.kind
+            kind = next((kind for error, kind in _REFUSALS.items() if isinstance(refusal, error)), action.kind)
             return action.model_copy(update={"why": str(refusal), "kind": kind})
 
     def record(self, judged: Sequence[Action]) -> list[Action]:
@@ -151,6 +162,10 @@ class Gate:
             why = reason_to_wait(first.option.tool, rulings[0].level, pending)
         if self._run.dry_run and action.writes:
             return action.model_copy(update={"status": Status.PREVIEWED, "why": why})
+        if not why and not action.replaces and own_rivals_of(self._ledger, self._run, action):
+            why = "An earlier request that may be about the same thing is still open."
+        if removed := removal_warning(self._ledger, self._run, action):
+            why = why if removed in why else f"{removed} {why}".strip()
         return action.model_copy(
             update={
                 "status": Status.WAITING if why or action.kind == "choice" else Status.APPROVED,

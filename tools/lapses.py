@@ -6,6 +6,7 @@ from pathlib import Path
 from ledger.book import Ledger
 from librarian.disk import as_path
 from state.actions import ActionStatus as Status
+from tools.ordering import cancel_dependants
 
 EXPIRED = "Nobody acted on it in time."
 
@@ -21,10 +22,13 @@ def close_lapsed(ledger: Ledger) -> None:
     if not lapsed:
         return
     with ledger.transaction():
-        for action in ledger.actions.by_id(lapsed).values():
+        actions = ledger.actions.by_id(lapsed).values()
+        for action in actions:
             if action.status == Status.WAITING:
                 status, remark = lapsed[action.id]
                 ledger.actions.move(ledger.runs.get(action.run), action, status, remark=remark)
+        for run, step in {(action.run, action.step) for action in actions if not action.series}:
+            cancel_dependants(ledger, ledger.runs.get(run), step)
 
 
 def _is_gone(path: Path) -> bool:

@@ -59,8 +59,8 @@ def _only(data: Any, names: set[str]) -> Any:
     return [_only(each, names) for each in data] if isinstance(data, list) else data
 
 
-def settled(toolbox: Toolbox, action: Action, key: str) -> Result | None:
-    """What became of a call that was cut off, if its policy names a read that can tell."""
+def settled(toolbox: Toolbox, action: Action, key: str, is_over: bool = False) -> Result | None:
+    """What became of a call that was cut off, if a read can tell. Unless it is over, "not yet" tells nothing."""
     entry = toolbox.entries.get(action.call.tool)
     if entry is None or (settle := entry.policy.settle) is None:
         return None
@@ -72,5 +72,7 @@ def settled(toolbox: Toolbox, action: Action, key: str) -> Result | None:
         return None
     if took_effect:
         return Result(data=f"The reply was lost, but {settle.tool} shows that it took effect.")
+    if not is_over:
+        return None
     failure = Result.failure(f"The call was cut off, and {settle.tool} shows that it had no effect.")
     return failure.model_copy(update={"unavailable": True})

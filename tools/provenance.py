@@ -12,7 +12,7 @@ from tools.results import text_of
 from tools.shaping import as_text
 
 LONGEST_SOUGHT = 200  # SQLite refuses a long pattern.
-_IDENTIFIER_NAME = re.compile(r"(?:^|_)(?i:ids?|uuid|sku)$|_(?i:number|no)$|[a-z](?:Ids?|ID|Number)$")
+IDENTIFIER_NAME = re.compile(r"(?:^|_)(?i:ids?|uuid|sku)$|_(?i:number|no)$|[a-z](?:Ids?|ID|Number)$")
 _ESCAPE = re.compile(r"\\[nrt]")
 
 
@@ -67,9 +67,7 @@ def _identifiers(value: Any, name: str, names: list[str] | None) -> Iterator[tup
     elif isinstance(value, list):
         yield from (found for each in value for found in _identifiers(each, name, names))
     elif (
-        type(value) in (str, int)
-        and value != ""
-        and (_IDENTIFIER_NAME.search(name) if names is None else name in names)
+        type(value) in (str, int) and value != "" and (IDENTIFIER_NAME.search(name) if names is None else name in names)
     ):
         yield name, str(value)
 

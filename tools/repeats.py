@@ -33,10 +33,16 @@ def without_repeats(ledger: Ledger, run: Run, judged: Sequence[Action]) -> list[
 def _bar(ledger: Ledger, twin: Action, run: Run) -> str | None:
     if twin.status == Status.WAITING:
         return f"The same call already waits for a decision as {twin.id}. Do not propose it again."
+    if twin.status == Status.APPROVED and twin.run != run.id:
+        return f"The same call is already due to run as {twin.id}. Do not propose it again."
     # A new message from the user starts a new run, which lifts this bar.
     refused = twin.status in (Status.REJECTED, Status.WITHDRAWN) or twin.edited_away
     if refused and (twin.run == run.id or (run.top_run and ledger.runs.get(twin.run).top_run == run.top_run)):
-        return f"The user turned this call down ({twin.id}). Do not repeat it unless they ask again."
+        return (
+            f"The user turned this call down ({twin.id}). Do not repeat it unless they ask again."
+            if twin.decided_by == run.user
+            else f"This call was turned down ({twin.id}). Do not repeat it unless the user asks again."
+        )
     if twin.kind == "retry" and twin.status == Status.EXPIRED and twin.run == run.id:
         return f"This call may have taken effect already, and nobody agreed to run it again ({twin.id}). Say so."
     return None

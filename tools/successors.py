@@ -45,7 +45,9 @@ class Successors:
     def next_stage(self, action: Action, given: Sequence[Stage]) -> None:
         """It needs another yes: the user's came first, or the data or the policy has changed."""
         successor = Gate(self._toolbox).afresh(action, Proposal([action.call]), given)
-        if successor.status == Status.DENIED:
+        if successor.kind == "outage":
+            self.after_outage(action, successor.why, given)
+        elif successor.status == Status.DENIED:
             self._ledger.actions.move(self._run, action, Status.DENIED, remark=successor.why)
         else:
             self._replace(action, Status.SUPERSEDED, f"It goes on as {successor.id}.", successor)
@@ -53,15 +55,48 @@ class Successors:
     def after_unknown(self, action: Action, cause: str, given: Sequence[Stage]) -> None:
         cause = f"{cause} It is not known whether {action.call.tool} took effect."
         review = f"{cause} Check, then approve to run it again or reject to carry on without."
-        proposal = Proposal([action.call], review, reviewers=checkers_of(action, self._toolbox.desk))
-        successor = Gate(self._toolbox).afresh(action, proposal, given)
-        self._replace(action, Status.UNKNOWN, cause, successor.model_copy(update={"kind": "retry"}))
+        gate, checkers = Gate(self._toolbox), checkers_of(action, self._toolbox.desk)
+        successor = gate.afresh(action, Proposal([action.call], review, reviewers=checkers), given)
+        if successor.status == Status.DENIED:  # The system is down, or the call's own effect now breaks a rule.
+            successor = gate.unjudged(action, why=review, approvers=checkers, passed=list(given))
+        closed = Status.UNKNOWN if action.status == Status.STARTED else Status.SUPERSEDED
+        self._replace(action, closed, cause, successor.model_copy(update={"kind": "retry"}))
 
-    def fallback(self, action: Action) -> Action | None:
+    def after_outage(self, action: Action, cause: str, given: Sequence[Stage]) -> None:
+        """It was approved and cannot run now. It keeps its yeses, and waits for someone to try it again."""
+        self._replace(action, Status.SUPERSEDED, "It could not run.", self._for_later(action, cause, given))
+
+    def ask_again(self, action: Action, warning: str) -> None:
+        """The last approver did not know this, and so decides again. Earlier yeses stand."""
+        why = f"{warning} Approve again if it should still be done."
+        self._replace(action, Status.SUPERSEDED, warning, Gate(self._toolbox).unjudged(action, why=why))
+
+    def after_failure(self, action: Action, cause: str, given: Sequence[Stage]) -> Action | None:
+        """What follows a call that had no effect because its system is down."""
+        entry = self._toolbox.entries.get(action.call.tool)
+        if entry and not entry.policy.fallback and action.writes and given and self._toolbox.desk.handover:
+            return self._for_later(action, cause, given)
+        return self._fallback(action)
+
+    def _for_later(self, action: Action, cause: str, given: Sequence[Stage]) -> Action:
+        return Gate(self._toolbox).unjudged(
+            action,
+            kind="outage",
+            why=f"{action.call.tool} was approved but could not run. Approve to try again, or reject to drop it.",
+            staff_note=cause,  # It may name the company's systems.
+            approvers=checkers_of(action, self._toolbox.desk),
+            passed=list(given),
+        )
+
+    def _fallback(self, action: Action) -> Action | None:
         """The configured stand-in for a call whose system is down. A stand-in has none of its own."""
         entry = self._toolbox.entries.get(action.call.tool)
         fallback = entry and entry.policy.fallback
-        if not fallback or not fallback.tool or any(each.status == Status.FAILED for each in self._before(action)):
+        if (
+            not fallback
+            or not fallback.tool
+            or any(each.status == Status.FAILED for each in self._ledger.actions.predecessors(action))
+        ):
             return None
         try:
             variables = self._toolbox.identity | {"args": action.call.values}
@@ -69,14 +104,6 @@ class Successors:
         except ExpressionError:
             return None
         return Gate(self._toolbox).afresh(action, Proposal([Call(tool=fallback.tool, args=args)]))
-
-    def key(self, action: Action) -> str:
-        """Running an unknown call again uses the first one's key, so that the other side can tell."""
-        unknown = [each for each in self._before(action) if each.status == Status.UNKNOWN]
-        return next((each.id for each in reversed(unknown) if each.signature == action.signature), action.id)
-
-    def _before(self, action: Action) -> list[Action]:
-        return self._ledger.actions.predecessors(action)
 
     def _replace(self, action: Action, to: Status, remark: str, successor: Action) -> Action | None:
         with self._ledger.transaction():

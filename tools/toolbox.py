@@ -27,6 +27,7 @@ from tools.schemas import compact
 from tools.sources import load
 from tools.sources.group import Group, may_ask
 from tools.sources.place import Place
+from tools.withdraw_call import WithdrawCall
 
 MOST_NAMED = 20
 BUILT_IN = "built-in"
@@ -60,7 +61,7 @@ class Toolbox:
         check_policies(self.desk, self._place)
         hand_over = HandOver(context)
         self.entries[hand_over.name] = Entry(hand_over, ToolPolicy(level=Level.READ, approvers=hand_over.terms.roles))
-        own: list[Tool[Any]] = [AskUser(), ReadResult(context)]
+        own: list[Tool[Any]] = [AskUser(), ReadResult(context), WithdrawCall(context)]
         self.offering = Offering(self)
         if sum(not entry.tool.internal for entry in self.entries.values()) > LARGE_DESK:
             own.append(FindTools(self.offering))

@@ -1,13 +1,33 @@
-"""The person who asked may withdraw their request, but not staff's check of whether it already took effect."""
+"""Closes what a request left open. Staff's check of whether it already took effect is not the asker's to close."""
 
 from collections.abc import Iterable
 
 from ledger.book import Ledger
-from state.actions import Action, ActionStatus
+from state.actions import OPEN, Action, ActionStatus
 from state.config import Config
 from state.errors import NotAllowedError
-from state.runs import Person, Run
+from state.runs import Person, Run, RunStatus
+from tools.delegation import child_id
+from tools.ordering import cancel_dependants
 from tools.policy import checkers_of, may_approve
+
+WITHDRAWN = "withdrawn"
+
+
+def withdraw(ledger: Ledger, action: Action, remark: str, by: str | None = None) -> bool:
+    """A run that this leaves with nothing to do ends there: woken, its model would take up the outdated request."""
+    run = ledger.runs.get(action.run)
+    with ledger.transaction():
+        if not ledger.actions.move(run, action, ActionStatus.WITHDRAWN, by=by, remark=remark):
+            return False
+        cancel_dependants(ledger, run, action.step)
+        is_paused = ledger.runs.get(run.id).status == RunStatus.WAITING
+        if is_paused and not ledger.actions.of_run(run.id, *OPEN, limit=1):
+            ledger.runs.close(run, WITHDRAWN)
+            for delegation in ledger.actions.of_run(run.parent_run, ActionStatus.DELEGATED) if run.parent_run else ():
+                if child_id(delegation) == run.id:
+                    withdraw(ledger, delegation, remark, by)
+    return True
 
 
 def check_may_withdraw(ledger: Ledger, config: Config, person: Person, actions: Iterable[Action]) -> None:

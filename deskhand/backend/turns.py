@@ -9,9 +9,10 @@ from ledger.book import Ledger
 from state.actions import RAN, Action, ActionStatus, Arguments, Kind
 from state.report import moment
 from state.runs import Run, RunStatus
+from tools.cautions import with_cautions
 
 Status = ActionStatus
-_CLOSED = (Status.REJECTED, Status.WITHDRAWN, Status.EXPIRED)
+_CLOSED = (Status.REJECTED, Status.WITHDRAWN, Status.EXPIRED, Status.CANCELLED)
 
 
 class Waiting(BaseModel):
@@ -21,6 +22,7 @@ class Waiting(BaseModel):
     tool: str
     args: Arguments
     text: str  # A question, or what to tell the customer while staff are fetched.
+    rivals: list[str]  # What confirming it withdraws, unless both are kept.
     expires: datetime | None
 
 
@@ -51,7 +53,11 @@ def turn_of(ledger: Ledger, run: Run) -> Turn:
         reason=run.reason,
         message=run.goal,
         answer="" if run.ending == RunStatus.FAILED else run.answer,  # A failure's text names the company's systems.
-        requests=[_waiting(each) for each in actions if each.status == Status.WAITING],
+        requests=[
+            _waiting(with_cautions(ledger, ledger.runs.get(each.run), each))
+            for each in actions
+            if each.status == Status.WAITING
+        ],
         receipts=[_outcome(each) for each in ended if each.status != Status.WAITING],
         updated=moment(run.updated_at),
     )
@@ -65,6 +71,7 @@ def _waiting(action: Action) -> Waiting:
         tool=action.call.tool,
         args={} if action.kind == "handover" else action.call.args,
         text=action.call.preview if action.kind in ("question", "handover") else "",
+        rivals=action.rivals,
         expires=moment(action.expires_at) if action.expires_at else None,
     )
 

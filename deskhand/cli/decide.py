@@ -56,6 +56,7 @@ def approve(
     choose: Annotated[int | None, typer.Option(help="Take this option, not the recommended one.")] = None,
     edit: Annotated[str | None, typer.Option(metavar="JSON", help="Keys to change in the arguments.")] = None,
     answer: Annotated[str, typer.Option("--answer", "--reason", help="Your answer to a question, or a note.")] = "",
+    keep_both: Annotated[bool, typer.Option("--keep-both", help="Withdraw no request about the same thing.")] = False,
     every: Every = False,
     run: OfRun = None,
     tool: OfTool = None,
@@ -74,6 +75,7 @@ def approve(
         choose=choose,
         edit=changes,
         message=answer,
+        keep_both=keep_both,
     )
 
 

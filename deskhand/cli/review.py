@@ -40,6 +40,9 @@ class Review:
             runs |= dict.fromkeys(action.run for action in decided)
             self._seen |= {queue[0].id, *(decision.action for decision in decisions)}
             queue = [each for each in queue if each.id not in self._seen]
+            if decided and any(each.rivals for each in queue):  # The decision may have withdrawn one or settled it.
+                fresh = {each.id: each for each in self._service.approvals(self._person)}
+                queue = [fresh[each.id] for each in queue if each.id in fresh]
         with self._showing():
             for run in runs:
                 self._service.carry_on(run)
@@ -61,6 +64,8 @@ class Review:
             return [Decision(action=each.id, approve=True) for each in alike]
         if key == "n":
             return [Decision(action=approval.id, approve=False)]
+        if key == "b":
+            return [Decision(action=approval.id, approve=True, keep_both=True)]
         if key == "t":
             topic = _line("Topic folder")
             return [Decision(action=approval.id, approve=True, edit={"topic": topic})] if topic else self._ask(queue)
@@ -87,6 +92,8 @@ def _keys(approval: Approval, alike: int) -> dict[str, str]:
         keys["t"] = "another topic"
     elif approval.kind != "question":
         keys["e"] = "edit"
+    if approval.rivals:
+        keys["b"] = "yes, and keep both"
     if alike > 1:
         keys["a"] = f"best guess for all {alike} unsure notes"
     return keys | {"n": "no", "s": "skip", "q": "quit"}

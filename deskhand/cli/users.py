@@ -80,6 +80,8 @@ def remove(name: Name, as_json: AsJson = False) -> None:
         raise UsageError("The owner cannot be removed. For a new token, run: deskhand users token owner --new")
     session.service.ledger.people.remove(name)
     _record(session, "remove", name)
+    if left := [action.id for action, run in session.service.waiting(session.person) if run.user == name]:
+        say(f"What {name} asked for still waits: {', '.join(left)}. Close it with: deskhand reject ID", aside=True)
     list_users(as_json)
 
 

@@ -16,6 +16,7 @@ from state.report import Approval, moment
 from state.runs import Run
 from state.text import clip
 from tools.access import missing_roles
+from tools.cautions import with_cautions
 from tools.policy import may_approve, sees_staff_notes
 
 MOST_LISTED = 1000
@@ -41,6 +42,7 @@ def listing(console: Console, call: Call) -> object:
 
 def detail(console: Console, call: Call) -> object:
     action, run = _visible(console, call, call.path["action"])
+    action = with_cautions(console.ledger, run, action)
     origins, entries = Origins(console.ledger, run, action), console.service.services.toolbox(run).entries
     hidden = None if call.person.may_see(run.user) else {"quote", "action"}
     options = [

@@ -28,6 +28,7 @@ class _Answer(_Strict):
     choose: int | None = None
     edited_action: _Edited | None = None
     message: str | None = None
+    keep_both: bool = False
 
 
 class _Answers(_Strict):
@@ -77,7 +78,11 @@ def _decision(action_id: str, answer: _Answer, action: Action | None) -> Decisio
     if answer.type == "respond" and action and (action.kind not in ("question", "handover") or not answer.message):
         raise UsageError(f"respond answers a question, with a message. To turn down {action_id}, send reject.")
     decision = Decision(
-        action=action_id, approve=answer.type != "reject", choose=answer.choose, message=answer.message or ""
+        action=action_id,
+        approve=answer.type != "reject",
+        choose=answer.choose,
+        message=answer.message or "",
+        keep_both=answer.keep_both,
     )
     return _with_edit(decision, answer.edited_action, action) if answer.edited_action and action else decision
 

@@ -28,7 +28,7 @@ class AttendedPlanner(ModelPlanner):
     def next_turn(self) -> Calls | Ending:
         if isinstance(recorded := self._recorded_turn(), Calls):
             return recorded
-        last = outcomes_of(self._ledger.actions.of_step(self._run.id, self._run.step))
+        last = outcomes_of(self._ledger.actions.of_step(self._run.id, self._run.step), self._run.user)
         return self._answer_from_elsewhere(last) or self._attend(last) or super().next_turn()
 
     def _answer_from_elsewhere(self, last: list[Outcome]) -> Ending | None:

@@ -75,7 +75,7 @@ class Conversation:
         return sum(turn.tokens for turn in self.window)
 
     def outcomes(self, turn: Turn) -> list[Outcome]:
-        return outcomes_of(self._ledger.actions.of_step(turn.run, turn.step))
+        return outcomes_of(self._ledger.actions.of_step(turn.run, turn.step), self.run.user)
 
     def add(self, kind: str, messages: Sequence[Message], **fields: Any) -> None:
         with self._ledger.transaction():

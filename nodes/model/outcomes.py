@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from provider.messages import Json, compact_json
 from state.actions import OPEN, Action
 from state.actions import ActionStatus as Status
+from state.runs import OWNER
 from state.settings import fingerprint
 from state.text import clip
+from tools.ordering import chains_of
 from tools.results import length_shown, text_of
 
 PREVIEW_OF_LARGE = 4000
@@ -19,6 +21,7 @@ class Outcome:
     """A call as the model made it, and whatever took its place after an edit, a change or a retry."""
 
     chain: tuple[Action, ...]
+    user: str  # Who asked, as opposed to anyone else who decided.
 
     @property
     def action(self) -> Action:
@@ -64,19 +67,32 @@ class Outcome:
     def _edit(self) -> Json:
         if self.action.call.tool != self.chain[0].call.tool:
             return {"from_fallback": self.action.call.tool}
-        edited = any(each.edited_away for each in self.chain)
-        return {"user_changed_arguments_to": self.action.call.args} if edited else {}
+        edits = [each for each in self.chain if each.edited_away]
+        if all(each.decided_by == self.user for each in edits):
+            return {"user_changed_arguments_to": self.action.call.args} if edits else {}
+        editors = dict.fromkeys(map(self._decider, edits))
+        return {"arguments_changed_to": self.action.call.args, "changed_by": ", then ".join(editors)}
+
+    def _decider(self, action: Action) -> str:
+        """By role, since the model may pass it on to a customer."""
+        if action.decided_by == self.user:
+            return "The user"
+        return f"Staff ({' or '.join(action.approvers) or OWNER})"
 
     def _why_no_data(self) -> str:
         action = self.action
         if self._is_unknown:
             return "The call was cut off, so it may or may not have taken effect. Say so, and do not repeat it."
+        if action.status == Status.APPROVED:
+            return f"It has not run: it waits as {action.id} behind an earlier call of its turn."
+        if action.status == Status.CANCELLED:
+            return f"It did not run. {action.remark} Make the call again only if it is still right."
         if action.status in OPEN:
             return f"It has not run: it waits for a decision as {action.id}. A chat message does not decide it."
         if action.status == Status.PREVIEWED:
             return "This is a dry run, so the call was only previewed. Go on, and say what would be done."
         if action.status == Status.REJECTED:
-            who = f"Staff ({' or '.join(action.approvers)})" if action.approvers else "The user"
+            who = self._decider(action)
             refusal = f"{who} chose not to answer." if action.needs_words else f"{who} rejected this call."
             return f"{refusal} {f'They said: {action.remark}' if action.remark else 'Do not repeat it.'}"
         if action.result and action.status == Status.FAILED:
@@ -88,14 +104,10 @@ class Outcome:
     def describe(self, longest_arguments: int = 120) -> str:
         arguments = compact_json(self.action.call.args)
         arguments = clip(arguments, longest_arguments)
-        return f"{self.action.id} {self.action.call.tool} {arguments}: {self.line}"
+        edited = f" (as edited by: {editors})" if (editors := self._edit().get("changed_by")) else ""
+        return f"{self.action.id} {self.action.call.tool} {arguments}{edited}: {self.line}"
 
 
-def outcomes_of(step: Iterable[Action]) -> list[Outcome]:
+def outcomes_of(step: Iterable[Action], user: str) -> list[Outcome]:
     """One for each call of a step, in the model's order."""
-    chains: dict[str, list[Action]] = {}
-    for action in step:
-        chain = chains.get(action.replaces or "", [])
-        chain.append(action)
-        chains[action.id] = chain
-    return [Outcome(tuple(chain)) for action, chain in chains.items() if chain[0].id == action]
+    return [Outcome(chain, user) for chain in chains_of(step)]

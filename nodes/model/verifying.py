@@ -2,7 +2,7 @@
 
 import re
 
-from state.actions import RAN, ActionStatus
+from state.actions import RAN, WITHDRAW, ActionStatus
 from tools.provenance import Known
 from tools.results import text_of
 from tools.toolbox import Toolbox
@@ -45,7 +45,9 @@ def _claimed_deeds(answer: str, toolbox: Toolbox) -> list[str]:
     deeds = []
     for action in toolbox.context.ledger.actions.done_on(toolbox.context.run.thread):
         entry = toolbox.entries.get(action.call.tool)
-        if not action.internal:
+        if action.internal and action.call.tool == WITHDRAW:
+            deeds.append(Deed("cancel", "", text_of(action), writes=True))
+        elif not action.internal:
             deeds.append(
                 Deed(action.call.tool, entry.tool.description if entry else "", text_of(action), action.writes)
             )

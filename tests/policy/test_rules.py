@@ -130,12 +130,11 @@ def test_an_error_in_a_good_reply_is_a_failure(desk, model):
     assert "card expired" in last_error(model)
 
 
-@pytest.mark.parametrize(("fault", "outcome"), [({"drop_reply": True}, "done"), ({"down": ["refund"]}, "failed")])
-def test_a_named_read_settles_an_unknown_outcome(desk, model, fault, outcome):
+def test_a_named_read_settles_an_unknown_outcome(desk, model):
     set_up_store(desk, {"refund": {"settle": ORDER["order"] | {"done_when": "args.amount in result.refunds"}}})
-    change_store(desk, **fault)
+    change_store(desk, drop_reply=True)
     report = desk.approve(ask_refund(desk, model, 100).approvals[0].id, CUSTOMER)
-    assert ([each.outcome for each in report.receipts], report.approvals) == ([outcome], [])
+    assert ([each.outcome for each in report.receipts], report.approvals) == (["done"], [])
     assert effects(desk).count("refund") == 1
 
 

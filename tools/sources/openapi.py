@@ -10,7 +10,7 @@ import httpx2
 from state.actions import Arguments, Result
 from state.errors import DeskhandError, UsageError
 from state.sources import OpenApiSource
-from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
+from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.sources.access import SAFE_METHODS, Access, source_url
 from tools.sources.kit import Kit, SchemaTool, SourceError, one_line
 from tools.sources.openapi_document import Document
@@ -101,8 +101,10 @@ class ApiTool(SchemaTool):
         if reply.status in NOT_TAKEN_UP:
             return TryAgainError(message)
         if reply.status >= 500 and reply.status != 501:
-            # Even a 503 may come from a proxy that had already passed the request on.
-            return TryAgainError(message) if self._is_safe else OutcomeUnknownError(message)
+            if self._is_safe:
+                return TryAgainError(message)
+            # Even a 503 may come from a proxy that has passed the request on to a server that is still at work.
+            return UnclearAnswerError(message) if reply.status == 500 else OutcomeUnknownError(message)
         return DeskhandError(message)
 
 

@@ -7,6 +7,7 @@ steps:
     args: {order_id: A10002, amount: 2500, reason: The battery.}
   - approve: create_refund
     args: {amount: 2500}
+    keep_both: true
   - approve: create_refund
     args: {amount: 2500}
     refused: [supervisor]

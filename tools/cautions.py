@@ -1,0 +1,63 @@
+"""What a person must know about a waiting action that was not yet true, or may not stay true, when it was recorded."""
+
+from ledger.book import Ledger
+from state.actions import Action, ActionStatus, Level
+from state.runs import Run
+from state.text import clip
+from tools.ordering import order_of
+from tools.rivals import own_rivals_of, rivals_of
+from tools.shaping import as_text
+
+LONGEST_ARGUMENTS = 200
+MOST_NAMED = 3
+
+
+def with_cautions(ledger: Ledger, run: Run, action: Action) -> Action:
+    """The action for showing, with its rivals named and its `why` brought up to date."""
+    if action.status != ActionStatus.WAITING:
+        return action
+    rivals = own_rivals_of(ledger, run, action)
+    cautions = [_about_rival(each) for each in rivals[-MOST_NAMED:]]
+    if (
+        action.position > 1
+        and not action.series
+        and (first := order_of(ledger, run, action.step).behind.get(action.id))
+    ):
+        cautions.append(f"It runs only after {first.call.tool} ({first.id}).")
+    if (removed := removal_warning(ledger, run, action)) and removed not in action.why:
+        cautions.insert(0, removed)
+    if not cautions:
+        return action
+    return action.model_copy(update={"why": " ".join([action.why, *cautions]), "rivals": [each.id for each in rivals]})
+
+
+def removal_warning(ledger: Ledger, run: Run, action: Action) -> str | None:
+    if (action.level or Level.READ) < Level.BUSINESS_WRITE or not ledger.people.removed_since(run.user, run.started_at):
+        return None
+    return f"{run.user} asked for this, and has since been removed as a user."
+
+
+def reason_to_ask_again(ledger: Ledger, run: Run, action: Action) -> str | None:
+    """What has happened since an action was allowed that a person must see before it runs."""
+    if any(
+        its_run.user == run.user and its_run.started_at > run.started_at
+        for _, its_run in rivals_of(ledger, run, action)
+    ):
+        return "A later request may be meant in its place."
+    return _unseen_removal(ledger, run, action)
+
+
+def _unseen_removal(ledger: Ledger, run: Run, action: Action) -> str | None:
+    """The warning, unless it was part of what the last approver decided on."""
+    if not (warning := removal_warning(ledger, run, action)):
+        return None
+    edited = [each for each in ledger.actions.predecessors(action)[:1] if each.edited_away]
+    shown = edited[0] if edited and edited[0].decided_at == action.decided_at else action
+    return None if shown.decided_by and warning in shown.why else warning
+
+
+def _about_rival(rival: Action) -> str:
+    call = f"{rival.id} ({rival.call.tool} {clip(as_text(rival.call.args), LONGEST_ARGUMENTS)})"
+    if rival.kind == "retry":
+        return f"{call} may be about the same thing, and may have taken effect."
+    return f"Approving it withdraws {call}, unless you keep both."

@@ -1,0 +1,55 @@
+"""A yes to one of several rivals is a choice: it withdraws the others, unless the person keeps both."""
+
+from collections.abc import Sequence
+
+from ledger.book import Ledger
+from state.actions import Action, Decision
+from state.errors import UsageError
+from state.runs import Person, Run
+from tools.policy import may_decide, may_withdraw
+from tools.rivals import rivals_of
+from tools.withdrawal import withdraw
+
+_KEEP_BOTH = "If both are wanted, approve with --keep-both."
+
+
+def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[Decision, Action]]) -> None:
+    """Call it in the transaction that recorded the yeses, so that a refusal takes them back."""
+    keeping = {action.id: decision.keep_both for decision, action in yeses}
+    for decision, action in yeses:
+        run, kept = ledger.runs.get(action.run), []
+        for rival, its_run in rivals_of(ledger, run, action):
+            if rival.id in keeping:
+                if not (decision.keep_both or keeping[rival.id]):
+                    raise UsageError(
+                        f"{decision.action} and {rival.id} may be about the same thing, so nothing was approved. "
+                        f"Approve the one that is meant, or reject the other. {_KEEP_BOTH}"
+                    )
+                kept.append(rival.id)
+            elif its_run.user == run.user:
+                _check_may_choose(person, decision, (action, run), (rival, its_run))
+                if decision.keep_both or rival.kind == "retry":
+                    kept.append(rival.id)
+                else:
+                    withdraw(ledger, rival, f"{action.id} was approved in its place.", by=person.name)
+        if kept:
+            ledger.actions.keep_with(action, kept)
+
+
+def _check_may_choose(person: Person, decision: Decision, one: tuple[Action, Run], other: tuple[Action, Run]) -> None:
+    (action, run), (rival, its_run) = one, other
+    if action.kind == "retry":
+        return
+    if rival.kind == "retry":
+        if not decision.keep_both:
+            raise UsageError(
+                f"{rival.id} may be about the same thing, and may have taken effect. "
+                f"{decision.action} still waits until that has been checked. {_KEEP_BOTH}"
+            )
+    elif its_run.started_at > run.started_at and not (
+        may_decide(person, rival, its_run) or may_withdraw(person, rival, its_run)
+    ):
+        raise UsageError(
+            f"{run.user} has since asked for {rival.id}, which may be meant in place of {decision.action}. "
+            f"{decision.action} can be approved once that has been decided."
+        )
