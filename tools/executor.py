@@ -28,7 +28,7 @@ from tools.ordering import cancel_dependants, is_held_up
 from tools.overruns import attempt_key, is_still_running, succeeded_late, watch_overrun
 from tools.policy import check_may_ask, may_decide
 from tools.rates import over_rate_limit
-from tools.recovery import toolbox_for_recovery
+from tools.recovery import toolbox_for_change
 from tools.shaping import shape
 from tools.successors import Successors
 from tools.toolbox import Entry, Toolbox
@@ -45,7 +45,9 @@ def holding(scope: str | None, ledger: Ledger, toolbox_for: ToolboxFor) -> Itera
     with ledger.locks.hold("scope", scope):
         for orphan in ledger.actions.started_in(scope):
             run = ledger.runs.get(orphan.run)
-            Executor(run, ledger, partial(toolbox_for_recovery, toolbox_for=toolbox_for)).recover(orphan)
+            Executor(run, ledger, partial(toolbox_for_change, orphan, ledger=ledger, toolbox_for=toolbox_for)).recover(
+                orphan
+            )
         yield
 
 

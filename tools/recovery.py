@@ -24,7 +24,3 @@ def toolbox_for_change(action: Action, run: Run, ledger: Ledger, toolbox_for: Ca
     config = ledger.settings.config
     desks = config.desks | {run.desk: Desk(tools={action.call.tool: ToolPolicy()})}
     return Toolbox(Context(run, replace(ledger.settings, config=config.model_copy(update={"desks": desks})), ledger))
-
-
-def toolbox_for_recovery(run: Run, toolbox_for: Callable[[Run], Toolbox]) -> Toolbox:
-    return toolbox_for(run)

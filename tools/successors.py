@@ -74,7 +74,8 @@ class Successors:
     def after_failure(self, action: Action, cause: str, given: Sequence[Stage]) -> Action | None:
         """What follows a call that had no effect because its system is down."""
         entry = self._toolbox.entries.get(action.call.tool)
-        if entry and not entry.policy.fallback and action.writes and given and self._toolbox.desk.handover:
+        is_approved_write = action.writes and given and not action.scope  # A busy file is no outage.
+        if is_approved_write and entry and not entry.policy.fallback and self._toolbox.desk.handover:
             return self._for_later(action, cause, given)
         return self._fallback(action)
 

@@ -92,7 +92,7 @@ def test_with_the_shop_down_a_refund_keeps_its_yeses_and_staff_are_told(desk, sh
         until(lambda: "could not run" in str(inbox.got), "the notice")
     (held,) = desk.service.approvals(SUPPORT)
     assert (report.status, held.kind, len(asked)) == ("waiting", "outage", 4)
-    assert "could not be checked" in held.preview and "127.0.0.1" not in repr(report)
+    assert "could not be checked" in held.preview and "could not be checked" not in repr(report)
     shop.loses = lambda call: None
     assert desk.approve(held.id, SUPPORT).status == "done"
     assert [row["amount"] for row in rows(shop, "refunds")] == [600000]
