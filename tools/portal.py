@@ -1,4 +1,4 @@
-"""The one event loop of the process's tools. Nodes are synchronous, and reach async code through it."""
+"""The event loops of the process's tools. Nodes are synchronous, and reach async code through them."""
 
 import asyncio
 from concurrent.futures import Future
@@ -11,13 +11,14 @@ from anyio.from_thread import BlockingPortal
 _starting = Lock()
 
 
-def portal() -> BlockingPortal:
+def portal(name: str = "portal") -> BlockingPortal:
+    """Each name has a loop of its own."""
     with _starting:
-        return _start()
+        return _start(name)
 
 
 @cache
-def _start() -> BlockingPortal:
+def _start(name: str) -> BlockingPortal:
     """On a daemon thread that is never joined, so that a tool that blocks the loop cannot hang the exit."""
     started: Future[BlockingPortal] = Future()
 
@@ -34,5 +35,5 @@ def _start() -> BlockingPortal:
             with suppress(SystemExit, KeyboardInterrupt):
                 loop.run_until_complete(serving)
 
-    Thread(target=run, name="deskhand-portal", daemon=True).start()
+    Thread(target=run, name=f"deskhand-{name}", daemon=True).start()
     return started.result()

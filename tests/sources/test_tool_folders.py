@@ -2,6 +2,7 @@
 
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,8 @@ from state.errors import UsageError
 from tests.support.calls import data, error, toolbox, use
 from tests.support.desk import write_files
 from tests.support.inboxes import silent_port
-from tests.support.server import free_port
+from tests.support.server import free_port, until
+from tools.portal import portal
 from tools.sources.packages import DESKHAND_PACKAGES
 
 
@@ -59,6 +61,7 @@ def region(name):
         "from tools import crm; found = crm.NAME",
         "from memory import NAME as found",
         "from .tools.crm import NAME as found",
+        "from json import NAME as found",
         "from . import json; found = json.NAME",
         "import importlib.util; importlib.util.find_spec; found = importlib.import_module('tools.crm').NAME",
         "import os, sys; sys.path.insert(0, os.path.dirname(__file__)); from helpers import NAME as found",
@@ -81,6 +84,12 @@ def test_a_folder_cannot_import_what_only_another_has(desk):
         toolbox(desk)
 
 
+def test_an_error_names_a_module_as_its_author_does(desk):
+    install(desk, {"eu/main.py": "from state import REGION"} | region("eu"), eu="eu/main.py")
+    with pytest.raises(UsageError, match="cannot import name 'REGION' from 'state'"):
+        toolbox(desk)
+
+
 def test_libraries_and_what_the_folder_lacks_come_from_outside(desk):
     top = "import json, yaml\nfrom tools.contract import Tool\nfrom state import errors"
     value = "[json.loads('1'), yaml.safe_load('2'), Tool.__module__, errors.__name__]"
@@ -99,6 +108,20 @@ def test_files_of_one_folder_share_its_modules_whatever_they_are_called(desk):
     }
     install(desk, files, first="tools/订单 v1.2.py", second="tools/crm-api.py", third="tools/third.py")
     assert [data(use(desk, name)) for name in ("first", "second", "third")] == [1, 2, 3]
+
+
+def test_an_async_tool_that_blocks_its_loop_holds_up_no_other_source(desk):
+    wait = "(here / 'began').touch()\n    while not (here / 'go').exists(): time.sleep(0.01)"
+    code = tool_file("stuck", "import pathlib, time; here = pathlib.Path(__file__).parent", wait, "'ended'")
+    install(desk, {"stuck.py": code.replace("def ", "async def ")}, stuck="stuck.py")
+    with ThreadPoolExecutor() as pool:
+        stuck = pool.submit(use, desk, "stuck")
+        until((desk.home / "began").exists, "the tool to begin")
+        try:
+            assert pool.submit(portal().call, lambda: "free").result(30) == "free"
+        finally:
+            (desk.home / "go").touch()
+    assert data(stuck.result()) == "ended"
 
 
 def test_the_names_that_a_folder_may_reuse_are_all_of_deskhands():

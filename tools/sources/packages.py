@@ -2,8 +2,10 @@
 
 import builtins
 import importlib
+import re
 import site
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -20,21 +22,28 @@ DESKHAND_PACKAGES = frozenset(
 _DESKHAND_ROOT = Path(__file__).resolve().parents[2]
 _packages: dict[str, "_Package"] = {}
 _files: dict[str, Path] = {}  # Tool files that no import statement could name, such as ops.v2.py.
+_registering = threading.Lock()
 
 
 def import_file(path: Path) -> ModuleType:
     name = f"_deskhand_tools_{fingerprint(str(path.parent))}"
-    if name not in _packages:
-        _packages[name] = _Package(name, path.parent)
-    if _Finder not in sys.meta_path:
-        sys.meta_path.insert(0, _Finder)
+    with _registering:
+        if name not in _packages:
+            _packages[name] = _Package(name, path.parent)
+        if _Finder not in sys.meta_path:
+            sys.meta_path.insert(0, _Finder)
     importlib.invalidate_caches()  # The file may be new since the folder was last listed.
     usual = _find(path.stem, [str(path.parent)])
-    if usual and usual.origin == str(path):
-        return importlib.import_module(f"{name}.{path.stem}")
-    name += f"._{fingerprint(path.name)}"
-    _files[name] = path
-    return importlib.import_module(name)
+    is_usual = usual and usual.origin == str(path)
+    module = f"{name}.{path.stem}" if is_usual else f"{name}._{fingerprint(path.name)}"
+    if not is_usual:
+        _files[module] = path
+    with _packages[name].loading:
+        return importlib.import_module(module)
+
+
+def without_private_names(message: str) -> str:
+    return re.sub(r"_deskhand_tools_\w+\.", "", message)
 
 
 class _Package:
@@ -42,6 +51,7 @@ class _Package:
 
     def __init__(self, name: str, folder: Path) -> None:
         self._name, self._folder = name, folder
+        self.loading = threading.Lock()  # Files that import each other would see one another half loaded.
         self.builtins = _Builtins(vars(builtins), __import__=self._import)
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(import_module=self._import_module, __getattr__=importlib.__getattribute__)
@@ -59,7 +69,10 @@ class _Package:
     ) -> ModuleType:
         if level or not (own := self._own_name(name, fromlist or (), (globals or {}).get("__name__"))):
             module = builtins.__import__(name, globals, locals, fromlist or (), level)
-            return self._importlib if module is importlib else module
+            lacks_a_name = any(each != "*" and not hasattr(module, each) for each in fromlist or ())
+            if level or not (lacks_a_name and _find(name, [str(self._folder)])):
+                return self._importlib if module is importlib else module
+            own = f"{self._name}.{name}"  # `from limits import MOST`: the installed limits cannot be meant.
         module = builtins.__import__(own, fromlist=fromlist or ())
         return module if fromlist else sys.modules[own.rsplit(".", name.count("."))[0]]  # `import a.b` binds a.
 

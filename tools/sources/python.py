@@ -1,6 +1,5 @@
 """LangChain tools from a Python file."""
 
-import threading
 import traceback
 from functools import partial
 from typing import Any
@@ -20,12 +19,10 @@ from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
 from tools.portal import portal
 from tools.schemas import Schema
 from tools.sources.kit import Kit, SchemaTool, cause_of, one_line
-from tools.sources.packages import import_file
+from tools.sources.packages import import_file, without_private_names
 from tools.sources.place import Place
 from tools.sources.printing import as_foreign, guard_exit, guard_stdout
 from tools.sources.references import written_out
-
-_importing = threading.Lock()  # Desks can share a file, and none may see it half loaded.
 
 
 def load(source: PythonSource, place: Place) -> Kit:
@@ -33,12 +30,11 @@ def load(source: PythonSource, place: Place) -> Kit:
     path = place.file(source.python)
     guard_stdout()
     try:
-        with _importing:
-            module = as_foreign(partial(import_file, path))
+        module = as_foreign(partial(import_file, path))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f"{path}, line {lines[-1]}," if lines else path
-        raise place.wrong(f"{where} cannot be loaded: {cause_of(error)}") from error
+        raise place.wrong(f"{where} cannot be loaded: {without_private_names(cause_of(error))}") from error
     guard_exit()
     found: dict[str, BaseTool] = {}
     for value in vars(module).values():
@@ -59,7 +55,9 @@ class LangChainTool(SchemaTool):
     def call(self, args: Arguments, attempt: Attempt) -> Result:
         config: RunnableConfig = {"configurable": {"idempotency_key": attempt.key}}
         if _is_async(self._tool):
-            return Result(data=as_foreign(lambda: portal().call(self._await, dict(args), config, attempt.timeout)))
+            # Not the loop of Deskhand's own calls: a tool that blocks it would leave their writes in doubt.
+            loop = portal("python-tools")
+            return Result(data=as_foreign(lambda: loop.call(self._await, dict(args), config, attempt.timeout)))
         try:
             return Result(data=as_foreign(lambda: self._tool.invoke(dict(args), config)))
         except BaseException as error:
