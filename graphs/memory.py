@@ -17,8 +17,10 @@ from state.memories import Compacted, Forgetting, Found, Kept, Kind, Memory, Sho
 from state.report import moment
 from state.runs import Person
 from state.settings import Settings
+from tools.withdrawal import check_may_withdraw
 
 if TYPE_CHECKING:
+    from graphs.user_files import UserFiles
     from memory.finder import Finder
     from memory.transfer import Imported
 
@@ -30,6 +32,7 @@ class MemoryService:
             raise NotAllowedError(f"{person.name} may not use the memory of {user}.")
         self._settings, self._ledger, self._person = settings, ledger, person
         self._store = Store(ledger, user or person.name)
+        self._facts = Facts(self._store, by=person.name)
 
     def listing(
         self, kind: Kind | None = None, profile: bool = False, everything: bool = False, limit: int | None = None
@@ -63,18 +66,18 @@ class MemoryService:
         return [self._kept(fact) for fact in self._store.told_in(run)]
 
     def add(self, text: str) -> Kept:
-        return self._kept(Facts(self._store).add(text))
+        return self._kept(self._facts.add(text))
 
     def confirm(self, memory: str) -> Kept:
-        return self._kept(Facts(self._store).confirm(self._store.get(memory)))
+        return self._kept(self._facts.confirm(self._store.get(memory)))
 
     def correct(self, memory: str, text: str) -> Kept:
-        return self._kept(Facts(self._store).add(text, in_place_of=self._store.get(memory)))
+        return self._kept(self._facts.add(text, in_place_of=self._store.get(memory)))
 
     def import_lines(self, content: str, source: str, confirm: bool = False) -> "Imported":
         from memory.transfer import import_lines
 
-        return import_lines(self._store, content, source, confirm)
+        return import_lines(self._store, content, source, confirm, by=self._person.name)
 
     def export(self) -> list[Shown]:
         """In the order of storing, which is a conversation's order."""
@@ -82,23 +85,25 @@ class MemoryService:
 
     def compact(self) -> Compacted:
         self.finish_erasure()
-        return compact(self._store)
+        return compact(self._store, by=self._person.name)
 
     def keep_up(self) -> None:
         self.finish_erasure()
         compact_if_due(self._store)
 
-    def preview(self, memory: str | None) -> Forgetting:
+    def preview(self, memory: str | None, keep_unrelated: bool = False) -> Forgetting:
         """What `forget` would do. No memory means all of the user."""
-        return self._preview(Erasure(self._store, memory))
+        return self._preview(Erasure(self._store, memory, keep_unrelated))
 
-    def forget(self, memory: str | None) -> Forgetting:
+    def forget(self, memory: str | None, keep_unrelated: bool = False) -> Forgetting:
         """It waits for the user's runs that are in flight, since they may hold the text."""
         locked: list[str] = []
         preview = None
         while preview is None:
-            preview = self._erase(memory, locked)
+            preview = self._erase(memory, keep_unrelated, locked)
         self.finish_erasure()
+        if memory is None:
+            self._files().delete_orphans()
         if preview.threads:
             runs = RunService(self._settings)
             for thread in preview.threads:
@@ -119,25 +124,35 @@ class MemoryService:
         wash(self._settings)
         self._store.set_state(erasing=False)
 
+    def _files(self) -> "UserFiles":
+        from graphs.user_files import UserFiles
+
+        return UserFiles(self._settings, self._ledger, self._store.user)
+
     def _kept(self, memory: Memory) -> Kept:
         return Kept(
             **dict(Shown.of(memory)), replaces=[Shown.of(old) for old in self._store.where(replaced_by=memory.id)]
         )
 
-    def _erase(self, memory: str | None, locked: list[str]) -> Forgetting | None:
+    def _erase(self, memory: str | None, keep_unrelated: bool, locked: list[str]) -> Forgetting | None:
         """None if a thread that holds the text is advancing. It is added to `locked`, for the next try to wait on."""
         locks = self._ledger.locks
         with ExitStack() as held:
             for thread in locked:
                 held.enter_context(locks.hold("thread", thread))
+            if memory is None:
+                held.enter_context(self._files().libraries_held())
             with self._ledger.transaction():
-                erasure = Erasure(self._store, memory)
+                erasure = Erasure(self._store, memory, keep_unrelated)
                 preview = self._preview(erasure)
                 busy = [each for each in preview.threads if each in locked or locks.is_held("thread", each)]
                 if not set(busy) <= set(locked):
                     locked[:] = busy
                     return None
+                check_may_withdraw(self._ledger, self._settings.config, self._person, erasure.open_actions())
                 drop_checkpoints(self._settings, preview.threads)  # First: runs do without them if the rest fails.
+                if memory is None:
+                    self._files().delete()
                 erasure.apply(by=self._person.name)
         return preview
 

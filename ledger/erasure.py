@@ -31,14 +31,19 @@ class UserTexts:
         return [row["id"] for row in self._database.read(query)]
 
     def all(self) -> Sequence[RowMapping]:
-        """Each piece's id, run and text, apart from the memories' own."""
+        """Each piece's id, run, source and text, apart from the memories' own."""
         of_memories = select(memories.c.text_ref).where(memories.c.user == self._user)
-        query = select(*contents.c["id", "run", "text"]).where(contents.c.owner == self._user)
+        query = select(*contents.c["id", "run", "source", "text"]).where(contents.c.owner == self._user)
         return self._database.read(query.where(contents.c.id.not_in(of_memories)))
 
     def actions(self) -> Sequence[RowMapping]:
-        columns = actions.c["id", "tool", "status", "scope", "call_ref", "result_ref"]
+        columns = actions.c["id", "run", "kind", "tool", "status", "scope", "call_ref", "result_ref", "remark_ref"]
         return self._database.read(select(*columns).where(actions.c.run.in_(self._runs)))
+
+    def event_kinds(self) -> dict[str, str]:
+        """For each piece that is the text of an event, the event's kind."""
+        query = select(events.c.text_ref, events.c.kind).where(events.c.run.in_(self._runs), events.c.text_ref != "")
+        return {row["text_ref"]: row["kind"] for row in self._database.read(query)}
 
     def prompt_parts(self) -> dict[str, set[str]]:
         """For each piece that a model was sent, the runs that sent it."""
@@ -72,6 +77,9 @@ class UserTexts:
             self._database.write(actions.update().where(own).values(blank))
             self._database.write(turns.delete().where(turns.c.run.in_(self._runs)))
             self._database.write(runs.update().where(runs.c.user == self._user).values(ended))
+            jobs = select(runs.c.id, runs.c.job).where(runs.c.user == self._user, runs.c.job.is_not(None))
+            unnamed = [{"run": row["id"], "job": {"name": row["job"]["name"]}} for row in self._database.read(jobs)]
+            self._database.write(runs.update().where(runs.c.id == bindparam("run")), unnamed)  # Options name notes.
 
 
 def threads_holding(settings: Settings, text: str) -> set[str]:

@@ -105,12 +105,12 @@ class Listings:
         return Counter(pairwise(["start", *names])), names[-1] if names else None
 
     def audit(self, *, viewer: str, user: str, kind: str, words: str, before: int | None, limit: int) -> list[Event]:
-        """Newest first. A `viewer` sees what happened in their runs, and what they did in others'."""
+        """Newest first. A `viewer` sees what happened in their runs and memory, and what they did in others'."""
         wanted = [_is_among([each for each in AUDITED if kind in ("", each)])]
         if viewer:
-            wanted.append(
-                or_(events.c.user == viewer, events.c.run.in_(select(runs.c.id).where(runs.c.user == viewer)))
-            )
+            in_own_run = events.c.run.in_(select(runs.c.id).where(runs.c.user == viewer))
+            in_own_memory = (events.c.kind == "memory") & (events.c.data["of"].as_string() == viewer)
+            wanted.append(or_(events.c.user == viewer, in_own_run, in_own_memory))
         if user:
             wanted.append(events.c.user == user)
         if before is not None:

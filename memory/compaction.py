@@ -8,7 +8,6 @@ from datetime import datetime
 from memory.search.text import sentences
 from memory.store import Store, gist
 from state.memories import Compacted, Memory
-from state.runs import Event
 
 MONTH = 30 * 86_400
 ARCHIVE_AFTER = 183 * 86_400
@@ -23,11 +22,11 @@ def digest_id(at: float) -> str:
 def compact_if_due(store: Store) -> None:
     state = store.state()
     if state and time.time() - state["compacted_at"] > MONTH:
-        compact(store, unasked=True)
+        compact(store, by=None)
 
 
-def compact(store: Store, unasked: bool = False) -> Compacted:
-    """`unasked`, it spares what arrived in the last six months, however old its date. Nothing is deleted."""
+def compact(store: Store, by: str | None) -> Compacted:
+    """Asked `by` nobody, it spares what arrived in the last six months, however old its date. Nothing is deleted."""
     now = time.time()
     with store.ledger.transaction():
         everything = [memory for memory in store.where() if memory.kind != "digest"]
@@ -36,7 +35,7 @@ def compact(store: Store, unasked: bool = False) -> Compacted:
             memory
             for memory in store.where(status="active", in_profile=False)
             if memory.kind != "digest"
-            and max(memory.at, memory.recalled_at or 0, memory.stored_at if unasked else 0) < now - ARCHIVE_AFTER
+            and max(memory.at, memory.recalled_at or 0, 0 if by else memory.stored_at) < now - ARCHIVE_AFTER
         ]
         store.update(idle, status="archived")
         months = defaultdict(list)
@@ -45,7 +44,7 @@ def compact(store: Store, unasked: bool = False) -> Compacted:
                 months[digest_id(memory.at)].append(memory)
         store.put([_digest(name, memories) for name, memories in months.items()])
         store.set_state(compacted_at=now)
-        store.ledger.events.add(Event(kind="memory", name="compacted", user=store.user))
+        store.audit("compacted", by or store.user)
     return Compacted(merged=merged, archived=len(idle), digests=sorted(name for name in months if store.find(name)))
 
 

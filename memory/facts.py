@@ -10,7 +10,7 @@ from memory.store import Store, clean, gist, new_id
 from state.actions import Action, ActionStatus
 from state.errors import DeskhandError, UsageError
 from state.memories import FORGOTTEN, How, Memory, Tie
-from state.runs import Event, Run
+from state.runs import Run
 from state.settings import fingerprint
 
 LONGEST_ADDED = 2000
@@ -32,8 +32,10 @@ def notes_preferences(store: Store) -> dict[str, Any]:
 
 
 class Facts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, by: str | None = None) -> None:
+        """`by` is who acts, if not the memory's user."""
         self._store = store
+        self._by = by or store.user
 
     def learn(self, run: Run, said: list[str]) -> None:
         for statement in (each for message in said for each in statements(message) if FORGOTTEN not in each.quote):
@@ -66,7 +68,7 @@ class Facts:
             return fact
 
     def add(self, text: str, in_place_of: Memory | None = None) -> Memory:
-        """Typed by the user, so it counts as confirmed."""
+        """Typed by a person, so it counts as confirmed."""
         if not (text := clean(text)):
             raise UsageError("The text is empty. Say what to remember.")
         if len(text) > LONGEST_ADDED:
@@ -78,7 +80,7 @@ class Facts:
             fact = same or self._new(statement, None)
             if same and gist(same.text) != gist(text):
                 fact = self._new(statement, None)  # The same value in other words, which may say more.
-            self._tie(fact, "added", None)
+            self._tie(fact, "added", None, in_place_of)
             if in_place_of and in_place_of.number != fact.number:
                 self._store.update([fact], attribute=fact.attribute or in_place_of.attribute)
                 self._store.update([in_place_of], status="superseded", replaced_by=fact.id)
@@ -138,11 +140,11 @@ class Facts:
         self._store.keep([fact])
         return self._store.get(fact.id)
 
-    def _tie(self, memory: Memory, how: How, run: Run | None) -> None:
+    def _tie(self, memory: Memory, how: How, run: Run | None, corrected: Memory | None = None) -> None:
         place = {"thread": run.thread, "run": run.id} if run else {}
         self._store.tie([memory], Tie(how=how, at=time.time(), **place))
-        event = Event(kind="memory", name=how, run=place.get("run"), user=memory.user, data={"memory": memory.id})
-        self._store.ledger.events.add(event)
+        replaces = {"replaces": corrected.id} if corrected else {}
+        self._store.audit("corrected" if corrected else how, self._by, place.get("run"), memory=memory.id, **replaces)
 
     def attribute(self, statement: Statement | None) -> str | None:
         return fingerprint(self._store.user, statement.attribute) if statement and statement.attribute else None

@@ -11,6 +11,7 @@ from ledger.contents import storable
 from ledger.memories import Memories
 from memory.search.text import content_key, fold
 from state.memories import Memory
+from state.runs import Event
 from state.secrets import redact
 from state.settings import fingerprint
 
@@ -76,6 +77,12 @@ class Store(Memories):
                     self.keep([memory])
                 elif old.text != memory.text and old.origin == memory.origin:
                     self.reword(old, memory.text)
+
+    def audit(self, name: str, by: str, run: str | None = None, **data: object) -> None:
+        """`by` is whoever acted, who need not be the memory's user."""
+        text = "" if by == self.user else f"In the memory of {self.user}."
+        event = Event(kind="memory", name=name, run=run, user=by, data={"of": self.user, **data}, text=text)
+        self.ledger.events.add(event)
 
     def profile(self) -> list[Memory]:
         return self.where(kind="fact", status="active", in_profile=True)

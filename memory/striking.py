@@ -11,9 +11,10 @@ from memory.search.text import UNSPACED, key_terms, sentences, terms, width
 from memory.statements import statement_in
 from state.memories import FORGOTTEN
 
-LEAST_WIDTH = 6  # A shorter text, such as "yes", is in everything.
+LEAST_WIDTH = 6  # A shorter text, such as "yes", is in everything, so it is struck only in runs that saw it.
 ECHO_SHARE = 0.6
 _START = 10
+_DIGITS_OF_A_PHONE = 7
 # Values that the code reads back. They are Deskhand's own words.
 STRUCTURE = frozenset({"role", "tool", "call_id", "finish_reason"})
 _OWN_WORDS = {"status": ("ok", "error", "not_run", "unknown")}
@@ -23,6 +24,7 @@ _LETTER = r"A-Za-z0-9"
 _SENTENCE = re.compile(r"(?:[^.!?。！？；\n]|\.(?=\S))+")
 _RARE = re.compile(r"(?<![\w@.-])[A-Za-z0-9][\w.@+-]{2,80}[A-Za-z0-9]", re.ASCII)
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{5,}}")
+_DATE = re.compile(r"\d{4}\D\d\d?\D\d\d?\D?|\d\d?\D\d\d?\D\d{4}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -46,9 +48,19 @@ def _telling_parts(text: str) -> Iterable[str]:
     for word in _RARE.findall(text):
         if re.search(r"[\d@]", word) and not _YEAR.fullmatch(word):
             yield word
-    for statement in filter(None, map(statement_in, sentences(text))):
-        if width(statement.value) > 3 and statement.value not in ("True", "False"):
-            yield statement.value
+    for value in _values(text):
+        is_short_name = value.isalpha() and bool(key_terms(value))
+        if (width(value) > 3 or is_short_name) and value not in ("True", "False"):
+            yield value
+
+
+def _values(text: str) -> Iterable[str]:
+    return (statement.value for statement in filter(None, map(statement_in, sentences(text))))
+
+
+def _is_unique(value: str) -> bool:
+    """A phone number or an e-mail address means the same wherever it stands."""
+    return "@" in value or (sum(map(str.isdigit, value)) >= _DIGITS_OF_A_PHONE and not _DATE.fullmatch(value))
 
 
 def own_words(texts: Iterable[str], others: Iterable[str]) -> set[str]:
@@ -62,10 +74,12 @@ class Striker:
         """`replies` were written with the texts in view, so they go whole, as do single `words`."""
         cores = [_core(text) for text in texts]
         whole = [core for core in cores if width(core) >= LEAST_WIDTH]
+        whole += [value for core in cores for value in _values(core) if _is_unique(value)]
+        short = [core for core in cores if width(core) < LEAST_WIDTH]
         escaped = [json.dumps(core, ensure_ascii=plain)[1:-1] for core in whole for plain in (False, True)]
         said_back = [core for core in map(_core, replies) if width(core) >= 2 * LEAST_WIDTH]
         self._whole = _any_of(whole + escaped)
-        self._parts = _any_of([*said_back, *words, *(part for core in cores for part in _telling_parts(core))])
+        self._parts = _any_of([*short, *said_back, *words, *(part for core in cores for part in _telling_parts(core))])
         self._long = [core for core in whole + said_back if len(core) > _START]
         self._ideas = [idea for core in cores for sentence in sentences(core) if len(idea := key_terms(sentence)) > 1]
 

@@ -55,9 +55,9 @@ class Imported(BaseModel):
     embedded: int = 0
 
 
-def import_lines(store: Store, content: str, source: str, confirm: bool) -> Imported:
+def import_lines(store: Store, content: str, source: str, confirm: bool, by: str) -> Imported:
     lines = list(_parse(content, source))
-    counts, facts, now = Imported(), Facts(store), time.time()
+    counts, facts, now = Imported(), Facts(store, by), time.time()
     with store.ledger.transaction():
         bans = store.bans()
         texts = {memory.id: memory.text for memory in store.where()}
@@ -82,6 +82,8 @@ def import_lines(store: Store, content: str, source: str, confirm: bool) -> Impo
             if line.profile and line.kind == "fact" and line.status == "active":
                 wanted_in_profile.append(name)
         store.keep(new)
+        if new:
+            store.audit("imported", by, memories=len(new))
         for fact in [fact for fact in map(store.get, wanted_in_profile) if not fact.in_profile]:
             if confirm:
                 facts.confirm(fact)

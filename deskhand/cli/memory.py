@@ -102,21 +102,27 @@ def why(memory: Id, user: User = None, as_json: AsJson = False) -> None:
 def forget(
     memory: Annotated[str | None, typer.Argument(metavar="[ID]", help="The memory to forget.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase the user's memories and all of their text.")] = False,
+    keep_unrelated: Annotated[
+        bool, typer.Option("--keep-unrelated", help="Keep replies on other subjects that show no word of it.")
+    ] = False,
     dry_run: DryRun = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
     user: User = None,
     as_json: AsJson = False,
 ) -> None:
-    """Erase a memory's text from search, summaries, traces and checkpoints. Notes are never touched."""
+    """Erase a memory, what it replaced, and what the model wrote from it. Notes are never touched."""
     if bool(memory) == everything:
         raise UsageError("Name one memory, or use --all to erase the user.")
+    if everything and keep_unrelated:
+        raise UsageError("--all erases every reply, so it cannot go with --keep-unrelated.")
     session = Session(as_json, user)
     service = memory_of(session)
     asks = session.interactive and not yes and not dry_run
-    outcome = service.preview(memory) if dry_run or asks else service.forget(memory)  # Each reads all the user's text.
+    first_step = service.preview if dry_run or asks else service.forget  # Each reads all the user's text.
+    outcome = first_step(memory, keep_unrelated)
     _say_what_goes(outcome, aside=as_json)
     if asks and typer.confirm("This cannot be undone. Forget?", err=True):
-        outcome = service.forget(memory)
+        outcome = service.forget(memory, keep_unrelated)
     if as_json:
         print_json(outcome)
     else:
@@ -205,7 +211,9 @@ def _say_what_goes(preview: "Forgetting", aside: bool) -> None:
     lists = {
         "Memories that go": preview.forgotten,
         "Memories that lose these words": preview.struck_from,
-        "Runs whose traces, replies and summaries lose them": preview.runs,
+        "Runs whose traces lose them": preview.runs,
+        "Runs that lose the model's whole reply, since it was written with this in view": preview.replies,
+        "Of those, replies that show no word of it, which --keep-unrelated keeps": preview.unrelated_replies,
         "Threads whose checkpoints go": preview.threads,
         "Waiting actions that are withdrawn": preview.withdrawn,
         "Moves of notes that have these words, which stay so that they can be undone": preview.kept_for_undo,
@@ -213,7 +221,10 @@ def _say_what_goes(preview: "Forgetting", aside: bool) -> None:
     for heading, ids in lists.items():
         if ids:
             say(f"{heading} ({len(ids):,}): {', '.join(ids[:10])}{', …' if len(ids) > 10 else ''}", aside=aside)
-    say("Notes are not touched.", aside=aside)
+    for fact in preview.facts:
+        standing = "in the profile" if fact.profile else "replaced" if fact.status == "superseded" else fact.status
+        say(f"This fact goes ({fact.id}, {standing}): “{fact.text}”", aside=aside)
+    say("Notes, backups and eval cases are not touched.", aside=aside)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

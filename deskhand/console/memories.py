@@ -30,6 +30,10 @@ class Correction(One, Words):
     pass
 
 
+class ToForget(One):
+    keep_unrelated: bool = False
+
+
 def _memory(console: Console, call: Call) -> MemoryService:
     return MemoryService(console.service.settings, console.ledger, call.person, call.user)
 
@@ -64,9 +68,12 @@ def correct(console: Console, call: Call) -> object:
 
 
 def forget_preview(console: Console, call: Call) -> object:
-    return _memory(console, call).preview(call.body(One).id)
+    asked = call.body(ToForget)
+    return _memory(console, call).preview(asked.id, asked.keep_unrelated)
 
 
 def forget(console: Console, call: Call) -> object:
-    work = partial(_memory(console, call).forget, call.body(One).id)  # It waits for the threads that hold the text.
+    asked = call.body(ToForget)
+    # It waits for the threads that hold the text.
+    work = partial(_memory(console, call).forget, asked.id, asked.keep_unrelated)
     return Queued(console.work.queue.submit(call.person.name, f"memory of {call.user}", work))

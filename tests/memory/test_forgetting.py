@@ -95,13 +95,13 @@ def test_a_waiting_run_stays_resumable_and_a_call_with_the_text_is_withdrawn(des
 def test_a_word_that_only_the_profile_supplied_leaves_the_run_that_used_it(desk, model):
     set_up_ops(desk)
     fact = memory(desk).add("The launch codename is blueheron")
-    model.script(calls("add_tag", tag="blueheron"), says("Blueheron."), says("Launch the boat at noon."))
+    model.script(calls("add_tag", tag="blueheron"), says("Blueheron."), says("At noon."))
     desk.ask("Tag it with the codename")
     unrelated = desk.ask("When do we sail?")
     (desk.home / "effects.log").unlink()
-    memory(desk).forget(fact.id)
+    memory(desk).forget(fact.id, keep_unrelated=True)
     assert holders(desk.home, "blueheron") == []
-    assert desk.service.report(THE_OWNER, unrelated.run).answer == "Launch the boat at noon."
+    assert desk.service.report(THE_OWNER, unrelated.run).answer == "At noon."
 
 
 def test_forget_waits_for_a_run_that_has_the_text_in_flight(desk, model):

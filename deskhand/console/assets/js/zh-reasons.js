@@ -15,6 +15,7 @@ export const SENTENCES = [
   [/The folder (.+?) does not exist yet\./g, "文件夹 $1 还不存在。"],
   [/You took back its last move\./g, "你撤销过它的上一次移动。"],
   [/A model wrote the merged text, so read it first\./g, "合并后的文字由模型写成，请先阅读。"],
+  [/^In the memory of (\S+)\.$/, "在 $1 的记忆中。"],
   [/^A person edited it\./, "有人修改过它。"],
   [/^(\S+) \((L\d)\) needs approval\./, "$1（$2）需要批准。"],
   [/^(\S+) \((L\d)\) needs approval from the role (.+?)\.(?= |$)/, "$1（$2）需要 $3 角色批准。"],
