@@ -91,6 +91,7 @@ def sync_folder(folder: Path) -> None:
 @contextlib.contextmanager
 def _draft(path: Path, scratch: str, replace: bool) -> Iterator[tuple[Path, BinaryIO]]:
     draft = path.with_name(scratch)
+    discard(draft)  # A crash may have left one.
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             yield draft, file

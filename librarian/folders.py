@@ -60,7 +60,6 @@ def protect_archives(library: Path) -> None:
                 folder.chmod(0o700)
     ignore = library / HIDDEN / ".gitignore"
     if archives and _GIT_IGNORE not in (own := _rules(ignore)):
-        durable.discard(ignore.with_name(_SCRATCH))
         durable.write(ignore, b"\n".join(filter(None, [own, _GIT_IGNORE])), PRIVATE, scratch=_SCRATCH, replace=True)
 
 

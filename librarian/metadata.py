@@ -68,6 +68,11 @@ def is_read_only(status: os.stat_result) -> bool:
     return not status.st_mode & stat.S_IWUSR
 
 
+def is_closed_to_us(path: Path) -> bool:
+    """Another user's file that we may not write. In a folder of ours, a copy can still take its place."""
+    return sys.platform != "win32" and not os.access(path, os.W_OK) and path.stat().st_uid != os.geteuid()
+
+
 def _write_attributes(path: Path, metadata: Metadata) -> bool:
     """False if an access control list could not be set."""
     refused = set(metadata.attributes)

@@ -12,7 +12,7 @@ from librarian import durable
 from librarian.backups import Backup
 from librarian.disk import NOT_A_FILE, as_text, digest_at, digest_of
 from librarian.folders import MadeFolders
-from librarian.metadata import PRIVATE, Metadata, read_metadata, set_modified
+from librarian.metadata import PRIVATE, Metadata, is_closed_to_us, read_metadata, set_modified
 from librarian.writers import StillWrittenError, has_writer
 from state.errors import DeskhandError
 
@@ -70,12 +70,12 @@ class Rewrite:
             old = stores.backup.data(self.file.name, self.before)
             if digest_of(new := self.render(old)) != self.after:
                 raise DeskhandError(f"Nothing was changed: the converted copy for {self.file.name} is damaged.")
-            self._overwrite(old, new)
+            self._overwrite(old, new, stores.backup)
 
     def take_back(self, stores: Stores) -> None:
         if self.before != self.after and self.progress() != Progress.BLOCKED:
             if digest_of(found := self.file.path.read_bytes()) == self.after:
-                self._overwrite(found, stores.backup.data(self.file.name, self.before))
+                self._overwrite(found, stores.backup.data(self.file.name, self.before), stores.backup)
             self.restore_time(stores.backup)
 
     def restore_time(self, backup: Backup) -> None:
@@ -92,13 +92,19 @@ class Rewrite:
         if self.progress() == Progress.BLOCKED:
             found, old = path.read_bytes(), backup.data(self.file.name, self.before)
             if durable.is_half_written(found, old, self.render(old)):
-                self._overwrite(found, old)
+                self._overwrite(found, old, backup)
 
-    def _overwrite(self, old: bytes, new: bytes) -> None:
+    def _overwrite(self, old: bytes, new: bytes, backup: Backup) -> None:
         # An editor takes no lock, so look again at the last moment.
-        if has_writer(self.file.path):
-            raise StillWrittenError(self.file.path)
-        if not durable.overwrite(self.file.path, old, new):
+        if has_writer(path := self.file.path):
+            raise StillWrittenError(path)
+        if not is_closed_to_us(path):
+            if not durable.overwrite(path, old, new):
+                raise _edited(self.file)
+        elif path.read_bytes() == old:
+            metadata = read_metadata(path)._replace(modified_ns=None)
+            durable.write(path, new, metadata, scratch=backup.scratch, replace=True)
+        else:
             raise _edited(self.file)
 
 

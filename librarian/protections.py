@@ -11,10 +11,11 @@ from librarian.disk import as_path
 from librarian.folders import is_archived
 from librarian.links.index import holds_links
 from librarian.links.repairs import Shift
-from librarian.metadata import is_read_only
+from librarian.metadata import is_closed_to_us, is_read_only
 from librarian.note import INBOX
 
 _READ_ONLY = "is read-only"
+_ANOTHERS = "is another user's and read-only to you, so a copy of yours would take its place"
 _HARD_LINKED = "has another name (a hard link), which would change with it"
 
 
@@ -25,6 +26,8 @@ def protected_files(change: FileChange) -> dict[str, str]:
 
 def protection_of(path: Path) -> str:
     with contextlib.suppress(OSError):
+        if is_closed_to_us(path):
+            return _ANOTHERS
         status = path.lstat()
         return " and ".join([_READ_ONLY] * is_read_only(status) + [_HARD_LINKED] * (status.st_nlink > 1))
     return ""

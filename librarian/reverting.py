@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Collection as Several
-from collections.abc import Iterator
 from pathlib import Path
 
 from librarian import durable
@@ -34,14 +33,14 @@ class Reverting:
         """Raises DeskhandError, with nothing changed. After a crash, call it again."""
         if linked := self._linked_note(()):
             raise DeskhandError(self._change.revert_conflict() or linked)
-        attachments = (path for path in self._made if not holds_links(path))
-        leaving = [path for path in attachments if self._is_marked(path) or any(self._linked_from(path))]
+        marked = list(filter(self._is_marked, self._made))
+        used = [path for path in self._made if not (holds_links(path) or path in marked) and self._linked_from(path)]
         try:
-            for path in leaving:
+            for path in used:
                 write_private(self._mark(path), self._backup.path.name.encode(), self._backup.scratch)
-            self._change.revert(self._saved, leaving)
+            self._change.revert(self._saved, [*marked, *used])
         except (OSError, DeskhandError) as error:
-            for path in leaving:
+            for path in used:
                 durable.discard(self._mark(path))
             raise DeskhandError(str(error)) from error
         self._collection.links.refresh(self._own)
@@ -58,7 +57,7 @@ class Reverting:
                     )
         return None
 
-    def _linked_from(self, path: str) -> Iterator[str]:
+    def _linked_from(self, path: str) -> list[str]:
         """The files that have changed since, and have a link that would no longer lead to this one."""
         index, place = self._collection.links, self._location(path)
         sources = {source for source, _ in index.uses(place)} - self._own
@@ -66,7 +65,7 @@ class Reverting:
         origins = {new: old for old, new in self._change.moves.items()}
         if later and path in origins:
             later &= repairs_for(index, Shift(moved={place: self._location(origins[path])})).keys()
-        return iter(sorted(later))
+        return sorted(later)
 
     def _has_changed(self, path: str, even_moved: bool) -> bool:
         """An older link was dead before the change, and is only dead again."""

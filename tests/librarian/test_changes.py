@@ -2,7 +2,6 @@ import errno
 import itertools
 import os
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -12,6 +11,7 @@ from librarian import durable
 from librarian.changes import FileChange
 from librarian.moves import plan_filing, plan_merge, plan_set_aside
 from state.errors import DeskhandError
+from tests.support.disk_faults import failed_at, killed_at
 
 FILES = {
     "library/tea/green.md": "# 绿茶\n\n用八十度的水冲泡两分钟。\n".encode("gbk"),
@@ -23,8 +23,6 @@ PLANS = {
     "set aside": lambda collection: plan_set_aside(collection, "inbox:mine.md", "tea/green.md"),
     "merge": lambda collection: plan_merge(collection, "inbox:mine.md", "tea/green.md"),
 }
-EFFECTS = {"unlink", "replace", "mkdir", "rmdir", "chmod", "write", "truncate", "utime"}
-OWN_EFFECTS = {"_rename_to_free_name", "sync_folder"}  # The rename goes through ctypes, which no profiler sees.
 
 
 def fresh(vault, plan):
@@ -35,45 +33,6 @@ def fresh(vault, plan):
         (vault.root / name).chmod(0o640)
         os.utime(vault.root / name, ns=(0, 1_600_000_000_123_456_789 + age))
     return FileChange.model_validate_json(PLANS[plan](collection).change.model_dump_json(exclude_defaults=True))
-
-
-def strike_before(step, strike):
-    """From now on, count the calls that change the disk, and call `strike` just before one of them."""
-    steps = itertools.count()
-
-    def hook(frame, event, function):
-        is_effect = function.__name__ in EFFECTS if event == "c_call" else frame.f_code.co_name in OWN_EFFECTS
-        if is_effect and event in ("call", "c_call") and next(steps) == step:
-            strike()
-
-    sys.setprofile(hook)
-
-
-def killed_at(step, action, saved):
-    """Run `action` in a child that gets SIGKILL on the way. False if it finished first."""
-    if not (child := os.fork()):
-        try:
-            strike_before(step, lambda: os.kill(os.getpid(), signal.SIGKILL))
-            action(saved)
-        finally:
-            os._exit(0)
-    return os.WIFSIGNALED(os.waitpid(child, 0)[1])
-
-
-def failed_at(step, action, saved):
-    """Run `action` with one disk call failing. The error if it gave up, None if it got through."""
-
-    def strike():
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    try:
-        strike_before(step, strike)
-        action(saved)
-    except DeskhandError as error:
-        return str(error)
-    finally:
-        sys.setprofile(None)
-    return None
 
 
 def litter(vault):

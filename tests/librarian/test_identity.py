@@ -1,6 +1,8 @@
 """A file that is moved or rewritten stays the same file, and one that is still being written is left alone."""
 
+import itertools
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -13,8 +15,11 @@ import pytest
 
 from librarian import durable, writers
 from librarian.moves import plan_filing, plan_merge, plan_set_aside
+from librarian.reverting import Reverting
 from librarian.writers import StillWrittenError
 from state.errors import DeskhandError
+from tests.support.desk import read_files
+from tests.support.disk_faults import killed_at
 from tests.support.metadata import describe, identity, protect
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The attributes and leases are Linux's.")
@@ -91,6 +96,47 @@ def test_between_drives_a_copy_that_comes_out_wrong_deletes_nothing(other_drive,
         change.apply(other_drive.saved)
     assert [(other_drive.inbox / name).read_text() for name in ("tea.md", "cup.png")] == [*FILES.values()][2:]
     assert other_drive.tree() == {"library": None, "inbox": None}
+
+
+@pytest.mark.parametrize("undoing", [False, True])
+def test_between_drives_a_kill_at_any_step_leaves_each_file_whole_in_one_place(other_drive, undoing):
+    vault = other_drive
+    change, before = filing(vault.collection()), read_files(vault.inbox)
+    for step in itertools.count():
+        if undoing:
+            change.apply(vault.saved)
+        was_killed = killed_at(step, change.revert if undoing else change.apply, vault.saved)
+        if not undoing:
+            assert change.recover(vault.saved)
+            assert (read_files(vault.inbox), sorted(read_files(vault.library))) == (
+                {},
+                ["drinks/cup.png", "drinks/tea.md"],
+            )
+        change.revert(vault.saved)
+        assert (read_files(vault.inbox), read_files(vault.library)) == (before, {})
+        if not was_killed:
+            break
+    assert step > 10
+
+
+def test_a_kill_at_any_step_of_an_undo_keeps_the_picture_that_a_later_note_uses(vault):
+    for step in itertools.count():
+        for folder in (vault.root, vault.saved):
+            shutil.rmtree(folder, ignore_errors=True)
+        change = filing(vault.write(FILES))
+        change.apply(vault.saved)
+        vault.write({"library/drinks/later.md": "![](cup.png)"})
+
+        def revert(saved):
+            Reverting(vault.collection(), change, saved).revert()  # noqa: B023 - It runs at once.
+
+        was_killed = killed_at(step, revert, vault.saved)
+        revert(vault.saved)
+        left = {"library/drinks/later.md": "![](cup.png)", "library/drinks/cup.png": "a picture"}
+        assert read_files(vault.root) == {name: text.encode() for name, text in (FILES | left).items()}
+        if not was_killed:
+            break
+    assert step > 10
 
 
 def test_a_drive_that_refuses_the_acl_does_not_open_the_file_to_its_group(other_drive, monkeypatch):

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import shutil
 import sys
 
 import pytest
 
 from state.errors import DeskhandError
-from tests.support.desk import item, write_files
+from tests.support.desk import COMMAND, item, write_files
 from tests.support.notes import NEW_GIT, NEW_SOUP, REVISION, UNSURE
 from tools.notes.changing import PROTECTED
 
@@ -27,6 +28,17 @@ def test_a_protected_note_is_rewritten_only_after_a_yes(desk, name, how):
     assert PROTECTED in approval.why and name in approval.preview and how in approval.preview
     desk.approve(approval.id)
     assert (desk.library / "index.md").read_text() == "[Pick](git/pick.md)"
+
+
+@pytest.mark.skipif(not (shutil.which("setpriv") and os.geteuid() == 0), reason="It takes root to give a file away.")
+def test_another_users_note_is_replaced_only_after_a_yes(desk):
+    desk.drop({"pick.md": NEW_GIT})
+    os.chown(desk.inbox / "pick.md", 65534, 65534)
+    desk.program, as_a_user = "setpriv", ["--bounding-set=-all", "--inh-caps=-all", COMMAND]
+    [approval] = desk.command(*as_a_user, "organize", desk.inbox, "--library", desk.library, "--json")["approvals"]
+    assert "a copy of yours would take its place" in approval["preview"]
+    desk.command(*as_a_user, "approve", approval["id"])
+    assert (desk.library / "git/pick.md").read_text().startswith("---\nsummary")
 
 
 @pytest.mark.parametrize("how", PROTECTIONS)
