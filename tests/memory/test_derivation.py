@@ -50,11 +50,11 @@ def test_a_call_loses_the_models_prose_and_keeps_its_ids_and_the_users_words(des
     lookups = (
         calls("get_order", order="A7") + calls("get_order", order="the satay one") + calls("add_tag", tag="peanut")
     )
-    mails = calls("send_mail", to="cook", text="Hold the satay") + calls("send_mail", to="ben", text="See you at six")
+    mails = calls("send_mail", to="ben", text="See you at six") + calls("send_mail", to="cook", text="Hold the satay")
     model.script(says("First the satay.") + lookups, mails)
     report = desk.ask('Order dinner, and tell Ben "See you at six"')
     (desk.home / "effects.log").unlink()
-    derived, dictated = report.approvals
+    dictated, derived = report.approvals
     assert memory(desk).forget(fact.id).withdrawn == [derived.id]
     assert holders(desk.home, "satay", "peanut") == []
     model.script(says("Ben knows."))
