@@ -17,12 +17,14 @@ from state.memories import Compacted, Forgetting, Found, Kept, Kind, Memory, Sho
 from state.report import moment
 from state.runs import Person
 from state.settings import Settings
-from tools.withdrawal import check_may_withdraw
+from tools.withdrawal import check_may_withdraw, withdraw
 
 if TYPE_CHECKING:
     from graphs.user_files import UserFiles
     from memory.finder import Finder
     from memory.transfer import Imported
+
+_WITHDRAWN = "It carried text that the user asked to forget."
 
 
 class MemoryService:
@@ -153,8 +155,14 @@ class MemoryService:
                 drop_checkpoints(self._settings, preview.threads)  # First: runs do without them if the rest fails.
                 if memory is None:
                     self._files().delete()
+                self._withdraw(preview.withdrawn)
                 erasure.apply(by=self._person.name)
         return preview
+
+    def _withdraw(self, actions: list[str]) -> None:
+        """Last first, so that none of them has been cancelled along with an earlier call of its turn."""
+        for action in sorted(self._ledger.actions.by_id(actions).values(), key=lambda each: -each.position):
+            withdraw(self._ledger, action, _WITHDRAWN)
 
     def _preview(self, erasure: Erasure) -> Forgetting:
         """A message that started no run is in a checkpoint only."""

@@ -10,7 +10,6 @@ from memory.striking import Striker
 from state.actions import OPEN, UNSTARTED, Action, ActionStatus
 from state.memories import FORGOTTEN, Forgetting, Memory, Shown
 
-_WITHDRAWN = "It carried text that the user asked to forget."
 _CUT_OFF = "It was cut off, and cannot be tried again, since it carried text that the user asked to forget."
 
 
@@ -53,9 +52,8 @@ class Erasure:
         return list(self._store.ledger.actions.by_id(ids).values())
 
     def apply(self, by: str) -> None:
+        """The caller has withdrawn the actions that the preview names."""
         store, ledger = self._store, self._store.ledger
-        for action in ledger.actions.by_id(self.preview().withdrawn).values():
-            ledger.actions.move(ledger.runs.get(action.run), action, ActionStatus.WITHDRAWN, remark=_WITHDRAWN)
         for action in self.open_actions():
             if action.status == ActionStatus.STARTED and action.writes and not action.scope:
                 ledger.actions.move(ledger.runs.get(action.run), action, ActionStatus.UNKNOWN, remark=_CUT_OFF)

@@ -79,9 +79,10 @@ def test_the_same_source_cannot_teach_it_again_but_the_user_can(desk):
 def test_a_waiting_run_stays_resumable_and_a_call_with_the_text_is_withdrawn(desk, model):
     set_up_ops(desk)
     fact = memory(desk).add("My door code is 58213")
-    model.script(calls("send_mail", to="ann", text="It is 58213") + calls("send_mail", to="ben", text="Hello"))
+    mails = [calls("send_mail", to=to, text="It is 58213" if to == "ann" else "Hello") for to in ("ben", "ann", "cy")]
+    model.script(mails[0] + mails[1] + mails[2])
     report = desk.ask("Write to Ann and Ben")
-    leaky, harmless = report.approvals
+    harmless, leaky, _ = report.approvals
     assert memory(desk).forget(fact.id).withdrawn == [leaky.id]
     (pause,) = desk.service.graph.get_state({"configurable": {"thread_id": report.thread}}).interrupts
     assert [each["id"] for each in pause.value["action_requests"]] == [harmless.id]
