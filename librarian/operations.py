@@ -124,7 +124,7 @@ class Move:
             return Progress.DONE if new == after else Progress.EDITED_SINCE
         if old not in (before, after) or new not in (None, after):
             return Progress.BLOCKED
-        return Progress.PENDING if (old, new) == (before, None) else Progress.BEGUN
+        return Progress.PENDING if old == before and (new is None or self.leaves_copy) else Progress.BEGUN
 
     def make(self, stores: Stores) -> None:
         source = self.rewrite.file

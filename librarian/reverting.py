@@ -92,7 +92,7 @@ class Reverting:
 
     def _is_marked(self, path: str) -> bool:
         mark = self._mark(path)
-        return mark.exists() and self._backup.exists() and mark.read_text() == self._backup.path.name
+        return mark.exists() and mark.read_text() == self._backup.path.name
 
     def _location(self, path: str) -> str:
         return as_text(self._change.place_of(path).as_posix())
