@@ -49,6 +49,7 @@ export const STATES = {
   withdrawn: [t("Withdrawn"), ""],
   unknown: [t("Outcome unknown"), "warn"],
   undone: [t("Undone"), ""],
+  partly_undone: [t("Partly undone"), "warn"],
   filed: [t("Filed"), "good"],
   merged: [t("Merged"), "good"],
   duplicate: [t("Set aside"), "info"],

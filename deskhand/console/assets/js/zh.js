@@ -240,6 +240,7 @@ export const WORDS = {
   "Expired": "已过期",
   "Withdrawn": "已撤回",
   "Undone": "已撤销",
+  "Partly undone": "已部分撤销",
   "Filed": "已归类",
   "Merged": "已合并",
   "Set aside": "放到一旁",

@@ -12,7 +12,9 @@ export function goalOf(run) {
   return run.job === "organize" ? t("Organise {} into {}", lastPart(run.inbox), lastPart(run.library)) : run.goal;
 }
 
-export const statusOf = (run) => badge(run.reason === "undone" ? "undone" : run.status);
+export const wasUndone = (run) => ["undone", "partly_undone"].includes(run.reason);
+
+export const statusOf = (run) => badge(wasUndone(run) ? run.reason : run.status);
 
 /** An action's id starts with its run's, which may be a sub-agent's. */
 export const traceOf = (action) => `#/runs/${action.split("-").slice(0, -2).join("-")}/trace?action=${action}`;

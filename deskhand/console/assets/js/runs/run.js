@@ -8,7 +8,7 @@ import { t } from "../language.js";
 import { traceTab } from "../trace/tab.js";
 import { button, dialog, notice, when } from "../widgets.js";
 import { outcomeTab } from "./outcome.js";
-import { goalOf, progressOf, statusOf } from "./parts.js";
+import { goalOf, progressOf, statusOf, wasUndone } from "./parts.js";
 import { undo } from "./undo.js";
 
 async function makeCase(id) {
@@ -26,7 +26,7 @@ export function runPage({ id, tab, query, me }) {
     const { steps, total_tokens: tokens } = run.usage;
     const facts = [
       statusOf(run),
-      run.reason && run.reason !== "undone" && h("code", run.reason),
+      run.reason && !wasUndone(run) && h("code", run.reason),
       run.dry_run && t("Dry run"),
       h("span.mono", run.run),
       t("The {} desk", run.desk),

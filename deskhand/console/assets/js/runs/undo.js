@@ -13,14 +13,15 @@ export async function undo(run, only, afterwards) {
   const plan = await post(`/runs/${run}/undo/preview`, { only });
   const hasEffect = plan.undone.length + plan.withdrawn.length > 0;
   const body = [
+    obstacles(plan),
     plan.undone.length > 0 && section(t("Will be taken back ({})", plan.undone.length), lines(plan.undone)),
     plan.withdrawn.length > 0 && h("p", t("Waiting proposals to be withdrawn: {}", plan.withdrawn.length)),
-    obstacles(plan),
     !hasEffect && h("p.muted", t("There is nothing to take back.")),
   ];
   async function submit() {
     const report = await post(`/runs/${run}/undo`, { only });
-    toast(t("Took back {} and withdrew {}", report.undone.length, report.withdrawn.length));
+    const counts = t("Took back {} and withdrew {}", report.undone.length, report.withdrawn.length);
+    toast(report.partial ? `${t("Partly undone")} · ${counts}` : counts);
     if (report.not_undone.length > plan.not_undone.length) dialog({ title: t("Undo"), body: obstacles(report) });
     await afterwards();
   }
