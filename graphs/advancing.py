@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from graphs.notifying.calling import CourierCall
+from ledger.database import LEDGER
+from ledger.sqlite_files import flush_wal
+from ledger.storage_errors import storage_errors_explained
 from nodes.services import Services
 from state.errors import DeskhandError
 
@@ -21,7 +24,7 @@ class Advances:
     @contextmanager
     def advancing(self, thread: str) -> Iterator[None]:
         """Hold the thread's lock. It outlasts a cancelled server run until that run's node has ended."""
-        with self._services.ledger.locks.hold("thread", thread):
+        with storage_errors_explained(self._services.settings.home), self._services.ledger.locks.hold("thread", thread):
             with self._changed:
                 self._held.add(thread)
             try:
@@ -32,6 +35,7 @@ class Advances:
                     self._changed.wait_for(lambda: thread not in self._in_flight)
                 self._services.let_go(thread)
                 self.call_courier()
+                self._flush_if_idle()
 
     @contextmanager
     def in_flight(self, thread: str) -> Iterator[None]:
@@ -46,6 +50,11 @@ class Advances:
             with self._changed:
                 self._in_flight -= Counter([thread])
                 self._changed.notify_all()
+
+    def _flush_if_idle(self) -> None:
+        """So that the ledger's main file is whole even if this process is killed while it has nothing to do."""
+        if not self._held:
+            flush_wal(self._services.settings.home / LEDGER)
 
     def is_advancing(self, thread: str) -> bool:
         return self._services.ledger.locks.is_held("thread", thread)

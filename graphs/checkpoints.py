@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -12,6 +13,8 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ledger.database import BUSY_SECONDS, CHECKPOINTS, sqlite_url
 from ledger.locks import Locks
+from ledger.storage_errors import damaged
+from state.addresses import DATABASE
 from state.settings import Settings
 
 # A checkpoint lost to a power cut is rebuilt from the ledger.
@@ -22,9 +25,17 @@ def _path(settings: Settings) -> Path:
     return Path(str(sqlite_url(settings.home / CHECKPOINTS).database))
 
 
-def _strict_serializer() -> JsonPlusSerializer:
-    """By default, loading a checkpoint would import and call whatever it names."""
-    return JsonPlusSerializer(allowed_msgpack_modules=None)
+class _Serializer(JsonPlusSerializer):
+    def __init__(self, settings: Settings) -> None:
+        # By default, loading a checkpoint would import and call whatever it names.
+        super().__init__(allowed_msgpack_modules=None)
+        self._store = Path(DATABASE) if settings.addresses.database else settings.home / CHECKPOINTS
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        try:
+            return super().loads_typed(data)
+        except (ValueError, TypeError, NotImplementedError) as error:
+            raise damaged(self._store, "a checkpoint cannot be read") from error
 
 
 def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:
@@ -32,11 +43,11 @@ def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:
         if url := settings.addresses.database:
             from graphs.postgres_checkpoints import postgres_saver
 
-            shared = postgres_saver(url, _strict_serializer())
+            shared = postgres_saver(url, _Serializer(settings))
             shared.setup()
             return shared
         connection = sqlite3.connect(_path(settings), timeout=BUSY_SECONDS, check_same_thread=False)
-        saver = SqliteSaver(connection, serde=_strict_serializer())
+        saver = SqliteSaver(connection, serde=_Serializer(settings))
         saver.setup()
         connection.execute(_MAY_LAG)
         return saver
@@ -48,7 +59,7 @@ async def open_async_saver(settings: Settings) -> AsyncIterator[BaseCheckpointSa
     if url := settings.addresses.database:
         from graphs.postgres_checkpoints import async_postgres_saver
 
-        async with async_postgres_saver(url, _strict_serializer()) as shared:
+        async with async_postgres_saver(url, _Serializer(settings)) as shared:
             yield shared
         return
     import aiosqlite
@@ -56,4 +67,4 @@ async def open_async_saver(settings: Settings) -> AsyncIterator[BaseCheckpointSa
 
     async with aiosqlite.connect(str(await asyncio.to_thread(_path, settings)), timeout=BUSY_SECONDS) as connection:
         await connection.execute(_MAY_LAG)
-        yield AsyncSqliteSaver(connection, serde=_strict_serializer())
+        yield AsyncSqliteSaver(connection, serde=_Serializer(settings))

@@ -124,6 +124,9 @@ class ActionQueries:
             _SELECT.where(actions.c.status == ActionStatus.WAITING).order_by(actions.c.created_at, *_ORDER)
         )
 
+    def with_status(self, *statuses: ActionStatus) -> list[Action]:
+        return self._where(actions.c.status.in_(statuses))
+
     def waiting_terms(self) -> Sequence[RowMapping]:
         """What decides whether a waiting action has lapsed, without its text."""
         columns = actions.c["id", "series", "subject", "expires_at"]

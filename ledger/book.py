@@ -7,6 +7,7 @@ from ledger.notices import Notices
 from ledger.opening import open_database
 from ledger.people import People, Threads
 from ledger.runs import Runs
+from ledger.sentinel import Sentinel
 from ledger.turns import Turns
 from state.settings import Settings
 
@@ -16,6 +17,7 @@ class Ledger:
         self.settings = settings
         self.database, self.locks = open_database(settings)
         self.transaction = self.database.transaction
+        self.sentinel = Sentinel(self.database, settings)
         self.contents = Contents(self.database)
         self.events = Events(self.database, self.contents)
         self.people = People(self.database)

@@ -8,6 +8,8 @@ from sqlalchemy.exc import DatabaseError
 from ledger.database import LEDGER, PAIRING, Database, sqlite_engine
 from ledger.locks import FileLocks, Locks
 from ledger.migrations import upgrade
+from ledger.sqlite_files import flush_at_exit
+from ledger.storage_errors import storage_error
 from state.addresses import DATABASE
 from state.errors import DeskhandError, UsageError
 from state.settings import Settings
@@ -30,7 +32,8 @@ def open_sqlite(settings: Settings) -> tuple[Database, Locks]:
     path = settings.home / LEDGER
     locks = FileLocks(settings.folder("locks"))
     locks.sweep(SWEPT_AT_START)
-    return _migrated(Database(sqlite_engine(path)), locks, f"at {path}")
+    flush_at_exit(settings.home)
+    return _migrated(Database(sqlite_engine(path)), locks, settings.home, f"at {path}")
 
 
 def open_postgres(home: Path, url: str) -> tuple[Database, Locks]:
@@ -41,7 +44,7 @@ def open_postgres(home: Path, url: str) -> tuple[Database, Locks]:
 
     locks = AdvisoryLocks(url)
     pair(home, url, locks)
-    return _migrated(Database(ledger_engine(url), begin), locks, f"in {DATABASE}")
+    return _migrated(Database(ledger_engine(url), begin), locks, home, f"in {DATABASE}")
 
 
 def check_driver() -> None:
@@ -49,9 +52,9 @@ def check_driver() -> None:
         raise UsageError(f"{DATABASE} needs the PostgreSQL driver. Install Deskhand with its `postgres` extra.")
 
 
-def _migrated(database: Database, locks: Locks, where: str) -> tuple[Database, Locks]:
+def _migrated(database: Database, locks: Locks, home: Path, where: str) -> tuple[Database, Locks]:
     try:
         upgrade(database, locks)
     except DatabaseError as error:
-        raise DeskhandError(f"Cannot open the ledger {where}: {error.orig}.") from error
+        raise storage_error(error, home) or DeskhandError(f"Cannot open the ledger {where}: {error.orig}.") from error
     return database, locks

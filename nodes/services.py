@@ -6,6 +6,7 @@ from state.errors import NotAllowedError
 from state.runs import Run
 from state.settings import Settings
 from tools.contract import Context
+from tools.restored import question_open_calls_if_restored
 from tools.toolbox import StandIn, Toolbox
 
 
@@ -14,6 +15,7 @@ class Services:
         self.settings = settings
         self._stand_in = stand_in
         self.ledger = Ledger(settings)
+        question_open_calls_if_restored(self.ledger)
         self._toolboxes: dict[str, Toolbox] = {}
 
     def run_on(self, thread: str, run: str | None) -> Run:

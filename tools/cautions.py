@@ -2,7 +2,7 @@
 
 from ledger.book import Ledger
 from state.actions import Action, ActionStatus, Level
-from state.runs import Run
+from state.runs import OWNER, Run
 from state.text import clip
 from tools.ordering import order_of
 from tools.rivals import own_rivals_of, rivals_of
@@ -10,6 +10,7 @@ from tools.shaping import as_text
 
 LONGEST_ARGUMENTS = 200
 MOST_NAMED = 3
+RESTORE = "restore"  # The event.
 
 
 def with_cautions(ledger: Ledger, run: Run, action: Action) -> Action:
@@ -35,6 +36,21 @@ def removal_warning(ledger: Ledger, run: Run, action: Action) -> str | None:
     if (action.level or Level.READ) < Level.BUSINESS_WRITE or not ledger.people.removed_since(run.user, run.started_at):
         return None
     return f"{run.user} asked for this, and has since been removed as a user."
+
+
+def acts_elsewhere(action: Action) -> bool:
+    """Whether a repeat could go unnoticed. A file change runs only on the very bytes that it was prepared from."""
+    return action.writes and not action.internal and not action.scope
+
+
+def restore_warning(ledger: Ledger, run: Run, action: Action) -> str | None:
+    """A run that a restored ledger carries on may propose what it has already done once."""
+    restores = ledger.events.named("admin", RESTORE, OWNER) if acts_elsewhere(action) else []
+    return may_have_run(action) if restores and restores[-1].at > ledger.runs.top(run).started_at else None
+
+
+def may_have_run(action: Action) -> str:
+    return f"The ledger was restored from a copy, and {action.call.tool} may have run since the copy was made."
 
 
 def reason_to_ask_again(ledger: Ledger, run: Run, action: Action) -> str | None:

@@ -17,7 +17,7 @@ from state.secrets import redact
 from state.tracing import tool_span
 from state.watch import watcher
 from tools.calling import StillRunningError, call_tool, in_parallel
-from tools.cautions import reason_to_ask_again
+from tools.cautions import acts_elsewhere, reason_to_ask_again
 from tools.conditions import PolicyUncheckedError, rule_on
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.delegation import Delegate
@@ -160,6 +160,8 @@ class Executor:
         return self._ledger.actions.cached(self._run, action, since=time.time() - seconds) if seconds else None
 
     def _start(self, action: Action, entry: Entry) -> Action | None:
+        if acts_elsewhere(action):
+            self._ledger.sentinel.renew()
         # "Started" must outlive a power cut, or the effect could repeat.
         with self._ledger.transaction(durable=action.writes):
             if refusal := over_rate_limit(self._ledger, self._run.desk, action.call.tool, entry.policy.rate_limit):

@@ -11,7 +11,7 @@ from state.actions import Action, ActionStatus, Call, Kind, Level, Option, Stage
 from state.errors import DeskhandError
 from state.settings import fingerprint
 from state.watch import watcher
-from tools.cautions import removal_warning
+from tools.cautions import removal_warning, restore_warning
 from tools.conditions import PolicyUncheckedError, rule_on
 from tools.contract import InvalidCallError, Prepared
 from tools.delegation import disagreement
@@ -164,6 +164,8 @@ class Gate:
             return action.model_copy(update={"status": Status.PREVIEWED, "why": why})
         if not why and not action.replaces and own_rivals_of(self._ledger, self._run, action):
             why = "An earlier request that may be about the same thing is still open."
+        if (why or not action.replaces) and (restored := restore_warning(self._ledger, self._run, action)):
+            why = why if restored in why else f"{restored} {why}".strip()
         if removed := removal_warning(self._ledger, self._run, action):
             why = why if removed in why else f"{removed} {why}".strip()
         return action.model_copy(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import typer
 
 from deskhand.cli import (
+    backups,
     cluster,
     decide,
     desks,
@@ -59,6 +60,7 @@ _group("notes", "Search the library.", {"search": search.search_notes})
 _group("tools", "A desk's tools.", {"list": tools.list_tools, "search": search.search_tools})
 _group("desk", "Make a desk.", {"new": desks.new})
 _panel("Serve", serve.serve, serve.dev, cluster.cluster, cluster.move_to_postgres)
+_panel("Back up", backups.backup, backups.restore)
 app.add_typer(users.app, name="users", rich_help_panel="Serve")
 
 
@@ -74,6 +76,13 @@ def main() -> None:
         message, code = error.format_message(), error.exit_code
     except DeskhandError as error:
         message, code = str(error), 2 if isinstance(error, UsageError) else 1
+    except Exception as error:
+        from ledger.storage_errors import storage_error
+        from state.settings import find_home
+
+        if (fault := storage_error(error, find_home())) is None:
+            raise
+        message, code = str(fault), 1
     say(f"Error: {message}", style="red", aside=True)
     if as_json:
         print_json({"error": message})

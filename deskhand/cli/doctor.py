@@ -26,7 +26,7 @@ class Check:
 
 
 def doctor(as_json: AsJson = False) -> None:
-    """Check the config, each desk's sources and tool descriptions, and the model's key and tool calling."""
+    """Check the config, the home, each desk's sources and tool descriptions, and the model's key and tool calling."""
     checks = []
     for found in _checks():
         checks.append(check := Check(found.id, found.status, redact(found.message)))
@@ -41,13 +41,22 @@ def doctor(as_json: AsJson = False) -> None:
 
 
 def _checks() -> Iterator[Check]:
+    from graphs.health import home_faults
+    from state.settings import Settings
+
     try:
-        session = Session()
+        settings = Settings.load()
     except DeskhandError as error:
         yield Check("config", "error", str(error))
         return
-    path = session.settings.config_path
+    path = settings.config_path
     yield Check("config", "ok", str(path) if path.exists() else f"There is no {path}, so the defaults apply.")
+    faults = home_faults(settings)
+    yield from (Check("home", "error", fault) for fault in faults)
+    if faults:
+        return
+    yield Check("home", "ok", f"{settings.home} has room, and the ledger and the checkpoints are sound.")
+    session = Session()
     for desk in session.settings.config.desks:
         yield from _desk(session, desk)
     yield from _library_rules(session)

@@ -1,12 +1,14 @@
-"""A server whose home is deleted still has the old files open. It must not go on as if they were kept."""
+"""A server's home can be deleted, fill up or be damaged. It must not go on as if its work were kept."""
 
 import logging
 
 from starlette.concurrency import run_in_threadpool
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deskhand.server.refusals import UnavailableError, refusal
 from ledger.database import LEDGER, PAIRING
+from ledger.sqlite_files import flush_wal
+from ledger.storage_errors import storage_error
 from state.settings import Settings
 
 GONE = "This server's home or ledger has been deleted, moved or replaced. Put it back, and restart the server."
@@ -17,6 +19,7 @@ class Home:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.path = settings.home
         self._at_start = self._identity()
         self._is_logged = False
 
@@ -38,13 +41,40 @@ class Home:
 
 
 class HomeCheck:
-    """Answers 503 on every route, health checks too, while the home is gone."""
+    """Answers 503 on every route, health checks too, while the home is gone, and where it fails a request."""
 
     def __init__(self, app: ASGIApp, home: Home) -> None:
         self._app = app
         self._home = home
+        self._writers = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and not await run_in_threadpool(self._home.is_there):
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        if not await run_in_threadpool(self._home.is_there):
             return await refusal(UnavailableError(GONE))(scope, receive, send)
-        return await self._app(scope, receive, send)
+        writes = scope["method"] != "GET"
+        self._writers += writes
+        try:
+            await self._answer(scope, receive, send)
+        finally:
+            self._writers -= writes
+        if writes and not self._writers:  # The server may be killed before it next has anything to do.
+            await run_in_threadpool(flush_wal, self._home.path / LEDGER)
+        return None
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_begun = False
+
+        async def sending(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
+        try:
+            await self._app(scope, receive, sending)
+        except Exception as error:
+            if has_begun or not (fault := await run_in_threadpool(storage_error, error, self._home.path)):
+                raise
+            logging.getLogger(__name__).error("%s", fault)
+            await refusal(fault)(scope, receive, send)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
+from ledger.storage_errors import StorageError
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
 from state.secrets import redact
 
@@ -29,6 +30,7 @@ _STATUSES = (
     (UsageError, 422),
     (BusyError, 429),
     (UnavailableError, 503),
+    (StorageError, 503),
 )
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
 

@@ -21,12 +21,16 @@ def stored_version(database: Database) -> str | None:
     return next((row["version_num"] for row in database.read(text("SELECT version_num FROM alembic_version"))), None)
 
 
-def upgrade(database: Database, locks: Locks) -> None:
-    known, stored = known_versions(), stored_version(database)
-    if stored == known[-1]:
-        return
-    if stored and stored not in known:
+def check_known(stored: str | None) -> None:
+    if stored and stored not in known_versions():
         raise DeskhandError(f"This home was written by a newer Deskhand (ledger version {stored}). Upgrade Deskhand.")
+
+
+def upgrade(database: Database, locks: Locks) -> None:
+    stored = stored_version(database)
+    if stored == known_versions()[-1]:
+        return
+    check_known(stored)
 
     from alembic import command
     from alembic.config import Config

@@ -1,6 +1,7 @@
 """Drives Deskhand in a test: in this process through the run service, or as a real command."""
 
 import json
+import shutil
 import subprocess
 import sys
 from functools import cached_property
@@ -49,6 +50,16 @@ class Desk:
         """Write deskhand.yaml, and Python files beside it."""
         write_files(self.home, {"deskhand.yaml": dedent(text)} | {f"{k}.py": dedent(v) for k, v in files.items()})
         self.__dict__.pop("service", None)
+
+    def stop(self):
+        """As when the process ends. The next call opens the home afresh."""
+        if service := self.__dict__.pop("service", None):
+            service.close()
+
+    def roll_back(self):
+        """Leave the ledger as a restored copy of itself."""
+        self.stop()
+        shutil.rmtree(self.home / "sentinel")
 
     def drop(self, files):
         write_files(self.inbox, files)

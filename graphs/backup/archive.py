@@ -1,0 +1,68 @@
+"""The backup's format: a zip file with the home's files, and a manifest that lists them all."""
+
+import os
+import shutil
+import time
+import zlib
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO, Literal
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from pydantic import BaseModel
+
+from state.errors import DeskhandError
+
+MANIFEST = "manifest.json"
+_FILES = "home/"
+
+
+class Entry(BaseModel):
+    modified_ns: int  # Undo compares it, and a zip file keeps only every other second.
+    executable: bool
+
+
+class Manifest(BaseModel):
+    format: Literal[1]
+    made_at: float
+    files: dict[str, Entry]
+
+
+def write_archive(target: BinaryIO, files: Mapping[str, Path]) -> Manifest:
+    manifest = Manifest(format=1, made_at=time.time(), files={})
+    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+        for name, path in files.items():
+            status = path.stat()
+            archive.write(path, _FILES + name)
+            manifest.files[name] = Entry(modified_ns=status.st_mtime_ns, executable=bool(status.st_mode & 0o100))
+        archive.writestr(MANIFEST, manifest.model_dump_json())
+    return manifest
+
+
+def extract_archive(source: Path, folder: Path) -> Manifest:
+    """Every file is checked against its checksum, and is private to the user."""
+    try:
+        with ZipFile(source) as archive:
+            manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+            for name, entry in manifest.files.items():
+                _extract(archive, name, entry, folder)
+    # What zipfile raises depends on which byte is wrong.
+    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise DeskhandError(f"{source} is damaged, or is not a backup that this Deskhand can read: {cause}.") from error
+    return manifest
+
+
+def _extract(archive: ZipFile, name: str, entry: Entry, folder: Path) -> None:
+    parts = PureWindowsPath(name)  # It knows the separators and roots of every platform.
+    if parts.anchor or ".." in parts.parts:
+        raise ValueError(f"{name} would land outside the home")
+    for parent in reversed(Path(name).parents):
+        (folder / parent).mkdir(mode=0o700, exist_ok=True)
+    path = folder / name
+    path.touch(mode=0o700 if entry.executable else 0o600, exist_ok=False)
+    with archive.open(_FILES + name) as stored, path.open("wb") as file:
+        shutil.copyfileobj(stored, file)
+        file.flush()
+        os.fsync(file.fileno())
+    os.utime(path, ns=(entry.modified_ns, entry.modified_ns))
