@@ -5,6 +5,7 @@ import pytest
 from evals.scripted import calls, says
 from state.errors import NotAllowedError
 from tests.support.desk import THE_OWNER
+from tests.support.memory import memory
 from tests.support.ops import effects, set_up_ops
 from tests.support.store import AGENT, CUSTOMER, change_store, refunds, set_up_store
 
@@ -50,3 +51,13 @@ def test_the_customer_cannot_undo_a_crashed_call_before_its_check_is_raised(desk
         desk.service.undo(CUSTOMER, asked.run)
     (check,) = desk.service.resume(CUSTOMER, asked.run).approvals
     assert (check.kind, check.approvers, effects(desk)) == ("retry", ["support"], ["mail a@example.org"])
+
+
+def test_the_customer_cannot_erase_it_but_can_once_staff_have_decided(desk, model, check):
+    with pytest.raises(NotAllowedError, match="role support"):
+        memory(desk, CUSTOMER).forget(None)
+    (kept,) = desk.service.approvals(AGENT)
+    assert kept.args == {"order_id": "A1", "amount": 5}
+    model.script(says("That is all."))
+    desk.reject(check.id, AGENT)
+    assert memory(desk, CUSTOMER).forget(None).done
