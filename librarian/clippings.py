@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from librarian.boilerplate import is_boilerplate
-from librarian.copies import plain_lines
+from librarian.comparing.text import plain_lines
 from librarian.note import Note
 from librarian.tokens import URL
 

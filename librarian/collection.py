@@ -1,5 +1,6 @@
 """A library and its inbox, as found on disk."""
 
+import contextlib
 import os
 import posixpath
 import sys
@@ -7,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from librarian.comparing.templates import template_lines
 from librarian.disk import as_native, as_path, as_text, read_plain_file
 from librarian.documents import fingerprints_in, is_document
 from librarian.links.index import LinkIndex
@@ -94,6 +96,18 @@ class Collection:
             others.append(as_text(self.inbox.relative_to(self.library).as_posix()))
         without_notes = _folders_above(others) - _folders_above(list(filter(_is_note, scan.files)))
         return [folder for folder in scan.folders if folder not in without_notes and self.vault.is_topic(folder)]
+
+    @cached_property
+    def template_lines(self) -> set[str]:
+        """The lines of the vault's templates, which say nothing of a note that has them."""
+        templates = []
+        for folder in self.vault.template_folders(self._library_scan.folders):
+            if not os.access(f"{folder}{os.sep}", os.R_OK | os.X_OK) or folder.is_symlink():
+                continue
+            for name in filter(has_note_suffix, scan_folder(folder, "", self.inbox, self.vault.foreign).files):
+                with contextlib.suppress(DeskhandError):
+                    templates.append(_load(name, str(folder / as_path(name)))[0])
+        return template_lines(templates)
 
     @cached_property
     def links(self) -> LinkIndex:

@@ -1,72 +1,77 @@
 """Which notes say nothing that another does not: the only ones that may be set aside unasked."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
+from librarian.comparing.names import given_name, keeps_name, names_of, names_to_keep
+from librarian.comparing.properties import count_properties, lost_properties
+from librarian.comparing.text import framed, holds_text
 from librarian.documents import fingerprint_of, fingerprints_in, is_document, is_made_from
-from librarian.note import Note
-
-HAN = "\u3400-\u9fff\uf900-\ufaff"
-_WIDE = f"{HAN}\u3001-\u30ff\uff01-\uff0f\uff1a-\uff20"
-_SPACE_BY_WIDE = re.compile(f" (?:(?=[{_WIDE}])|(?<=[{_WIDE}] ))")
-_WORD = re.compile(f"[{HAN}]{{1,2}}|[^\\W{HAN}]+")
-# Fewer words than this, such as "milk" or "TODO", turn up in unrelated notes by chance.
-_TELLING_WORDS = 6
+from librarian.note import Note, stem_and_suffix
 
 
-def plain_lines(text: str) -> list[str]:
-    """The lines that are not blank, with each gap as one space. Chinese needs no spaces, so there they go."""
-    lines = [line for line in map(" ".join, map(str.split, text.split("\n"))) if line]
-    if text.isascii() or not lines:
-        return lines
-    return _SPACE_BY_WIDE.sub("", unicodedata.normalize("NFC", "\n".join(lines))).split("\n")
+def losses(note: Note, keeper: Note) -> Iterator[str]:
+    """A sentence for each thing, other than bookkeeping, that `note` has and `keeper` lacks."""
+    if is_document(note.name) or is_document(keeper.name):
+        # A signature, a stamp or a picture is not in the text.
+        if not (note.digest == keeper.digest or is_made_from(keeper, note)):
+            yield f"It is not the same file as {keeper.name}, and a document holds more than its text."
+        return
+    if keys := lost_properties(note, keeper):
+        yield f"It has properties that {keeper.name} lacks or gives another value: {', '.join(keys)}."
+    if not holds_text(keeper, note):
+        yield f"It is not an exact copy of {keeper.name}, so what it adds would leave the library's view."
+    elif not keeps_name(keeper, note):
+        yield f'{keeper.name} has its text, but not its name, "{stem_and_suffix(note.name)[0]}".'
 
 
 def is_copy(note: Note, keeper: Note) -> bool:
-    return is_made_from(keeper, note) or _is_copy(note, framed(note), keeper, framed(keeper))
+    return not any(losses(note, keeper))
 
 
 def find_copies(notes: Sequence[Note], keepers: Sequence[Note]) -> dict[str, Note]:
     """For each of `notes` that is a copy, the note that stays: one of `keepers`, or another that is no copy."""
-    texts = {note.name: framed(note) for note in (*keepers, *notes)}
+    everyone = {note.name: note for note in (*keepers, *notes)}
+    texts = {name: framed(note) for name, note in everyone.items()}
     lines = {note.name: set(texts[note.name][1:-1].split("\n")) for note in notes}
     wanted: set[str] = set().union(*lines.values())
     holders: dict[str, list[Note]] = defaultdict(list)
+    originals: dict[str, Note] = {}
+    names = cache(lambda name: names_of(everyone[name]))
 
     def keep(note: Note) -> None:
+        for fingerprint in fingerprints_in(note):
+            originals.setdefault(fingerprint, note)
         for line in wanted.intersection(texts[note.name][1:-1].split("\n")):
             holders[line].append(note)
+
+    def keeper_of(note: Note) -> Note | None:
+        if is_document(note.name):
+            return originals.get(fingerprint_of(note.digest))
+        candidates = min((holders.get(line, []) for line in lines[note.name]), key=len)
+        if candidates and (needed := names_to_keep(note)):  # Thousands of records may have one body.
+            candidates = [other for other in candidates if not needed.isdisjoint(names(other.name))]
+        holding = [other for other in candidates if texts[note.name] in texts[other.name]]
+        holding.sort(key=lambda other: (other.in_inbox, len(texts[other.name]), *_likeness(note, other)))
+        return next((other for other in holding if is_copy(note, other)), None)
 
     for keeper in keepers:
         keep(keeper)
     copies = {}
-    made_from = {each: keeper for keeper in keepers for each in fingerprints_in(keeper)}
-    # Of equals, the one with more properties stays, then "a.md" rather than "a copy.md".
-    for note in sorted(notes, key=lambda n: (-len(texts[n.name]), -len(n.front.values), len(n.name), n.name)):
-        text = texts[note.name]
-        candidates = min((holders.get(line, []) for line in lines[note.name]), key=len)
-        if is_document(note.name) and (converted := made_from.get(fingerprint_of(note.digest))):
-            copies[note.name] = converted
-        elif found := [other for other in candidates if _is_copy(note, text, other, texts[other.name])]:
-            copies[note.name] = min(found, key=lambda other: (other.in_inbox, len(texts[other.name]), other.name))
+    for note in sorted(notes, key=lambda note: (-len(texts[note.name]), *_merit(note))):
+        if found := keeper_of(note):
+            copies[note.name] = found
         else:
             keep(note)
     return copies
 
 
-def framed(note: Note) -> str:
-    """With a line end on both sides of every line, so that a substring is a run of whole lines."""
-    # A contact or a bookmark may be all front matter: then that is what it says.
-    return "\n{}\n".format("\n".join(plain_lines(note.body) or plain_lines(note.front.text)))
+def _merit(note: Note) -> tuple[int, bool, int, str]:
+    """Of equals, the one with more properties stays, then one that was given a name: "a.md", not "a copy.md"."""
+    return -count_properties(note), not given_name(note.name), len(note.name), note.name
 
 
-def _is_copy(note: Note, text: str, keeper: Note, keeper_text: str) -> bool:
-    if text not in keeper_text:
-        return False
-    if len(_WORD.findall(text, 0, 500)) >= _TELLING_WORDS:
-        return True
-    # Two records with the same stub of a body, such as "## Notes", are told apart by their properties.
-    theirs = keeper.front.values
-    return text == keeper_text and all(theirs.get(key, value) == value for key, value in note.front.values.items())
+def _likeness(note: Note, other: Note) -> tuple[bool, str]:
+    """A namesake comes first, since links to the note can stay as they are."""
+    return stem_and_suffix(note.name)[0] != stem_and_suffix(other.name)[0], other.name

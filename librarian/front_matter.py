@@ -17,6 +17,7 @@ _BLOCK = re.compile(
 )
 # Tells properties, even with a YAML mistake in them, from prose between two horizontal rules.
 _PROPERTY_LINE = re.compile(r"""[\w"'-][\w "'./-]{0,60}(?::(?:\s|$)|=)|[\s#\]-]|$""")
+_ENTRY_START = re.compile(r"^(?=[^\s#\]}-])", re.MULTILINE)
 _PLAIN = re.compile(r"[^\W\d_][\w/-]*")
 _YAML_WORDS = frozenset(["y", "n", "yes", "no", "on", "off", "true", "false", "null"])
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -41,6 +42,14 @@ class FrontMatter:
 
     def get(self, key: str) -> Value:
         return next((value for name, value in self.values.items() if name.lower() == key), None)
+
+    def entries(self) -> dict[str, str] | None:
+        """Each key's own lines, and any opening comment under the key ""; None unless the block splits so simply."""
+        comment, *entries = _ENTRY_START.split(re.sub(r"\r\n?", "\n", self.source))
+        keys = [list(read_properties(entry) or ()) for entry in entries]
+        if not self.patchable or "" in self.values or keys != [[key] for key in self.values]:
+            return None
+        return ({"": comment} if comment.strip() else {}) | dict(zip(self.values, entries, strict=True))
 
     def with_added(self, properties: Mapping[str, str | list[str]], newline: str) -> str:
         """The block with the properties that it lacks at its end. No existing line changes."""

@@ -1,12 +1,16 @@
-"""Whether one note can stand in for another, as far as links go."""
+"""Whether one note can stand in for another, in the library and for the links that lead to it."""
 
 import re
 
 from librarian.attachments import file_digest
 from librarian.collection import Collection
+from librarian.comparing.records import are_separate
+from librarian.comparing.templates import made_from
+from librarian.copies import is_copy, losses
 from librarian.documents import is_document
 from librarian.links.index import holds_links
-from librarian.note import Note, parse_note
+from librarian.names import fold
+from librarian.note import Note, parse_note, stem_and_suffix
 from librarian.patches import spliced
 
 _ANCHOR = re.compile(
@@ -15,7 +19,26 @@ _ANCHOR = re.compile(
 _MOST_NAMED = 3
 
 
-def linking_alike(collection: Collection, note: Note, keeper: Note) -> tuple[Note, Note]:
+def objections_to_retiring(collection: Collection, note: Note, keeper: Note) -> list[str]:
+    """A sentence for each reason why `note` must not be set aside unasked."""
+    objections = list(losses(note, keeper)) and list(losses(*_linking_alike(collection, note, keeper)))
+    if not keeper.in_inbox and collection.vault.ignores(keeper.name):
+        objections.append(f"{keeper.name} is on the library's ignore list.")
+    return objections + _lost_links(collection, note, keeper)
+
+
+def objections_to_merging(collection: Collection, note: Note, base: Note) -> list[str]:
+    if are_separate(note, base, made_from(collection.template_lines)):
+        return [f"{note.name} and {base.name} look like separate notes, not versions of one."]
+    return []
+
+
+def is_copy_but_for_links(collection: Collection, note: Note, keeper: Note) -> bool:
+    has_links = "](" in note.body or "[[" in note.body
+    return has_links and is_copy(*_linking_alike(collection, note, keeper))
+
+
+def _linking_alike(collection: Collection, note: Note, keeper: Note) -> tuple[Note, Note]:
     """Both notes, with each link's target replaced by what it leads to: filing one may have respelled its links."""
 
     def canonical(side: Note) -> Note:
@@ -30,19 +53,21 @@ def linking_alike(collection: Collection, note: Note, keeper: Note) -> tuple[Not
     return canonical(note), canonical(keeper)
 
 
-def lost_by_retiring(collection: Collection, note: Note, keeper: Note) -> list[str]:
-    """A sentence for each file that only `note` links to, and each linked heading or block that only it has."""
+def _lost_links(collection: Collection, note: Note, keeper: Note) -> list[str]:
+    """Its name, headings and blocks where links use them, and the files that only `note` links to."""
     index, old, heir = collection.links, collection.location(note.name), collection.location(keeper.name)
-    losses = []
+    lost = []
+    if fold(stem_and_suffix(note.name)[0]) != fold(stem_and_suffix(keeper.name)[0]) and index.is_linked(old):
+        lost.append(f"Links to it would lead to {keeper.name}, which has another name.")
     if own := index.targets(old) - {old, heir}:
         kept = set(map(_identity, index.targets(heir)))
         missing = [collection.name_at(path) or path for path in sorted(own) if _identity(path) not in kept]
-        losses += [f"It links to {name}, and {keeper.name} does not." for name in missing]
+        lost += [f"It links to {name}, and {keeper.name} does not." for name in missing]
     for source, spot in index.uses(old):
         anchor = _anchor_key(spot.anchor.rpartition("#")[2])
         if anchor and source != old and anchor in _anchors(note) - _anchors(keeper):
-            losses.append(f"{collection.name_at(source) or source} links to #{spot.anchor}, which {keeper.name} lacks.")
-    return list(dict.fromkeys(losses))[:_MOST_NAMED]
+            lost.append(f"{collection.name_at(source) or source} links to #{spot.anchor}, which {keeper.name} lacks.")
+    return list(dict.fromkeys(lost))[:_MOST_NAMED]
 
 
 def _identity(path: str) -> str:

@@ -1,13 +1,19 @@
 """Which notes are versions of one another. A match only ever leads to a question."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 from difflib import SequenceMatcher
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
-from librarian.index.cards import Card, as_cards
-from librarian.index.hashes import Array, Postings, phrase_hashes, unpacked
+from librarian.comparing.names import given_name
+from librarian.comparing.records import are_separate
+from librarian.comparing.templates import IsTemplate, made_from
+from librarian.comparing.text import holds_text
+from librarian.documents import text_of
+from librarian.index.cards import Card, as_cards, line_hashes, notes_of
+from librarian.index.hashes import Array, Postings, hashes_of, phrase_hashes, unpacked
 from librarian.note import Note
 from librarian.tokens import SHORT_TOKENS, tokens
 
@@ -19,14 +25,56 @@ _SHORT_ALIKE = 0.75
 _LONG_ALIKE = 0.9
 _MOSTLY_COMMON = 0.2
 _CLOSE_LOOKS = 8
+_NAMES_OF_A_TEMPLATE = 3
+"""A line that notes of this many names hold is a template's, even if no template file has it."""
 
 
-def find_matches(notes: Sequence[Note], keepers: Sequence[Note | Card]) -> dict[str, list[Note]]:
+def find_matches(
+    notes: Sequence[Note], keepers: Sequence[Note | Card], templates: Set[str] = frozenset()
+) -> dict[str, list[Note]]:
     """For each of `notes`, its other versions among `keepers` and the fuller of `notes`, the closest first."""
+    fullest_first = sorted(notes, key=lambda note: (-len(note.body), not given_name(note.name), note.name))
+    cards, own_cards = as_cards(keepers), as_cards(fullest_first)
+    named: dict[str, list[Card]] = defaultdict(list)
+    for card in cards:
+        named[given_name(card.name)].append(card)
+    worded, pairs = _alike(fullest_first, own_cards, cards), []
+    for note, own in zip(fullest_first, own_cards, strict=True):
+        # Among many notes from one template, only the name shows which of them a note is a version of.
+        name = given_name(note.name)
+        namesakes = notes_of(named[name][:_CLOSE_LOOKS]) if name else []
+        named[name].append(own)
+        close = [other for other in namesakes if holds_text(other, note) or _nearly_equal(note, other)]
+        is_usual_name = len({other.topic for other in namesakes if not other.in_inbox}) > 1
+        others = {other.name: other for other in (*close, *worded.get(note.name, ()))}.values()
+        pairs += [(note, other, is_usual_name) for other in sorted(others, key=lambda other: other.in_inbox)]
+    compared = {each.name: each for pair in pairs for each in pair[:2]}
+    is_template = _template_test(compared.values(), [*cards, *own_cards], templates)
+    matches = defaultdict(list)
+    for note, other, is_usual_name in pairs:
+        if not are_separate(note, other, is_template, is_usual_name):
+            matches[note.name].append(other)
+    return dict(matches)
+
+
+def _template_test(notes: Iterable[Note], everyone: list[Card], templates: Set[str]) -> IsTemplate:
+    wanted = list(map(line_hashes, notes))
+    postings, is_in_a_file = Postings([card.lines for card in everyone], wanted), made_from(templates)
+
+    @cache
+    def is_common(line: str) -> bool:
+        holders = postings.holders(hashes_of([line]), most=_CLOSE_LOOKS).tolist()
+        return len({given_name(everyone[at].name) for at in holders} - {""}) >= _NAMES_OF_A_TEMPLATE
+
+    return lambda note, line: is_in_a_file(note, line) or is_common(line)
+
+
+def _alike(notes: list[Note], own_cards: list[Card], cards: list[Card]) -> dict[str, list[Note]]:
+    """By wording alone. A note is compared with those before it."""
     # A library's own duplicates count once, or they would make their phrases look common.
-    distinct = {keeper.wording: keeper for keeper in reversed(as_cards(keepers))}
-    ours = dict(enumerate(sorted(notes, key=lambda note: (-len(note.body), note.name)), len(distinct)))
-    everyone = [*reversed(distinct.values()), *map(Card.of, ours.values())]
+    distinct = {keeper.wording: keeper for keeper in reversed(cards)}
+    ours = dict(enumerate(notes, len(distinct)))
+    everyone = [*reversed(distinct.values()), *own_cards]
     among_everyone = partial(Postings, [card.phrases for card in everyone])
     phrases = {at: unpacked(everyone[at].phrases) for at in ours}
     postings = among_everyone(phrases.values())
@@ -66,7 +114,7 @@ def _sharers(phrases: Array, postings: Postings, before: int, at_least: float) -
 
 def _nearly_equal(note: Note, other: Note) -> bool:
     """For a note with too few phrases of its own to go by: a short one, or one of many versions."""
-    ours, theirs = tokens(note.body), tokens(other.body)
+    ours, theirs = tokens(text_of(note)), tokens(text_of(other))
     if max(len(ours), len(theirs)) <= SHORT_TOKENS:
         needed = _SHARED if note.title.lower() == other.title.lower() else _SHORT_ALIKE
         return bool(ours) and SequenceMatcher(None, ours, theirs).ratio() >= needed

@@ -11,7 +11,6 @@ from librarian.note import Note, with_newline
 
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _END = "**[End of conflict]**"
-_ENTRY_START = re.compile(r"^(?=[^\s#\]}-])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -120,7 +119,7 @@ def _merge_front(base: Note, other: Note) -> tuple[str, str]:
         return _closed(other.front, theirs), ""
     if not theirs.strip() or ours == theirs:
         return _closed(base.front, ours), ""
-    our_entries, their_entries = _entries(base.front, ours), _entries(other.front, theirs)
+    our_entries, their_entries = base.front.entries(), other.front.entries()
     if our_entries is None or their_entries is None:
         return _closed(base.front, ours), theirs
     clashing = ""
@@ -143,13 +142,3 @@ def _merge_front(base: Note, other: Note) -> tuple[str, str]:
 
 def _closed(front: FrontMatter, source: str) -> str:
     return f"{front.opening}{source}{front.closing.rstrip()}\n" if front.text else ""
-
-
-def _entries(front: FrontMatter, source: str) -> dict[str, str] | None:
-    """Each key's own lines, and any opening comment under the key ""; None unless the block splits so simply."""
-    comment, *entries = _ENTRY_START.split(source)
-    if not front.patchable or [list(read_properties(entry) or ()) for entry in entries] != [[k] for k in front.values]:
-        return None
-    if "" in front.values:
-        return None
-    return ({"": comment} if comment.strip() else {}) | dict(zip(front.values, entries, strict=True))

@@ -5,11 +5,10 @@ from datetime import datetime
 
 from librarian.changes import Content
 from librarian.collection import Collection
-from librarian.copies import is_copy
 from librarian.diffs import unified_diff
 from librarian.disk import as_path
 from librarian.folders import ORIGINALS, SET_ASIDE
-from librarian.heirs import linking_alike, lost_by_retiring
+from librarian.heirs import objections_to_merging, objections_to_retiring
 from librarian.merging import Merged, merge
 from librarian.names import filing_name, fold
 from librarian.note import Note, parse_note, with_newline
@@ -53,13 +52,9 @@ def plan_set_aside(collection: Collection, name: str, copy_of: str) -> Move:
     relocation = Relocation(collection, retired={name: copy_of})
     path = relocation.archive(name, data, SET_ASIDE)
     lines = [f"Set {name} aside as {path}, and keep {copy_of}."]
-    exact = is_copy(note, keeper) or is_copy(*linking_alike(collection, note, keeper))
-    losses = lost_by_retiring(collection, note, keeper)
-    lines += losses if exact else [*losses, comparison(keeper, note)]
-    inexact = (
-        None if exact else f"It is not an exact copy of {copy_of}, so what it adds would leave the library's view."
-    )
-    return relocation.finish(path, lines, [note.digest, keeper.digest], inexact, *losses)
+    if objections := objections_to_retiring(collection, note, keeper):
+        lines += [*objections, comparison(keeper, note)]
+    return relocation.finish(path, lines, [note.digest, keeper.digest], *objections)
 
 
 def plan_merge(
@@ -92,7 +87,8 @@ def plan_merge(
         relocation.blueprint.write(heir, heir, saved[into][1], content, same=False)
         outcome = "All text is kept." + (f" Conflicting passages to be marked: {conflicts}." if conflicts else "")
     lines = [f"Merge {', '.join(names)} into {into}. {outcome}", *(comparison(base, linked[name]) for name in names)]
-    return relocation.finish(into, lines, [note.digest for note, _ in saved.values()])
+    objections = [each for name in names for each in objections_to_merging(collection, saved[name][0], saved[into][0])]
+    return relocation.finish(into, lines, [note.digest for note, _ in saved.values()], *objections)
 
 
 def _refuse_one_file(collection: Collection, name: str, other: str, verb: str) -> None:

@@ -25,8 +25,8 @@ _SANITIZER = FileNameSanitizer(fs_encoding="utf-8", platform="universal")
 _MEANINGLESS = re.compile(
     r"""(?:
         (?:untitled|unnamed|new|temp|tmp|note|document|doc|file|text|clip|clipping|download|export|[ _-])+
-        | (?:未命名|无标题|無標題|新建)(?:笔记|文档|文件|文本|文本文档|[ ]?markdown[ ]?文档|)
-        | 笔记 | 文档
+        | (?:未命名|无标题|無標題|新建)[ ]?(?:笔记|筆記|文档|文件|文本|文本文档|文字文件|页面|markdown[ ]?文档|)
+        | 新?笔记 | 新?文档
     )[ _-]*(?:\(\d+\)|（\d+）|\d{1,4})?
     | [a-z]?[_-]?0\d{2,5} | [a-z][_-]?\d{4,6} | \d{1,3}      # Counters. Dates and time stamps mean something.
     | (?=.*[a-f])(?=.*\d)[0-9a-f-]{16,}                      # Hashes and UUIDs.
@@ -45,11 +45,15 @@ def is_portable(name: str) -> bool:
     return not has_undecodable_bytes(name) and name == name.strip() and _VALIDATOR.is_valid(name)
 
 
+def is_meaningless(stem: str) -> bool:
+    return bool(_MEANINGLESS.fullmatch(stem))
+
+
 def filing_name(note: Note, *, linked: bool, spaces: bool) -> str:
     """The note's own file name unless it is unportable, or is meaningless and not `linked` to."""
     own = posixpath.basename(note.relative_name)
     stem, suffix = posixpath.splitext(own)
-    if (not linked and _MEANINGLESS.fullmatch(stem)) or has_undecodable_bytes(stem):
+    if (not linked and is_meaningless(stem)) or has_undecodable_bytes(stem):
         title = note.title if note.title != stem else trim(note.body).lstrip().partition("\n")[0]
         if fold(stem) not in fold(title).split():  # As in "404.md", headed "Error 404".
             stem = _stem_from(title, spaces) or stem

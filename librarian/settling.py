@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from librarian.foreign import foreign_contents
 from librarian.writers import UNFINISHED, Version, has_writer, stand_in_for, version_of
 
 QUIET_SECONDS = 2.0
@@ -29,7 +30,8 @@ class Settling:
         """Less empty files, which is how many programs begin one."""
         found = {}
         for folder, subfolders, names in os.walk(self._folder):
-            subfolders[:] = filter(_is_meant_to_stay, subfolders)
+            visible = filter(_is_meant_to_stay, subfolders)
+            subfolders[:] = [name for name in visible if not foreign_contents(Path(folder, name), in_inbox=True)]
             for path in (Path(folder, name) for name in filter(_is_meant_to_stay, names)):
                 if (version := version_of(path)) and version.size:
                     found[path] = version

@@ -1,21 +1,22 @@
 """What each inbox file is: a copy, another version of a note, or something new."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel
 
 from librarian.boilerplate import recurring_lines
 from librarian.clippings import adds_only_boilerplate
 from librarian.collection import Collection
-from librarian.copies import find_copies
+from librarian.comparing.records import are_separate, may_be_separate
+from librarian.comparing.templates import made_from
+from librarian.comparing.text import holds_text
+from librarian.copies import find_copies, losses
 from librarian.documents import is_export
 from librarian.documents.link_lists import listed_links
+from librarian.heirs import is_copy_but_for_links
 from librarian.labels import lead_sentence
 from librarian.note import INBOX, Note, has_note_suffix
-
-if TYPE_CHECKING:
-    from librarian.index.cards import Card
 
 Kind = Literal["new", "copy", "match", "held", "skipped", "export", "links"]
 
@@ -29,6 +30,8 @@ class Finding(BaseModel):
     """The note that it copies or matches. One in the inbox is never a copy, and for a match is new or held."""
     boilerplate_only: bool = False
     """For a match: all that it adds is a site's boilerplate."""
+    keep_both: bool = False
+    """For a match: the other has all of its text, yet it may be a note of its own."""
     newer: bool = False
     """For a match: it was changed later than the other."""
     topics: list[str] = []
@@ -76,10 +79,10 @@ def survey(
     cards = collection.cards if notes else []
     progress("Reading notes", 1, 1)
 
-    judged = _compare(notes, cards, waiting, progress) if notes else []
+    judged = _compare(collection, notes, waiting, progress) if notes else []
     reworded = paraphrases([note for note, finding in judged if not finding.reason]) if paraphrases else {}
     for at, (note, _) in enumerate(judged):
-        if other := reworded.get(note.name):
+        if (other := reworded.get(note.name)) and not are_separate(note, other, made_from(collection.template_lines)):
             judged[at] = (
                 note,
                 _finding(note, "match", f"It seems to say what {other.name} says, in other words.", other),
@@ -103,27 +106,35 @@ def survey(
 
 
 def _compare(
-    notes: list[Note], cards: list["Card"], waiting: list[Note], progress: Callable[[str, int, int], None]
+    collection: Collection, notes: list[Note], waiting: list[Note], progress: Callable[[str, int, int], None]
 ) -> list[tuple[Note, Finding]]:
     from librarian.index.catalog import possible_keepers
     from librarian.matches import find_matches
 
     progress("Comparing notes", 0, len(notes))
+    cards = collection.cards
     copies = find_copies(notes, possible_keepers(notes, cards) + waiting)
     progress("Comparing notes", len(copies), len(notes))
     rest = [note for note in notes if note.name not in copies]
-    candidates = find_matches(rest, [*cards, *waiting]) if rest else {}
+    candidates = find_matches(rest, [*cards, *waiting], collection.template_lines) if rest else {}
     # A note that may itself be merged away is nothing to merge into. Fuller notes are settled first.
     matches: dict[str, Note] = {}
     for name, others in candidates.items():
         if other := next((other for other in others if other.name not in matches), None):
             matches[name] = other
+    for note in rest:
+        if (other := matches.get(note.name)) and is_copy_but_for_links(collection, note, other):
+            copies = {name: other if keeper is note else keeper for name, keeper in copies.items()} | {note.name: other}
     recurring = recurring_lines(note.body for note in rest)
 
     def judge(note: Note) -> Finding:
         if keeper := copies.get(note.name):
             return _finding(note, "copy", f"All of its text is already in {keeper.name}.", keeper)
         if other := matches.get(note.name):
+            if holds_text(other, note):
+                finding = _finding(note, "match", " ".join(losses(note, other)), other)
+                finding.keep_both = may_be_separate(note, other)
+                return finding
             if adds_only_boilerplate(note, other, recurring):
                 finding = _finding(note, "match", f"It adds only a site's boilerplate to {other.name}.", other)
                 finding.boilerplate_only = True

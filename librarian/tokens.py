@@ -2,7 +2,7 @@
 
 import re
 
-from librarian.copies import HAN
+from librarian.comparing.text import HAN
 
 URL = re.compile(r"https?://[^\s)>\]]+")
 _TOKEN = re.compile(f"[{HAN}]|[^\\W_{HAN}]+")

@@ -5,6 +5,7 @@ import fnmatch
 import json
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from librarian.names import fold
 from librarian.rules import read_rules
 
 _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}
+_TEMPLATES = re.compile(r"(?i)(?:^|/)[\W\d_]*(?:templates?|模板|模版)$")
 _AN_INBOX = re.compile(r"(?i)[\W\d_]*(?:inbox|收件箱|收集箱)(?:/|$)")
 
 
@@ -35,6 +37,7 @@ class Vault:
         self._attachments = _text(app.get("attachmentFolderPath"))
 
         templates = [_text(self._settings(file).get(key)) for file, key in _TEMPLATE_SETTINGS.items()]
+        self._templates = [self.root / as_path(folder.strip("/")) for folder in templates if _is_subfolder(folder)]
         filters = app.get("userIgnoreFilters")
         excluded = [_excluded(_text(entry)) for entry in filters] if isinstance(filters, list) else []
         # A rule that covers the whole library cannot have been meant for work on it.
@@ -54,6 +57,11 @@ class Vault:
 
     def is_topic(self, folder: str) -> bool:
         return self.may_file_into(folder) and not is_an_inbox(folder)
+
+    def template_folders(self, folders: Iterable[str]) -> list[Path]:
+        """Those in Obsidian's settings, and those of the library's `folders` that are named so."""
+        named = (self._library / as_path(folder) for folder in folders if _TEMPLATES.search(folder))
+        return list(dict.fromkeys([*self._templates, *named]))
 
     def attachment_folder(self, topic: str) -> str:
         """Where a new attachment of a note in `topic` goes."""
@@ -96,6 +104,10 @@ class Vault:
 def is_an_inbox(folder: str) -> bool:
     """Whether a folder is, or is under, a top folder named as an inbox. It need not be the one being organised."""
     return bool(_AN_INBOX.match(folder))
+
+
+def _is_subfolder(setting: str) -> bool:
+    return all(part[:1] not in ("", ".") for part in setting.strip("/").split("/"))
 
 
 def _text(value: object) -> str:

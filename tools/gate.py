@@ -18,7 +18,7 @@ from tools.delegation import disagreement
 from tools.outbound import reason_to_check
 from tools.policy import Ruling, check_may_ask, reason_to_wait, ruling_of
 from tools.provenance import check_identifiers
-from tools.repeats import once_a_series, proposal_key, without_repeats
+from tools.repeats import once_a_series, proposal_key, twin_key, without_repeats
 from tools.rivals import own_rivals_of
 from tools.toolbox import Entry, Toolbox
 
@@ -61,9 +61,11 @@ class Gate:
     def afresh(self, old: Action, proposal: Proposal, passed: Sequence[Stage] = ()) -> Action:
         """A successor to an action, in the same step. `passed` are the yeses that still hold."""
         position = self._ledger.actions.next_position(old.run, old.step)
-        return self._judge(
+        new = self._judge(
             old.step, position, replace(proposal, series=old.series), replaces=old.id, passed=list(passed)
         )
+        is_twin = new.key and new.subject and twin_key(new.key, new.subject) == old.key
+        return new.model_copy(update={"key": old.key}) if is_twin else new
 
     def unjudged(self, old: Action, **changes: Any) -> Action:
         """A waiting successor for when policy cannot be checked now. It is checked before the call, as always."""

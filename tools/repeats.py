@@ -15,6 +15,11 @@ def proposal_key(series: str, scope: str | None, content: str) -> str:
     return fingerprint(series, scope or "", content)
 
 
+def twin_key(key: str, subject: str) -> str:
+    """For a proposal about a file whose bytes another file has too, as two people's unfilled pages do."""
+    return fingerprint(key, subject)
+
+
 def without_repeats(ledger: Ledger, run: Run, judged: Sequence[Action]) -> list[Action]:
     """Deny a write that already waits on the thread, or that the user turned down in this run."""
     checked = {each.id: each.signature for each in judged if each.writes and not each.series and not each.replaces}
@@ -53,10 +58,13 @@ def once_a_series(ledger: Ledger, judged: list[Action]) -> list[Action]:
     keys = {each.key for each in judged if each.key}
     if not keys:
         return judged
-    standing = ledger.actions.with_keys(keys, *STANDING)
+    twins = {each.id: twin_key(each.key, each.subject) for each in judged if each.key and each.subject}
+    standing = ledger.actions.with_keys(keys.union(twins.values()), *STANDING)
     result = []
     for action in judged:
-        # Only what waits is dropped: a copy of a waiting note has the same key, and is still set aside.
+        twin, first = twins.get(action.id), standing.get(action.key or "")
+        if twin and (twin in standing or (first and first.subject != action.subject)):
+            action = action.model_copy(update={"key": twin})
         if action.status == Status.WAITING and action.key and standing.setdefault(action.key, action) is not action:
             why = f"It was already proposed as {standing[action.key].id}."
             action = action.model_copy(update={"status": Status.SUPERSEDED, "why": why, "key": None})

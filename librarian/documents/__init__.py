@@ -1,6 +1,7 @@
 """Documents in the inbox, read as notes. Parsers are imported only in worker processes."""
 
 import posixpath
+import re
 
 from librarian.note import INBOX, Note
 
@@ -23,6 +24,9 @@ READERS = {
 EXPORT = ".enex"
 FINGERPRINTS = "converted_from"
 """The property that lists the hashes of the documents that a note was made from."""
+ORIGINAL = "Original: "
+"""What the line starts with that links such a note to its document."""
+_ORIGINAL_LINE = re.compile(rf"(?m)^{ORIGINAL}\[.*\)$")
 
 
 def suffix_of(name: str) -> str:
@@ -44,6 +48,11 @@ def fingerprint_of(digest: str) -> str:
 def fingerprints_in(note: Note) -> list[str]:
     listed = note.front.get(FINGERPRINTS) or []
     return [listed] if isinstance(listed, str) else listed
+
+
+def text_of(note: Note) -> str:
+    """Its body, less the link that converting added, which all the notes of one export share."""
+    return _ORIGINAL_LINE.sub("", note.body) if ORIGINAL in note.body and fingerprints_in(note) else note.body
 
 
 def is_made_from(note: Note, document: Note) -> bool:

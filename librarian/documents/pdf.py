@@ -7,7 +7,7 @@ from pathlib import Path
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
-from librarian.copies import HAN
+from librarian.comparing.text import HAN
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.markup import blocks, escape
 from state.errors import DeskhandError

@@ -8,7 +8,7 @@ from pathlib import Path
 from librarian.changes import Content, Edit, FileChange
 from librarian.collection import Collection
 from librarian.disk import as_text
-from librarian.documents import FINGERPRINTS, fingerprint_of, is_export
+from librarian.documents import FINGERPRINTS, ORIGINAL, fingerprint_of, is_export
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.markup import link
 from librarian.folders import ORIGINALS, SET_ASIDE
@@ -52,7 +52,7 @@ class Placing:
     def text_with_original(self, draft: Draft, blobs: Blobs, name: str, properties: Properties) -> str:
         original = self.original(topic_of(name))
         text = self.text(draft, blobs, name, {FINGERPRINTS: [fingerprint_of(draft.digest)], **properties})
-        return f"{text}\nOriginal: {link(posixpath.basename(original), self._address(original, name))}\n"
+        return f"{text}\n{ORIGINAL}{link(posixpath.basename(original), self._address(original, name))}\n"
 
     def write(self, name: str, text: str, blobs: Blobs, modified: float | None = None) -> None:
         blob = blobs.put(text.encode())

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from librarian.copies import framed
+from librarian.comparing.text import framed
 from librarian.disk import digest_of
-from librarian.documents import fingerprints_in
+from librarian.documents import fingerprints_in, text_of
 from librarian.index.hashes import Array, Packed, hashes_of, phrase_hashes
 from librarian.note import INBOX, Note
 from librarian.tokens import tokens
 from librarian.words import words
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise it when the same note would get another card."""
 
 _OPENING_CHARACTERS = 300
@@ -44,7 +44,7 @@ class Card:
             name=note.name,
             read=lambda _: note,
             lines=line_hashes(note).tobytes(),
-            phrases=phrase_hashes(tokens(note.body), note.title.lower()).tobytes(),
+            phrases=phrase_hashes(tokens(text_of(note)), note.title.lower()).tobytes(),
             opening=hashes_of(opening_words(note)).tobytes() if note.tags else b"",
             topic=note.topic,
             digest=note.digest,

@@ -1,6 +1,6 @@
 """What could be better in a library. Finding it changes nothing."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -32,6 +32,8 @@ class Scope:
     identity: Callable[[str], str]
     settled: Collection[str] = ()
     """The claims that wait or were turned down."""
+    templates: Set[str] = frozenset()
+    """The lines of the vault's templates."""
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -6,6 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
+from librarian.comparing.names import given_name
+from librarian.comparing.records import are_separate
+from librarian.comparing.templates import made_from
 from librarian.copies import find_copies
 from librarian.index.hashes import phrase_hashes
 from librarian.matches import find_matches
@@ -23,18 +26,19 @@ _NAME_OF_A_COPY = re.compile(r"(?i)(?:copy|conflict|副本|冲突|\(\d+\)$|[ _-]
 def duplicates(scope: Scope, links_to: Callable[[Note], int]) -> Iterator[Suggestion]:
     notes = {note.name: note for note in scope.library if len(tokens(note.body[:1000])) >= _FEWEST_WORDS}
     copies = find_copies(list(notes.values()), [])
-    matches = find_matches([note for name, note in notes.items() if name not in copies], [])
+    matches = find_matches([note for name, note in notes.items() if name not in copies], [], scope.templates)
     pairs = [(notes[name], other, 1.0) for name, other in copies.items()]
     for name, others in matches.items():
         shared, other = max(((_shared(notes[name], other), other) for other in others), key=lambda pair: pair[0])
         if shared >= _SHARED_UNDER_ANOTHER_TITLE or notes[name].title.lower() == other.title.lower():
             pairs.append((notes[name], other, 0.5 + 0.45 * shared))
-    pairs = [
-        pair for pair in pairs if not _differ(*pair[:2]) and scope.claim_on("same", *pair[:2]) not in scope.settled
-    ]
+    pairs = [pair for pair in pairs if scope.claim_on("same", *pair[:2]) not in scope.settled]
+    is_template = made_from(scope.templates)
     for group, sureness in _groups(pairs):
         keeper, *others = sorted(group, key=lambda note: (-links_to(note), *_merit(note)))[:_LARGEST_GROUP]
-        if any(scope.covers(note.topic) for note in group):
+        # Two projects' empty boards are equal, and two records may each be like a third note.
+        others = [note for note in others if not are_separate(note, keeper, is_template)]
+        if others and any(scope.covers(note.topic) for note in group):
             yield Suggestion(
                 kind="duplicates",
                 sureness=sureness,
@@ -63,13 +67,8 @@ def _shared(note: Note, other: Note) -> float:
     return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
 
 
-def _differ(note: Note, other: Note) -> bool:
-    """Records made from one template, such as contacts, can have one body and be told apart by their properties."""
-    theirs = other.front.values
-    return sum(theirs.get(key, value) != value for key, value in note.front.values.items()) > len(theirs) / 2 > 0.5
-
-
 def _merit(note: Note) -> tuple[bool, bool, int, str]:
     """The lowest is the best note to keep."""
     stem = posixpath.splitext(posixpath.basename(note.name))[0]
-    return not note.topic, bool(_NAME_OF_A_COPY.search(stem)), -len(tokens(note.body)), note.name
+    is_named_as_a_copy = not given_name(note.name) or bool(_NAME_OF_A_COPY.search(stem))
+    return not note.topic, is_named_as_a_copy, -len(tokens(note.body)), note.name

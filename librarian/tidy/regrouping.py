@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from librarian.collection import Collection
-from librarian.copies import is_copy
+from librarian.comparing.text import holds_text
 from librarian.disk import as_path
 from librarian.merging import Merged, merge
 from librarian.moves import plan_merge
@@ -67,5 +67,5 @@ def _listed(moved: dict[str, str]) -> list[str]:
 
 
 def _merge_unless_a_copy(base: Note, other: Note) -> Merged:
-    """A copy adds only its properties: a difference in white space is no conflict."""
-    return merge(base, replace(other, body=base.body) if other.body.strip() and is_copy(other, base) else other)
+    """A copy adds only its properties: white space that means nothing is no conflict."""
+    return merge(base, replace(other, body=base.body) if other.body.strip() and holds_text(base, other) else other)

@@ -104,6 +104,8 @@ class Organize(Planner):
         if is_document(other):  # It is no note yet, so nothing can be merged into it.
             return Proposal([both, aside], review, SERIES)
         merge = Call(tool=MergeNotes.name, args={"note": finding.note, "into": other})
+        if finding.keep_both:
+            return Proposal([both, aside, merge], review, SERIES)
         if task.draft:
             drafted = Call(tool=MergeNotes.name, args=merge.args | task.draft)
             return Proposal([drafted, both, aside, merge], review, SERIES)

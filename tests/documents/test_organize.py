@@ -124,7 +124,7 @@ def test_nothing_is_merged_into_a_document(desk, parsed):
 def test_one_document_is_not_taken_for_a_copy_of_another(desk, parsed):
     desk.drop({"a.docx": as_docx(NEW_GIT), "b.docx": as_docx(NEW_SOUP)})
     move = plan_set_aside(Collection(desk.library, desk.inbox, desk.home), "inbox:a.docx", "inbox:b.docx")
-    assert "not an exact copy" in move.caution
+    assert "not the same file" in move.caution
 
 
 def test_a_document_that_a_note_embeds_is_its_attachment(desk, parsed):

@@ -38,8 +38,8 @@ def test_reads_are_paged_and_see_what_was_just_written(desk, model, notes):
 
 
 def test_copies_and_versions_are_told_apart(desk, model, notes):
-    desk.drop({"a.md": COPY, "b.md": REVISION, "c.md": UNSURE})
-    a, b, c = (calls("check_duplicates", note=f"inbox:{name}.md") for name in "abc")
+    desk.drop({"1.md": COPY, "2.md": REVISION, "3.md": UNSURE})
+    a, b, c = (calls("check_duplicates", note=f"inbox:{name}.md") for name in "123")
     model.script(a + b + c, says("Two are."))
     desk.ask("Are these duplicates?")
     (copy,), (version,), none = (each["data"] for each in results(model.requests[-1]))

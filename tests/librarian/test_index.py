@@ -142,17 +142,17 @@ def test_a_stamp_is_trusted_only_once_the_disks_clock_has_ticked(monkeypatch, ch
 
 
 def test_an_edit_that_keeps_the_size_and_the_modified_time_is_seen(vault):
-    vault.write({"library/food/a.md": SOUP.replace("two", "ten"), "inbox/b.md": SOUP})
-    assert vault.survey()["inbox:b.md"].kind == "match"
+    vault.write({"library/food/a.md": SOUP.replace("two", "ten"), "inbox/a.md": SOUP})
+    assert vault.survey()["inbox:a.md"].kind == "match"
     path = vault.library / "food/a.md"
     status = path.stat()
     path.write_text(SOUP)
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert vault.survey()["inbox:b.md"].kind == "copy"
+    assert vault.survey()["inbox:a.md"].kind == "copy"
 
 
 def test_a_card_that_is_out_of_date_makes_no_copy(vault):
-    assert vault.write({"library/food/a.md": SOUP, "inbox/b.md": SOUP}).cards
+    assert vault.write({"library/food/a.md": SOUP, "inbox/a.md": SOUP}).cards
     collection = vault.collection()
     stored, notes = collection.cards, collection.inbox_notes
     vault.write({"library/food/a.md": "Something else."})
@@ -170,7 +170,7 @@ def test_the_cache_holds_no_text_of_a_note(vault, fits):
 
 def test_the_layout_number_is_raised_when_cards_change():
     note = parse_note("a/b.md", f"---\ntags: [x]\n---\n{SOUP}\n先炒 洋葱。 https://example.org\n".encode())
-    assert (cards.LAYOUT, crc32(cards.Card.of(note).pack())) == (1, 317601155)
+    assert (cards.LAYOUT, crc32(cards.Card.of(note).pack())) == (2, 317601155)
 
 
 def test_a_large_library_is_neither_read_nor_fitted_again_after_a_few_changes(vault, reads, fits):

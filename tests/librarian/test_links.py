@@ -156,7 +156,8 @@ def test_a_meaningless_name_that_is_linked_to_is_kept(vault):
 def test_links_to_a_note_that_goes_lead_to_the_one_that_stays(vault, plan):
     links = "[[a]] [[a#Tea]] ![[a#^steep]] [[Brew]] [x](old/a.md#tea)\n\n| [[a]] |"
     files = {"library/old/a.md": f"---\naliases: [Brew]\n---\n{TEXT}", "library/tea/b.md": TEXT, "library/i.md": links}
-    assert carry_out(vault, plan(vault.write(files), "old/a.md", "tea/b.md")).caution is None
+    caution = carry_out(vault, plan(vault.write(files), "old/a.md", "tea/b.md")).caution
+    assert caution is None if plan is plan_merge else "which has another name" in caution
     expected = "[[b|a]] [[b#Tea|a > Tea]] ![[b#^steep]] [[b|Brew]] [x](tea/b.md#tea)\n\n| [[b\\|a]] |"
     assert text(vault, "library/i.md") == expected
 
@@ -176,8 +177,8 @@ def test_a_merge_keeps_the_pictures_and_references_of_both(vault):
 @pytest.mark.parametrize(("picture", "waits"), [("same", False), ("another", True)])
 def test_a_copy_takes_its_picture_aside_and_waits_if_that_is_not_the_keepers(vault, picture, waits):
     note = f"{TEXT}![](1.png)\n"
-    files = {"inbox/a.md": note, "inbox/1.png": picture, "library/tea/b.md": note, "library/tea/1.png": "same"}
-    assert bool(carry_out(vault, plan_set_aside(vault.write(files), "inbox:a.md", "tea/b.md")).caution) == waits
+    files = {"inbox/b.md": note, "inbox/1.png": picture, "library/tea/b.md": note, "library/tea/1.png": "same"}
+    assert bool(carry_out(vault, plan_set_aside(vault.write(files), "inbox:b.md", "tea/b.md")).caution) == waits
     assert [path.read_text() for path in vault.library.glob(".deskhand/set-aside/*.png")] == [picture]
 
 

@@ -98,7 +98,7 @@ def test_only_a_topic_that_is_really_new_needs_a_look(vault):
 def test_a_set_aside_keeps_the_original_each_time_it_arrives(vault):
     copy = f"---\nsource: mail\n---\n{BODY}"
     for _ in range(2):
-        move = plan_set_aside(vault.write({"library/git/a.md": BODY, "inbox/b.md": copy}), "inbox:b.md", "git/a.md")
+        move = plan_set_aside(vault.write({"library/git/a.md": BODY, "inbox/a.md": copy}), "inbox:a.md", "git/a.md")
         assert move.caution is None
         move.change.apply(vault.saved)
     assert [path.read_text() for path in vault.library.glob(".deskhand/set-aside/*")] == [copy, copy]

@@ -44,12 +44,14 @@ def verdicts(vault, files, **options):
 
 @pytest.mark.parametrize(("text", "kind"), VERSIONS.values(), ids=VERSIONS)
 def test_only_a_run_of_whole_lines_is_a_copy(vault, text, kind):
-    assert verdicts(vault, LIBRARY | {"inbox/a.md": text}) == {"a.md": (kind, "tea/green.md")}
+    assert verdicts(vault, LIBRARY | {"inbox/001.md": text}) == {"001.md": (kind, "tea/green.md")}
 
 
 @pytest.mark.parametrize(("old", "new", "kind"), [(" ", "", "copy"), ("两", "三", "match")])
 def test_chinese_spacing_is_no_difference_but_one_character_is(vault, old, new, kind):
-    assert verdicts(vault, LIBRARY | {"inbox/a.md": CHINESE.replace(old, new)}) == {"a.md": (kind, "tea/绿茶.md")}
+    assert verdicts(vault, LIBRARY | {"inbox/未命名.md": CHINESE.replace(old, new)}) == {
+        "未命名.md": (kind, "tea/绿茶.md")
+    }
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,7 @@ def test_chinese_spacing_is_no_difference_but_one_character_is(vault, old, new, 
     ],
 )
 def test_tiny_notes(vault, kept, text, kind):
-    assert verdicts(vault, {"library/home/b.md": kept, "inbox/a.md": text})["a.md"][0] == kind
+    assert verdicts(vault, {"library/home/b.md": kept, "inbox/001.md": text})["001.md"][0] == kind
 
 
 def test_lines_from_two_notes_are_a_copy_of_neither(vault):
@@ -104,9 +106,9 @@ def test_notes_from_one_template_are_not_versions(vault):
 
 
 def test_a_held_note_is_not_judged_but_keeps_its_copies(vault):
-    files = {"inbox/a.md": prose(1, 30), "inbox/waits.md": prose(1, 30), "inbox/refused.md": NOTE}
+    files = {"inbox/001.md": prose(1, 30), "inbox/waits.md": prose(1, 30), "inbox/refused.md": NOTE}
     assert verdicts(vault, LIBRARY | files, held={"inbox:waits.md", "inbox:refused.md"}) == {
-        "a.md": ("copy", "inbox:waits.md"),
+        "001.md": ("copy", "inbox:waits.md"),
         "waits.md": ("held", None),
         "refused.md": ("held", None),
     }
@@ -132,7 +134,7 @@ def test_a_summary_and_tags_can_each_be_turned_off(vault):
 
 
 def test_with_nothing_to_place_the_classifier_is_not_loaded(vault):
-    vault.write(LIBRARY | {"inbox/a.md": NOTE})
+    vault.write(LIBRARY | {"inbox/green.md": NOTE})
     script = """
 import sys
 from pathlib import Path

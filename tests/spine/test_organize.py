@@ -88,9 +88,9 @@ def test_running_again_changes_nothing_and_asks_nothing_twice(desk, report):
 
 
 def test_a_later_copy_of_a_waiting_note_is_set_aside(desk, report):
-    desk.drop({"a-twin.md": UNSURE})
+    desk.drop({"balcony (1).md": UNSURE})
     again = desk.organize()
-    assert (item(again, "a-twin.md").action, item(again, "a-twin.md").duplicate_of) == (
+    assert (item(again, "balcony (1).md").action, item(again, "balcony (1).md").duplicate_of) == (
         "duplicate",
         "../inbox/balcony.md",
     )
@@ -98,7 +98,7 @@ def test_a_later_copy_of_a_waiting_note_is_set_aside(desk, report):
 
 
 def test_a_twin_of_a_note_filed_in_the_same_run_names_its_new_place(desk):
-    desk.drop({"a.md": NEW_GIT, "b.md": NEW_GIT})
+    desk.drop({"a.md": NEW_GIT, "a copy.md": NEW_GIT})
     filed, twin = sorted(desk.organize().items, key=lambda each: each.action, reverse=True)
     assert (filed.action, twin.action, twin.duplicate_of) == ("filed", "duplicate", filed.path)
 

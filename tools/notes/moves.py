@@ -1,7 +1,7 @@
 """The tools that change files. The stored change is their precondition, their journal and their undo."""
 
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import Field
 
@@ -16,8 +16,9 @@ from librarian.relocation import Move
 from librarian.summaries import check_plain, is_plain, plain_summary, plan_summary
 from state.actions import Arguments
 from tools.contract import Args, Prepared
-from tools.notes.changing import LibraryChange
+from tools.notes.changing import LibraryChange, NoteChange
 from tools.notes.findings import surveys_of
+from tools.notes.objections import unseen_objection
 from tools.notes.shelf import Shelf
 
 NOTE_NAME = 'A note: "topic/name.md" in the library, or "inbox:name.md" in the inbox.'
@@ -34,6 +35,9 @@ class NoteMove(LibraryChange[N]):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf)
         self._in_playbook = shelf.context.run.job is not None
+
+    def conflict(self, change: Any) -> str | None:
+        return super().conflict(change) or unseen_objection(self._shelf.collection, NoteChange.model_validate(change))
 
     def _read(self, name: str) -> Note:
         """The playbook moves private notes too. A model that calls by itself cannot find them."""

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
-from librarian.copies import is_copy
+from librarian.comparing.text import holds_text
+from librarian.copies import is_copy, losses
 from librarian.diffs import unified_diff
 from librarian.names import fold
 from librarian.note import Note
@@ -101,9 +102,8 @@ class CheckDuplicates(Reading[NoteArgs]):
         others = [other for other in everything if fold(other.name) != fold(note.name)]
         holders = [other for other in others if is_copy(note, other)]
         found = [{"note": other.name, "relation": "holds all of its text"} for other in holders]
-        found += [
-            _version(note, other) for other in find_matches([note], others).get(note.name, []) if other not in holders
-        ]
+        versions = find_matches([note], others, collection.template_lines).get(note.name, [])
+        found += [_version(note, other) for other in versions if other not in holders]
         found = found[:MOST_DUPLICATES]
         advice = "set_aside puts a copy away." if holders else "merge_notes joins two versions."
         summary = f"{note.name} is like {', '.join(each['note'] for each in found) or 'no other note'}"
@@ -111,6 +111,8 @@ class CheckDuplicates(Reading[NoteArgs]):
 
 
 def _version(note: Note, other: Note) -> dict[str, str]:
+    if holds_text(other, note):
+        return {"note": other.name, "relation": " ".join(["It may be a separate note.", *losses(note, other)])}
     diff = clip(unified_diff(other.name, other.body, note.name, note.body), LONGEST_DIFF)
     return {"note": other.name, "relation": "another version", "diff": diff}
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
+from librarian.disk import as_path, as_text
 from librarian.note import INBOX
 from librarian.survey import survey
 from state.actions import ActionStatus, Result
@@ -18,7 +19,7 @@ from tools.lapses import close_lapsed
 from tools.notes.findings import Survey, surveys_of
 from tools.notes.paraphrases import find_paraphrases
 from tools.notes.shelf import Shelf
-from tools.repeats import STANDING, proposal_key
+from tools.repeats import STANDING, proposal_key, twin_key
 
 SERIES = "organize"
 
@@ -112,10 +113,13 @@ class OrganizeInbox(TypedTool[Selection]):
             consult(self._shelf, model, found)
 
     def _held(self, keys: dict[str, str]) -> dict[str, str]:
-        """Of identical notes only one is held, so that the others are still set aside."""
-        standing = self._shelf.context.ledger.actions.with_keys(set(keys.values()), *STANDING)
-        holders: dict[str, str] = {}
+        """A proposal holds one note, even if that was renamed. Others with its bytes are judged, and may be copies."""
+        at = self._shelf.collection.location
+        twins = {name: twin_key(key, as_text(as_path(at(name)))) for name, key in keys.items()}
+        standing = self._shelf.context.ledger.actions.with_keys({*keys.values(), *twins.values()}, *STANDING)
+        holders = {key: name for name, key in twins.items() if key in standing}
         for name, key in keys.items():
-            if key in standing and (key not in holders or standing[key].call.args["note"] == name):
+            is_free = key in standing and twins[name] not in standing
+            if is_free and (key not in holders or standing[key].call.args["note"] == name):
                 holders[key] = name
         return {name: standing[key].id for key, name in holders.items()}

@@ -16,6 +16,7 @@ from state.actions import Result
 from state.errors import DeskhandError
 from tools.contract import Args, M, Prepared
 from tools.notes.changing import LibraryChange, NoteChange
+from tools.notes.objections import unseen_objection
 
 Tag = Annotated[str, Field(pattern=r"^\w[\w +#/.-]*$")]
 
@@ -50,6 +51,9 @@ class MergeGroup(Tidying[Group]):
         first, *_ = self._notes([*args.notes, args.into])
         move = plan_group_merge(self._shelf.collection, args.notes, args.into)
         return self._about_notes(move, f"Merged {', '.join(args.notes)} into {args.into}", first)
+
+    def conflict(self, change: Any) -> str | None:
+        return super().conflict(change) or unseen_objection(self._shelf.collection, NoteChange.model_validate(change))
 
 
 class Moving(Several):

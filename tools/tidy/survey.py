@@ -70,7 +70,8 @@ class TidyLibrary(TypedTool[TidyOptions]):
         watcher().progress("Reading notes", 0, 1)
         notes = shelf.privacy.public(shelf.collection.topic_notes)
         watcher().progress("Reading notes", 1, 1)
-        scope = Scope([note for note in notes if not is_index(note)], options.folder, shelf.lineage.identity, claims)
+        written = [note for note in notes if not is_index(note)]
+        scope = Scope(written, options.folder, shelf.lineage.identity, claims, shelf.collection.template_lines)
         weak = [
             WeakSummary(note=note.name, why=why, source=source_of(note))
             for note in (scope.notes if {"summaries", "source"}.intersection(options.kinds) else ())

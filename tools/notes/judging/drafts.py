@@ -39,7 +39,7 @@ class Drafting(Task):
         known |= {note.name: note for note in shelf.collection.inbox_notes}
         for note, finding in notes:
             has_document = is_document(finding.note) or is_document(finding.other or "")
-            if finding.kind == "match" and not finding.boilerplate_only and not has_document:
+            if finding.kind == "match" and not (finding.boilerplate_only or finding.keep_both or has_document):
                 base = known[str(finding.other)]
                 if base and merge(base, note).conflicts:
                     self._pairs[note.name] = base, note, finding
