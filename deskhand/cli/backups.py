@@ -18,6 +18,8 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy the home into one file, even while Deskhand runs. Libraries are not in it."""
+    from rich.filesize import decimal
+
     from graphs.backup.backing_up import NAME, back_up
     from state.settings import Settings
 
@@ -28,7 +30,7 @@ def backup(
     if as_json:
         print_json(made)
         return
-    say(f"Backed up {made.files} files to {made.file} ({made.size / 1e6:.1f} MB).")
+    say(f"Backed up {made.files} files to {made.file} ({decimal(made.size)}).")
     for path in made.left_out:
         say(f"Left out, since it is outside the home: {path}", "yellow")
     say("It holds your keys and conversations, so keep it private. Your notes are not in it.", "dim")

@@ -21,6 +21,7 @@ from librarian.durable import sync_folder
 from state.addresses import DATABASE
 from state.errors import DeskhandError, UsageError
 from state.settings import Settings
+from tools.restored import question_open_calls_if_restored
 
 NAME = "deskhand-backup-{}.zip"
 SCRATCH = ".deskhand-backup-"
@@ -51,6 +52,7 @@ def back_up(settings: Settings, target: Path) -> BackedUp:
     if target.exists():
         raise UsageError(f"{target} exists already, and a backup replaces nothing. Name a new file.")
     ledger, links = Ledger(settings), list[Path]()
+    question_open_calls_if_restored(ledger)  # A ledger from before sentinels gets its first here.
     try:
         with TemporaryDirectory(prefix=SCRATCH, dir=target.parent) as scratch, ExitStack() as held:
             # No file change is under way meanwhile, so the ledger and the bytes saved for undo agree.

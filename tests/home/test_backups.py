@@ -17,6 +17,7 @@ from graphs.backup.restoring import restore
 from state.addresses import Addresses
 from state.errors import DeskhandError, UsageError
 from state.settings import Settings
+from tests.release.stored_home import HOMES, unpack
 from tests.support.desk import THE_OWNER, read_files, write_files
 from tests.support.notes import INBOX
 from tests.support.ops import effects
@@ -66,6 +67,13 @@ def test_a_restored_home_can_undo_and_does_not_repeat_a_call(desk, model, mail, 
         desk.approve(mail)
     assert effects(desk) == []
     assert not desk.service.undo(THE_OWNER, organised.run).partial and desk.files() == before
+
+
+def test_a_backup_can_be_the_first_command_on_a_released_home(desk, tmp_path, empty, monkeypatch):
+    unpack(HOMES / "0.1.0.json", tmp_path)
+    restore(empty, back_up(replace(empty, home=tmp_path / "home"), tmp_path / "b.zip").file)
+    monkeypatch.setenv("DESKHAND_HOME", str(empty.home))
+    assert [(each.tool, each.kind) for each in desk.waiting()] == [("merge_notes", "choice"), ("send_mail", "retry")]
 
 
 def test_a_backup_waits_for_a_file_change_that_is_under_way(desk, tmp_path_factory):

@@ -97,6 +97,21 @@ def test_an_old_approval_does_not_run_again(desk, model, mail, tmp_path, put_bac
     assert effects(desk) == ["mail kim@example.org"]
 
 
+@pytest.mark.parametrize("files", ["ledger.sqlite*", "ledger.sqlite"])
+def test_a_copy_made_after_a_kill_in_mid_call_repeats_nothing(desk, mail, tmp_path, monkeypatch, files):
+    (desk.home / "die").touch()
+    desk.command("approve", mail, code=-9)
+    killed, desk.home = desk.home, tmp_path / "copy"
+    desk.home.mkdir()
+    for path in (*killed.glob(files), *(killed / name for name in ("deskhand.yaml", "ops_tools.py", "effects.log"))):
+        shutil.copy(path, desk.home)
+    monkeypatch.setenv("DESKHAND_HOME", str(desk.home))
+
+    report = desk.service.resume(THE_OWNER, mail.partition("-")[0])
+    assert ([each.kind for each in report.approvals], effects(desk)) == (["retry"], ["mail kim@example.org"])
+    assert (desk.ledger.actions.get(mail).started_at is not None) == files.endswith("*")
+
+
 def test_a_home_that_is_only_renamed_or_was_copied_from_is_trusted(desk, model, mail, tmp_path, monkeypatch):
     shutil.copytree(desk.home, tmp_path / "copy")
     desk.home = desk.home.rename(tmp_path / "renamed")
