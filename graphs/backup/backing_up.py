@@ -16,7 +16,7 @@ from ledger.book import Ledger
 from ledger.database import CHECKPOINTS, LEDGER, PAIRING
 from ledger.schema import actions
 from ledger.sqlite_files import damage_in, is_database, snapshot
-from ledger.storage_errors import damaged
+from ledger.storage_errors import damaged, storage_errors_explained
 from librarian.durable import sync_folder
 from state.addresses import DATABASE
 from state.errors import DeskhandError, UsageError
@@ -51,12 +51,14 @@ def back_up(settings: Settings, target: Path) -> BackedUp:
         raise UsageError(f"{settings.home} is empty, so there is nothing to back up. Check DESKHAND_HOME.")
     if target.exists():
         raise UsageError(f"{target} exists already, and a backup replaces nothing. Name a new file.")
-    ledger, links = Ledger(settings), list[Path]()
-    question_open_calls_if_restored(ledger)  # A ledger from before sentinels gets its first here.
+    with storage_errors_explained(settings.home):
+        ledger, links = Ledger(settings), list[Path]()
+        question_open_calls_if_restored(ledger)  # A ledger from before sentinels gets its first here.
+        scopes = _scopes(ledger)
     try:
         with TemporaryDirectory(prefix=SCRATCH, dir=target.parent) as scratch, ExitStack() as held:
             # No file change is under way meanwhile, so the ledger and the bytes saved for undo agree.
-            for scope in _scopes(ledger):
+            for scope in scopes:
                 held.enter_context(ledger.locks.hold("scope", scope))
             files = _as_they_are_now(settings.home, Path(scratch), links)
             draft = Path(scratch, "archive")
