@@ -20,7 +20,7 @@ from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 from state.settings import Settings
-from tools.access import check_may_undo
+from tools.access import check_may_open, check_may_undo, may_open
 from tools.cautions import with_cautions
 from tools.contract import Context
 from tools.decisions import Decisions
@@ -161,6 +161,7 @@ class RunService:
         run = self.ledger.runs.get(run_id)
         if not person.may_see(run.user):
             raise NotFoundError(f"There is no run {run_id} of {person.name}'s.")
+        check_may_open(self.settings.config, self.ledger, person, self.ledger.runs.top(run).thread)
         return self.as_it_stands(run)
 
     def report(self, person: Person, run_id: str) -> Report:
@@ -184,12 +185,18 @@ class RunService:
         self.sweep()
         waiting = self.ledger.actions.waiting()
         runs = {run: self.ledger.runs.get(run) for run in {action.run for action in waiting}}
-        pairs = ((action, runs[action.run]) for action in waiting)
+        runs = {run.id: run for run in runs.values() if self.is_open_to(person, run)}
+        pairs = ((action, runs[action.run]) for action in waiting if action.run in runs)
         return [
             (with_cautions(self.ledger, run, action), run)
             for action, run in pairs
             if run_id in (None, run.id, run.top_run or run.id) and concerns(person, action, run)
         ]
+
+    def is_open_to(self, person: Person, run: Run) -> bool:
+        """False for the user who asked, once they have lost the right to the notes on its thread."""
+        config, ledger = self.settings.config, self.ledger
+        return person.name != run.user or may_open(config, ledger, person, ledger.runs.top(run).thread)
 
     def sweep(self) -> None:
         """Close what has lapsed, and the jobs that this leaves with nothing to do."""

@@ -14,10 +14,16 @@ from ledger.schema import actions, runs
 from state.actions import OPEN, ActionStatus, Level
 from state.errors import NotFoundError
 from state.model import Usage
-from state.runs import Event, Run, RunStatus
+from state.runs import NOTES_DESK, TIDY_DESK, Event, Run, RunStatus
 
 _SELECT = select(runs, text_of(runs.c.goal_ref, "goal"), text_of(runs.c.answer_ref, "answer"))
 _GET = _SELECT.where(runs.c.id == bindparam("id"))
+_tops = runs.alias()
+_ON_NOTES = _SELECT.where(
+    (runs.c.thread == bindparam("thread"))
+    | runs.c.top_run.in_(select(_tops.c.id).where(_tops.c.thread == bindparam("thread"))),
+    runs.c.job.is_not(None) | runs.c.desk.in_((NOTES_DESK, TIDY_DESK)),
+)
 _UPDATE = runs.update().where(runs.c.id == bindparam("run"))
 
 
@@ -80,6 +86,10 @@ class Runs:
         """The sub-agents that a thread's own runs called, newest first."""
         callers = runs.alias()
         return self.where(runs.c.parent_run.in_(select(callers.c.id).where(callers.c.thread == thread)))
+
+    def on_notes(self, thread: str) -> list[Run]:
+        """The jobs of a thread, and its runs and sub-agents at the notes and tidy desks."""
+        return [_run(row) for row in self._database.read(_ON_NOTES, {"thread": thread})]
 
     def waiting_on_nothing(self) -> list[Run]:
         """Paused runs whose last action has closed without a decision."""

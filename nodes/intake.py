@@ -11,10 +11,10 @@ from librarian.rules import read_rules
 from nodes.services import Services
 from nodes.tidy.folders import known_libraries
 from state.errors import NotAllowedError, UsageError
-from state.runs import MANAGER_DESK, NOTES_DESK, ORGANIZE, TIDY, TIDY_DESK, Job, Person, Request, Run
+from state.runs import MANAGER_DESK, NOTES_DESK, TIDY_DESK, Job, Person, Request, Run
 from state.secrets import redact
 from state.settings import Settings
-from tools.access import check_may_use
+from tools.access import check_may_open, check_may_use, first_tool
 
 WEEK = 7 * 86_400
 LONGEST_GOAL = 100_000
@@ -64,12 +64,12 @@ def admitted_desk(services: Services, person: Person, request: Request, thread: 
     job = request.job
     if job:
         check_may_name_folders(job, person)
-        usual_desk, first_tool = (TIDY_DESK, TIDY) if job.name == "tidy" else (NOTES_DESK, ORGANIZE)
-        desk = request.desk or usual_desk
+        desk = request.desk or (TIDY_DESK if job.name == "tidy" else NOTES_DESK)
     else:
-        desk, first_tool = choose_desk(services, request.desk, thread), None
+        desk = choose_desk(services, request.desk, thread)
     services.settings.desk(desk)
-    check_may_use(services.settings.config, person, desk, job, first_tool)
+    check_may_use(services.settings.config, person, desk, job, first_tool(job))
+    check_may_open(services.settings.config, services.ledger, person, thread)
     return desk
 
 

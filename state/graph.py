@@ -21,7 +21,7 @@ Messages = Annotated[list[AnyMessage], recent_messages]
 class Input(BaseModel):
     messages: Messages = []
     desk: str | None = None
-    job: dict[str, Any] | Literal["organize", "demo"] | None = None
+    job: dict[str, Any] | Literal["organize", "tidy", "demo"] | None = None
     resume: str | None = None  # A run of this thread to carry on, in place of a new one.
 
 

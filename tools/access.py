@@ -1,10 +1,11 @@
 """Who may use a desk and the owner's notes. Asked at every call, since a run can outlast its user's roles."""
 
+from ledger.book import Ledger
 from state.actions import ActionStatus
 from state.config import Config
 from state.desks import ToolPolicy
 from state.errors import NotAllowedError
-from state.runs import NOTES_DESK, Job, Person
+from state.runs import NOTES_DESK, ORGANIZE, TIDY, Job, Person
 from tools.contract import Context
 
 
@@ -31,6 +32,25 @@ def check_may_use(config: Config, person: Person, desk: str, job: Job | None, no
         raise NotAllowedError(
             f"The {desk} desk needs a role that {person.name} lacks: {' or '.join(roles)}. "
             f"The owner can change that with desks.{desk}.roles in the config."
+        )
+
+
+def first_tool(job: Job | None) -> str | None:
+    if job is None:
+        return None
+    return TIDY if job.name == "tidy" else ORGANIZE
+
+
+def may_open(config: Config, ledger: Ledger, person: Person, thread: str) -> bool:
+    """For the thread's own user. Its traces, previews and prompts quote the notes that its runs read."""
+    runs = [] if person.is_owner else ledger.runs.on_notes(thread)
+    return not any(missing_roles(config, person, run.desk, run.job, first_tool(run.job)) for run in runs)
+
+
+def check_may_open(config: Config, ledger: Ledger, person: Person, thread: str) -> None:
+    if not may_open(config, ledger, person, thread):
+        raise NotAllowedError(
+            f"Thread {thread} holds notes that {person.name} may no longer read. Start a new one, or ask the owner."
         )
 
 

@@ -78,7 +78,7 @@ def decide(console: Console, call: Call) -> object:
 def _visible(console: Console, call: Call, action_id: str) -> tuple[Action, Run]:
     for action in console.ledger.actions.by_id([action_id]).values():
         run = console.ledger.runs.get(action.run)
-        if concerns(call.person, action, run):
+        if concerns(call.person, action, run) and console.service.is_open_to(call.person, run):
             return action, run
     raise NotFoundError(f"There is no action {action_id} for {call.person.name} to decide.")
 

@@ -14,6 +14,7 @@ from state.graph import Input, State
 from state.problems import explain, suggest
 from state.runs import Person, Request
 from state.secrets import redact
+from tools.access import check_may_open
 
 EXAMPLES = 'Send {"job": "demo"}, or {"messages": [{"role": "user", "content": "..."}]}.'
 
@@ -22,6 +23,7 @@ def owner_of(service: RunService, person: Person, thread: str) -> str:
     owner = service.ledger.threads.owner(thread)
     if owner is None or not person.may_see(owner):
         raise NotFoundError(f"There is no thread {thread} of {person.name}'s.")
+    check_may_open(service.settings.config, service.ledger, person, thread)
     return owner
 
 

@@ -15,6 +15,7 @@ from ledger.listings import Listings
 from ledger.people import ThreadSummary
 from state.report import moment
 from state.runs import Person
+from tools.access import may_open
 
 
 def keep_in_memory_only() -> None:
@@ -30,6 +31,16 @@ async def restore(thread: str, for_run: bool) -> None:
 async def restore_listing(person: Person) -> None:
     user = None if person.is_owner else person.name
     await _refresh(await run_in_threadpool(service().ledger.threads.summaries, user=user, latest=MOST_LISTED))
+    if not person.is_owner:
+        idle = [row for row in GLOBAL_STORE["threads"] if row["status"] != "busy"]
+        own = [str(row["thread_id"]) for row in idle if row["metadata"].get("owner") == person.name]
+        closed = await run_in_threadpool(_closed_to, person, own)
+        GLOBAL_STORE["threads"][:] = [row for row in GLOBAL_STORE["threads"] if str(row["thread_id"]) not in closed]
+
+
+def _closed_to(person: Person, threads: list[str]) -> set[str]:
+    """A row holds its thread's state. One that is dropped comes back when the owner asks for it."""
+    return {each for each in threads if not may_open(service().settings.config, service().ledger, person, each)}
 
 
 async def _refresh(threads: list[ThreadSummary], even_empty: bool = False) -> None:

@@ -104,7 +104,10 @@ def test_a_run_that_outlasts_its_users_right_reads_and_moves_nothing_more(desk):
     assert console_as_bob(desk).get(f"/approvals/{first}")["excerpt"]
     configure(desk)
     bob, files = console_as_bob(desk), desk.files()
-    assert bob.get(f"/approvals/{first}")["excerpt"] == ""
+    assert bob.get("/approvals")["approvals"] == []
+    assert bob.send("GET", f"/approvals/{first}").status_code == 404
+    pages = [f"/runs/{report.run}{tail}" for tail in ("/outcome", "/report", "/trace", "/trace.jsonl", "/why")]
+    assert {bob.send("GET", page).status_code for page in (*pages, f"/threads/{report.thread}")} == {403}
     desk.approve(first, BOB)
     desk.approve(second)
     for action in desk.ledger.actions.by_id([first, second]).values():
@@ -115,3 +118,16 @@ def test_a_run_that_outlasts_its_users_right_reads_and_moves_nothing_more(desk):
     assert desk.files() == files
     assert len(desk.organize().approvals) == 2
     assert desk.service.undo(THE_OWNER, report.run).undone
+
+
+def test_a_conversation_that_read_notes_closes_with_the_right(desk, model):
+    configure(desk, desks={"reader": READER, "notes": {"roles": ["family"]}})
+    bob = console_as_bob(desk, "family")
+    model.script(calls("delegate", desk="notes"), calls("read_note", note="git/stash.md"), says("It shelves changes."))
+    routed = desk.ask("What is a stash?", "t", desk.ledger.people.named("bob"))
+    assert "shelves" in json.dumps(bob.get(f"/threads/{routed.thread}"))
+    desk.ledger.people.set_roles("bob", [])
+    for run in desk.ledger.runs.latest():
+        assert bob.send("GET", f"/runs/{run.id}/trace.jsonl").status_code == 403
+    assert bob.send("POST", "/runs", {"goal": "Say that again", "thread": "t"}).status_code == 403
+    assert desk.service.report(THE_OWNER, routed.run).answer == "It shelves changes."
