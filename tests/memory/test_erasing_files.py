@@ -1,7 +1,10 @@
 """Erasing a user leaves none of their text in the home's other files."""
 
+import pytest
+
 from evals.scripted import calls, says
 from graphs.memory import MemoryService
+from librarian.changes import FileChange
 from state.runs import Job, Request
 from tests.release.stored_home import HOMES, unpack
 from tests.support.desk import THE_OWNER, Desk, item, read_files
@@ -24,7 +27,7 @@ def test_no_byte_of_the_owners_notes_stays_in_the_home(desk):
     assert holders(desk.home, *NOTES_WORDS, "wombat", "quokka") == []
     assert desk.files() == files
     desk.drop({"again.md": NEW_GIT})
-    assert item(desk.organize(), "again.md").action == "duplicate"
+    assert item(desk.organize(), "again.md").duplicate_of == "git/pick.md"
 
 
 def test_another_users_changes_can_still_be_undone(desk):
@@ -71,3 +74,20 @@ def test_a_call_that_a_crash_cut_off_is_not_tried_again_without_its_text(desk, m
     memory(desk).forget(fact.id)
     assert [each.outcome for each in desk.service.resume(THE_OWNER, asked.run).receipts] == ["unknown"]
     assert effects(desk) == ["mail ann"]
+
+
+def test_a_move_that_a_crash_left_open_is_finished_before_its_record_goes(desk, monkeypatch):
+    desk.drop({"pick.md": NEW_GIT})
+    apply = FileChange.apply
+
+    def apply_and_die(*args):
+        apply(*args)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(FileChange, "apply", apply_and_die)
+        desk.organize()
+    (move,) = desk.ledger.actions.started_in(str(desk.library))
+    memory(desk).forget(None)
+    assert desk.ledger.actions.get(move.id).status == "done"
+    assert holders(desk.home, "cherry-pick") == []
