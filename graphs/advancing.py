@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from graphs.notifying.calling import CourierCall
-from ledger.database import LEDGER
 from ledger.sqlite_files import flush_wal
 from ledger.storage_errors import storage_errors_explained
 from nodes.services import Services
@@ -52,9 +51,9 @@ class Advances:
                 self._changed.notify_all()
 
     def _flush_if_idle(self) -> None:
-        """So that the ledger's main file is whole even if this process is killed while it has nothing to do."""
+        """So that the databases' main files are whole even if this process is killed while it has nothing to do."""
         if not self._held:
-            flush_wal(self._services.settings.home / LEDGER)
+            flush_wal(self._services.settings.home)
 
     def is_advancing(self, thread: str) -> bool:
         return self._services.ledger.locks.is_held("thread", thread)

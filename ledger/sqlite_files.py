@@ -20,22 +20,22 @@ def primary_code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def flush_wal(path: Path) -> None:
-    """Move what is only in the write-ahead log into the main file, so that a copy of that file alone is whole.
+def flush_wal(home: Path) -> None:
+    """Move what is only in the write-ahead logs into the main files, so that a copy of those alone is whole.
 
     It never waits. A process that is in the way flushes when it is done, and on a full disk the log keeps the data.
     """
-    with suppress(OSError, sqlite3.Error):
-        if path.with_name(f"{path.name}-wal").stat().st_size:
-            with _open(path, timeout=0) as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    for name in (LEDGER, CHECKPOINTS):
+        with suppress(OSError, sqlite3.Error):
+            if (home / f"{name}-wal").stat().st_size:
+                with _open(home / name, timeout=0) as connection:
+                    connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @cache
 def flush_at_exit(home: Path) -> None:
     """SQLite would when its last connection closes, but pools and background threads keep theirs to the end."""
-    for name in (LEDGER, CHECKPOINTS):
-        atexit.register(flush_wal, home / name)
+    atexit.register(flush_wal, home)
 
 
 def is_database(path: Path) -> bool:

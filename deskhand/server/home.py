@@ -60,7 +60,7 @@ class HomeCheck:
         finally:
             self._writers -= writes
         if writes and not self._writers:  # The server may be killed before it next has anything to do.
-            await run_in_threadpool(flush_wal, self._home.path / LEDGER)
+            await run_in_threadpool(flush_wal, self._home.path)
         return None
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -46,10 +46,11 @@ def test_the_main_files_are_whole_after_a_command(desk, tmp_path):
     assert not any(path.stat().st_size for path in desk.home.glob("*-wal"))
 
 
-def test_the_ledger_is_whole_after_an_idle_process_is_killed(desk, tmp_path):
+def test_the_main_files_are_whole_after_an_idle_process_is_killed(desk, tmp_path):
     desk.drop(INBOX)
     assert subprocess.run([sys.executable, "-c", KILLED_WHEN_IDLE, desk.inbox, desk.library]).returncode == 9
     assert rows_in_a_copy_of(desk.home / "ledger.sqlite", "runs WHERE status = 'waiting'", tmp_path) == 1
+    assert rows_in_a_copy_of(desk.home / "checkpoints.sqlite", "checkpoints", tmp_path) > 0
 
 
 def test_the_ledger_is_whole_after_a_change_in_the_console(desk, tmp_path):
