@@ -40,6 +40,10 @@ class Successors:
         review = f"It changed after you decided: {conflict}." if action.decided_by else None
         others = [option for option in action.options if option is not action.call]
         successor = Gate(self._toolbox).afresh(action, Proposal([action.call, *others], review))
+        if action.series and not action.decided_by and successor.status == Status.WAITING:
+            # Its playbook was sure of it, and so offered no other choice. It must judge the file anew.
+            self._ledger.actions.move(self._run, action, Status.SUPERSEDED, remark=conflict)
+            return None
         return self._replace(action, Status.SUPERSEDED, conflict, successor)
 
     def next_stage(self, action: Action, given: Sequence[Stage]) -> None:

@@ -66,6 +66,8 @@ class Organize(Planner):
         if tasks and self._run.job and self._run.job.confirm and not work.confirmation and not self._run.dry_run:
             question = {"question": CONFIRM, "details": _describe(tasks), "yes_or_no": True}
             return [Proposal([Call(tool=AskUser.name, args=question)])]
+        if outdated := work.outdated():
+            return [Proposal([Call(tool=OrganizeInbox.name, args={"only": outdated})])]
         # Sure notes go first, so that what refers to one can use its new name.
         if tasks := [task for task in tasks if task.finding.kind == "new" and _is_certain(task)] or tasks:
             return [self._proposal(task) for task in tasks]

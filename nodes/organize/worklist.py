@@ -10,7 +10,7 @@ from nodes.organize.arrivals import arrivals
 from nodes.organize.asking import is_about
 from state.actions import Action, ActionStatus
 from state.runs import Run
-from tools.notes.findings import Offer, Survey
+from tools.notes.findings import RULES, Offer, Survey
 from tools.notes.survey import SERIES, OrganizeInbox
 
 
@@ -73,6 +73,12 @@ class Worklist:
         closed = (task for task in self.tasks.values() if task.action and task.action.status == ActionStatus.SUPERSEDED)
         present = (t.finding.note for t in closed if t.action and as_path(str(t.action.subject)).exists())
         return [note for note in present if note not in looked]
+
+    def outdated(self) -> list[str]:
+        """Notes that are yet to be planned, and that a survey by older rules took for copies or versions."""
+        findings = (each for survey in self.found if survey.rules != RULES for each in survey.findings)
+        stale = {each.note for each in findings if each.other} - self._looked_at_again()
+        return [task.finding.note for task in self.unplanned() if task.finding.note in stale]
 
     def arrived(self) -> list[str]:
         """Notes that the run itself put in the inbox, and that were not looked at since."""

@@ -3,12 +3,14 @@
 import pytest
 
 from evals.scripted import calls, says
+from librarian.note import parse_note
 from librarian.settling import Settling
 from state.actions import Decision
 from state.runs import Job, Request
 from tests.support.desk import THE_OWNER, item, read_files, write_files
 from tests.support.documents import enex, evernote, pdf
 from tests.support.notes import LIBRARY, NEW_GIT
+from tools.gate import Gate
 
 QUERY = '## Meetings\n\n```dataview\nLIST FROM "Meetings" WHERE contains(people, this.file.link)\n```\n'
 ANA, BEN = (f"---\nphone: {phone}\n---\n{QUERY}" for phone in ("555-0101", "555-0177"))
@@ -119,6 +121,36 @@ def test_a_yes_does_not_cover_a_difference_that_the_preview_left_out(desk, model
     assert "differ in more than its preview said" in again.why and (desk.inbox / "Ben.md").exists()
     approve_all(desk)
     assert not (desk.inbox / "Ben.md").exists()
+
+
+@pytest.fixture
+def older_rule(desk, monkeypatch):
+    """While it is in force, Ben is a copy of Ana."""
+    write_files(desk.library, {"people/Ana.md": ANA})
+    desk.drop({"Ben.md": BEN})
+    with monkeypatch.context() as patch:
+        patch.setattr("librarian.survey.find_copies", lambda *_: {"inbox:Ben.md": parse_note("people/Ana.md", b"")})
+        patch.setattr("librarian.moves.objections_to_retiring", lambda *_: [])
+        yield patch
+
+
+def test_a_set_aside_that_was_allowed_unasked_is_checked_before_it_runs(desk, older_rule):
+    plan = Gate.record
+
+    def then_upgrade(gate, judged):
+        if judged[0].call.tool == "set_aside":
+            older_rule.undo()
+        return plan(gate, judged)
+
+    older_rule.setattr(Gate, "record", then_upgrade)
+    assert item(desk.organize(), "Ben.md").path == "people/Ben.md"
+
+
+def test_a_plan_that_waited_since_an_older_rule_is_looked_at_again(desk, older_rule):
+    older_rule.setattr("tools.notes.survey.RULES", 0)
+    assert "Set aside as copies" in desk.organize(confirm=True).approvals[0].preview
+    older_rule.undo()
+    assert item(approve_all(desk), "Ben.md").path == "people/Ben.md"
 
 
 def test_a_waiting_note_stays_once_its_folder_is_a_checkout(desk):

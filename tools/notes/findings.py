@@ -10,6 +10,9 @@ from state.actions import ActionStatus
 from state.runs import ORGANIZE, Run
 from state.secrets import redact
 
+RULES = 1
+"""Raise it when a note that was a copy or a version may no longer be one."""
+
 
 class Offer(BaseModel):
     """What would be sent to the model, given a yes."""
@@ -22,6 +25,7 @@ class Offer(BaseModel):
 
 class Survey(BaseModel):
     findings: list[Finding]
+    rules: int = 0  # The RULES that it was made by.
     held: dict[str, str] = {}  # For a note that waits or was rejected, that action's id.
     taken_back: list[str] = []  # Notes whose last move was undone by name.
     withheld: list[str] | None = None  # The notes that no model may learn of. None if nothing is listed as private.

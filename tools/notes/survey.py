@@ -16,7 +16,7 @@ from state.runs import ORGANIZE
 from state.watch import watcher
 from tools.contract import Args, Attempt, TypedTool
 from tools.lapses import close_lapsed
-from tools.notes.findings import Survey, surveys_of
+from tools.notes.findings import RULES, Survey, surveys_of
 from tools.notes.paraphrases import find_paraphrases
 from tools.notes.shelf import Shelf
 from tools.repeats import STANDING, proposal_key, twin_key
@@ -76,7 +76,8 @@ class OrganizeInbox(TypedTool[Selection]):
         )
         findings = [finding for finding in findings if selection.includes(finding.note)]
         undone = ledger.actions.with_keys(set(keys.values()), ActionStatus.UNDONE)
-        found = Survey(findings=findings, held=held, taken_back=[name for name, key in keys.items() if key in undone])
+        taken_back = [name for name, key in keys.items() if key in undone]
+        found = Survey(findings=findings, rules=RULES, held=held, taken_back=taken_back)
         if self._shelf.privacy:
             for finding in findings:
                 finding.spans = [topic for topic in finding.spans if not self._shelf.privacy.hides_path(topic)]
