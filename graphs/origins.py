@@ -17,7 +17,7 @@ AROUND = 50
 
 
 class Origin(BaseModel):
-    source: Literal["user", "tool", "nowhere"]
+    source: Literal["user", "staff", "tool", "nowhere"]
     tool: str | None = None
     action: str | None = None
     quote: str = ""
@@ -35,8 +35,9 @@ class Origins:
         ]
         self._goals = [(Origin(source="user"), each.goal) for each in asked if each.goal_source != "model"]
         self._read: dict[str, tuple[Origin, str]] = {}
-        replaced = ledger.actions.by_id([action.replaces]).get(action.replaces) if action.replaces else None
-        self._before_edit = [option.args for option in replaced.options] if replaced and replaced.edited_away else None
+        replaced = next((each for each in ledger.actions.predecessors(action) if each.edited_away), None)
+        self._before_edit = [option.args for option in replaced.options] if replaced else None
+        self._is_users_edit = replaced is not None and replaced.decided_by == run.user
 
     def of(self, args: Arguments) -> dict[str, Origin]:
         return {name: self._of_argument(name, value) for name, value in args.items()}
@@ -44,7 +45,7 @@ class Origins:
     def _of_argument(self, name: str, value: Any) -> Origin:
         """A list or an object is only as well founded as its weakest part."""
         if self._before_edit and all(args.get(name) != value for args in self._before_edit):
-            return Origin(source="user")
+            return Origin(source="user" if self._is_users_edit else "staff")
         found = [self._find(leaf.strip()) for leaf in _leaves(value) if leaf.strip()] or [Origin(source="nowhere")]
         return max(found, key=lambda origin: ("user", "tool", "nowhere").index(origin.source))
 

@@ -40,6 +40,7 @@ class Message(Form):
 
 class Words(Form):
     text: str = ""
+    keep_both: bool = False
 
 
 def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
@@ -48,7 +49,8 @@ def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
 
 
 def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _Rest:
-    decision = Decision(action=action, approve=approve, message=parsed(Words, body).text)
+    words = parsed(Words, body)
+    decision = Decision(action=action, approve=approve, message=words.text, keep_both=words.keep_both)
     run = conversation.record(decision)
     return _Rest(partial(conversation.carry_on, run), decided_run=run)
 

@@ -81,6 +81,17 @@ def test_the_exchange_on_the_page(api, shop, model):
     assert len(rows(shop, "refunds")) == 1
 
 
+@pytest.mark.parametrize("keep_both", [False, True])
+def test_confirming_one_of_two_refunds_withdraws_the_other_unless_both_are_kept(api, model, keep_both):
+    for amount in (300, 500):
+        model.script(calls("create_refund", order_id="A10002", amount=amount, reason="Faulty"))
+        (asked,) = api.post(f"{THREAD}/messages", json={"text": f"Refund {amount} of A10002"}).json()["requests"]
+    model.script(says("That is all."))
+    api.post(f"{THREAD}/requests/{asked['id']}/confirm", json={"keep_both": keep_both})
+    first = api.get(THREAD).json()["turns"][0]
+    assert [each["id"] for each in first["requests" if keep_both else "receipts"]] == asked["rivals"]
+
+
 def test_an_answer_streams(api, model):
     model.script(says("Let me look.") + calls("get_order", order_id="A10001"), says("已经发货了。\n\nevent: turn"))
     sent = api.post(f"{THREAD}/messages", json={"text": "A10001 到哪了"}, headers={"Accept": "text/event-stream"})

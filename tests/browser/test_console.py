@@ -235,3 +235,21 @@ def test_one_click_makes_a_case_of_a_run(desk, open_console):
     press(page, "Make a case")
     expect(page.get_by_role("dialog")).to_contain_text("It passes")
     assert (desk.home / "evals" / f"organize-{run[:6]}.yaml").is_file()
+
+
+def test_rivals_are_chosen_between_or_both_kept(desk, model, open_console):
+    set_up_ops(desk)
+    model.always(says("Noted."))
+    for day in ("Monday", "Tuesday", "Friday"):
+        model.script(calls("send_mail", to="ops", text=day))
+        desk.ask(f"Tell ops {day}", "t")
+    page, _ = open_console()
+    card = page.locator(".approval")
+    expect(card).to_contain_text("Approving it withdraws")
+    expect(page.get_by_label("Tick all")).to_be_disabled()
+    press(card, "Approve and keep both")
+    expect(page.locator(".entry")).to_have_count(2)
+    expect(card.locator("blockquote")).to_have_text("Tell ops Tuesday")
+    page.keyboard.press("a")
+    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
+    until(lambda: effects(desk) == ["mail ops"] * 2, "two of the three mails")

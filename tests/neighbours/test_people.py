@@ -3,6 +3,7 @@
 import pytest
 
 from evals.scripted import calls
+from graphs.origins import Origins
 from tests.support.desk import THE_OWNER
 from tests.support.ops import results
 from tests.support.store import CUSTOMER, SUPERVISOR, refunds, set_up_store
@@ -47,3 +48,11 @@ def test_an_edit_by_staff_is_not_put_down_to_the_user(desk, model, policy, edito
     assert (edited["changed_by"], edited["arguments_changed_to"]["amount"]) == (f"Staff ({role})", 200)
     assert f"edited by: Staff ({role})" in model.requests[-2]["messages"][-1]["content"]
     assert "user_changed" not in str(model.requests) and "The user turned" not in repeated["error"]
+
+
+def test_the_customer_who_confirms_an_edit_sees_that_staff_made_it(desk, model):
+    asked = ask_refund(desk, model, {"refund": {"approvers": ["supervisor"], "confirm": True}})
+    (for_staff,) = desk.approve(asked.id, CUSTOMER).approvals
+    (again,) = desk.approve(for_staff.id, SUPERVISOR, edit={"amount": 200}).approvals
+    origins = Origins(desk.ledger, desk.ledger.runs.get(again.run), desk.ledger.actions.get(again.id))
+    assert origins.of(again.args)["amount"].source == "staff"

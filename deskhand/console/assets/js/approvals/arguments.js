@@ -17,6 +17,7 @@ export function argumentList({ args, origins }) {
 const inBrief = (value) => (value === "" || (Array.isArray(value) && value.every((each) => typeof each !== "object")) ? JSON.stringify(value) : asText(value));
 
 function origin({ source, tool, action, quote }) {
+  if (source === "staff") return h("span.origin.info", icon("edit"), t("Edited by staff"));
   if (source === "user") return h("span.origin.good", { title: quote }, icon("user"), t("From the user"));
   if (source === "nowhere") {
     const title = t("This value is in no message from the user and in no tool's result.");

@@ -27,6 +27,7 @@ export function approvalCard(approval, { onDecided, suggestions, withKeys }) {
     question: answer ? [t("Send answer"), t("Decline")] : [t("Yes"), t("No")],
     handover: [t("Send answer"), t("Decline")],
     retry: [t("Run it again"), t("Carry on without")],
+    outage: [t("Try again"), t("Reject")],
   }[kind] ?? [t("Approve"), t("Reject")];
   const no = mayApprove ? refuse : t("Withdraw"); // Whoever sees it and cannot approve it can only take it back.
   let [chosen, isSending] = [0, false];
@@ -45,6 +46,7 @@ export function approvalCard(approval, { onDecided, suggestions, withKeys }) {
     return send({ approve: true, choose: at + 1, edit, message: answer ? answer.value.trim() : "" }, outcome);
   }
 
+  const keepBoth = () => send({ approve: true, choose: chosen + 1, keep_both: true }, t("Approved"));
   const reject = () => askForReason(titleOf(approval), (message) => send({ approve: false, message }, mayApprove ? t("Rejected") : t("Withdrawn")), no);
 
   function edit() {
@@ -64,6 +66,7 @@ export function approvalCard(approval, { onDecided, suggestions, withKeys }) {
     fill(
       actions,
       button(yes, approve, { kind: "primary", picture: "check", key: key("A"), disabled: !mayApprove }),
+      mayApprove && approval.rivals.length > 0 && button(t("Approve and keep both"), keepBoth),
       mayEdit() && button(t("Edit"), edit, { picture: "edit", key: key("E") }),
       button(no, reject, { picture: "close", key: key("R") }),
       approval.expires && h("small.muted", t("Expires {}", ago(approval.expires))),

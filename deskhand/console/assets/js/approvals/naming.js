@@ -20,6 +20,7 @@ export function proposalOf({ kind, tool, args, options, user }) {
   if (kind === "handover") return user;
   if (kind === "question") return t("A question for you");
   if (kind === "retry") return t("Outcome unknown");
+  if (kind === "outage") return t("Approved, but could not run");
   if (options.length) return options.map(({ label, ...option }) => (isFiling({ tool, options }) ? option.args.topic || "/" : said(label))).join(" · ");
   return tool === titleOf({ tool, args }) ? "" : tool;
 }
@@ -32,7 +33,7 @@ export function argumentsOf(approval) {
   return Object.entries(approval.args).filter(([name]) => !isTitle(name)).map(([name, value]) => `${name}: ${text(value)}`);
 }
 
-export const pictureOf = ({ kind, tool }) => ({ question: "question", handover: "user", retry: "alert" })[kind] ?? PICTURES[tool] ?? "tool";
+export const pictureOf = ({ kind, tool }) => ({ question: "question", handover: "user", retry: "alert", outage: "alert" })[kind] ?? PICTURES[tool] ?? "tool";
 
 /** Unsure notes are grouped by their best guess, so that a whole group can be checked and settled at once. */
 export function groupOf(approval) {

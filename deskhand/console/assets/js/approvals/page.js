@@ -9,7 +9,7 @@ import { button, empty, heading, level, search, toast } from "../widgets.js";
 import { approvalCard, askForReason } from "./card.js";
 import { argumentsOf, groupOf, isAsking, isFiling, pictureOf, proposalOf, titleOf } from "./naming.js";
 
-const mayBatch = (each) => each.may_approve && each.level !== "L4" && !isAsking(each) && each.kind !== "retry";
+const mayBatch = (each) => each.may_approve && each.level !== "L4" && !isAsking(each) && each.kind !== "retry" && !each.rivals.length;
 
 export function approvalsPage({ me, id }) {
   const [ticked, decided] = [new Set(), new Set()];
@@ -47,8 +47,9 @@ export function approvalsPage({ me, id }) {
   function settled(actions) {
     const at = Math.max(visible.findIndex((each) => each.id === current), 0);
     for (const action of actions) decided.add(action);
-    const next = [...visible.slice(at), ...visible.slice(0, at).reverse(), ...all].find((each) => !decided.has(each.id));
-    return show(next?.id);
+    // The decision may have withdrawn a rival, so one is not opened until the list is fresh.
+    const isNext = (each) => !decided.has(each.id) && !each.rivals.some((rival) => actions.includes(rival));
+    return show([...visible.slice(at), ...visible.slice(0, at).reverse(), ...all].find(isNext)?.id);
   }
 
   async function decideTicked(decision, outcome) {
