@@ -26,6 +26,7 @@ from tools.contract import Context
 from tools.decisions import Decisions
 from tools.lapses import close_lapsed
 from tools.policy import may_approve, sees_staff_notes
+from tools.rivals import Rivals
 from tools.toolbox import StandIn
 from tools.undo import Undo
 from tools.withdrawal import check_may_withdraw
@@ -186,9 +187,10 @@ class RunService:
         waiting = self.ledger.actions.waiting()
         runs = {run: self.ledger.runs.get(run) for run in {action.run for action in waiting}}
         runs = {run.id: run for run in runs.values() if self.is_open_to(person, run)}
+        rivals = Rivals(self.ledger, self.ledger.actions.unstarted())
         pairs = ((action, runs[action.run]) for action in waiting if action.run in runs)
         return [
-            (with_cautions(self.ledger, run, action), run)
+            (with_cautions(self.ledger, run, action, rivals), run)
             for action, run in pairs
             if run_id in (None, run.id, run.top_run or run.id) and concerns(person, action, run)
         ]

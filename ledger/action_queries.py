@@ -90,12 +90,15 @@ class ActionQueries:
         related = actions.c.about == about if about else on_thread(thread)
         return self._where(related, actions.c.level != Level.READ, actions.c.status.in_(statuses))
 
+    def unstarted(self) -> list[Action]:
+        """A playbook's proposals are left out, here and in the next two."""
+        return self._read(_UNSTARTED.order_by(actions.c.created_at))
+
     def unstarted_on(self, thread: str) -> list[Action]:
-        """A playbook's proposals are left out."""
         return self._read(_UNSTARTED_ON, {"thread": thread})
 
     def unstarted_like(self, action: Action, user: str) -> list[Action]:
-        """The user's calls of the same tool, and anyone's with the same `about`. A playbook's are left out."""
+        """The user's calls of the same tool, and anyone's with the same `about`."""
         return self._read(_UNSTARTED_LIKE, {"about": action.about, "tool": action.call.tool, "user": user})
 
     def cached(self, run: Run, action: Action, since: float) -> Result | None:

@@ -5,7 +5,7 @@ from state.actions import Action, ActionStatus, Level
 from state.runs import OWNER, Run
 from state.text import clip
 from tools.ordering import order_of
-from tools.rivals import own_rivals_of, rivals_of
+from tools.rivals import Rivals, own, rivals_of
 from tools.shaping import as_text
 
 LONGEST_ARGUMENTS = 200
@@ -13,11 +13,11 @@ MOST_NAMED = 3
 RESTORE = "restore"  # The event.
 
 
-def with_cautions(ledger: Ledger, run: Run, action: Action) -> Action:
+def with_cautions(ledger: Ledger, run: Run, action: Action, among: Rivals | None = None) -> Action:
     """The action for showing, with its rivals named and its `why` brought up to date."""
     if action.status != ActionStatus.WAITING:
         return action
-    rivals = own_rivals_of(ledger, run, action)
+    rivals = own(run, among.of(run, action) if among else rivals_of(ledger, run, action))
     cautions = [_about_rival(each) for each in rivals[-MOST_NAMED:]]
     if (
         action.position > 1
@@ -64,12 +64,13 @@ def reason_to_ask_again(ledger: Ledger, run: Run, action: Action) -> str | None:
 
 
 def _unseen_removal(ledger: Ledger, run: Run, action: Action) -> str | None:
-    """The warning, unless it was part of what the last approver decided on."""
+    """The warning, unless someone has said yes with it in view."""
     if not (warning := removal_warning(ledger, run, action)):
         return None
-    edited = [each for each in ledger.actions.predecessors(action)[:1] if each.edited_away]
-    shown = edited[0] if edited and edited[0].decided_at == action.decided_at else action
-    return None if shown.decided_by and warning in shown.why else warning
+    chain = [action, *ledger.actions.predecessors(action)]
+    # An edit and the yes to its result are one decision, made on the action that was edited.
+    shown = {each.decided_at: each for each in chain if each.decided_at}.values()
+    return None if any(warning in each.why for each in shown) else warning
 
 
 def _about_rival(rival: Action) -> str:

@@ -7,7 +7,7 @@ from state.actions import Action, Decision
 from state.errors import UsageError
 from state.runs import Person, Run
 from tools.policy import may_decide, may_withdraw
-from tools.rivals import rivals_of
+from tools.rivals import Rivals
 from tools.withdrawal import withdraw
 
 _KEEP_BOTH = "If both are wanted, approve with --keep-both."
@@ -16,9 +16,12 @@ _KEEP_BOTH = "If both are wanted, approve with --keep-both."
 def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[Decision, Action]]) -> None:
     """Call it in the transaction that recorded the yeses, so that a refusal takes them back."""
     keeping = {action.id: decision.keep_both for decision, action in yeses}
+    if all(action.series for _, action in yeses):
+        return
+    rivals = Rivals(ledger, ledger.actions.unstarted())
     for decision, action in yeses:
         run, kept = ledger.runs.get(action.run), []
-        for rival, its_run in rivals_of(ledger, run, action):
+        for rival, its_run in rivals.of(run, action):
             if rival.id in keeping:
                 if not (decision.keep_both or keeping[rival.id]):
                     raise UsageError(

@@ -107,11 +107,11 @@ class Executor:
             entry = self._toolbox.get(action.call.tool)
             check_may_ask(action.call.tool, entry.policy, self._requester)
             ruling = rule_on(self._toolbox, action, action.call, entry.policy)
+        except PolicyUncheckedError as error:
+            self._cannot_run_now(action, str(error))
+            return
         except DeskhandError as refusal:
-            if isinstance(refusal, PolicyUncheckedError) and (given := self._yeses(action)):
-                self._successors.after_outage(action, str(refusal), given)
-            else:
-                self._move(action, Status.DENIED, str(refusal))
+            self._move(action, Status.DENIED, str(refusal))
             return
         if warning := reason_to_ask_again(self._ledger, self._run, action):
             self._successors.ask_again(action, warning)
@@ -133,6 +133,13 @@ class Executor:
             self._finish(started, cached, ms=0)
         elif started := self._start(action, entry):
             self._call(started, entry)
+
+    def _cannot_run_now(self, action: Action, cause: str) -> None:
+        """A passing obstacle costs nobody their yes."""
+        if (given := self._yeses(action)) and not action.series:
+            self._successors.after_outage(action, cause, given)
+        else:
+            self._move(action, Status.DENIED, cause)
 
     def _settle_first_attempt(self, action: Action) -> bool:
         """An unknown call is not repeated while its first attempt runs, or if that has taken effect since."""
@@ -165,7 +172,7 @@ class Executor:
         # "Started" must outlive a power cut, or the effect could repeat.
         with self._ledger.transaction(durable=action.writes):
             if refusal := over_rate_limit(self._ledger, self._run.desk, action.call.tool, entry.policy.rate_limit):
-                self._move(action, Status.DENIED, refusal)
+                self._cannot_run_now(action, refusal)
                 return None
             return self._ledger.actions.move(self._run, action, Status.STARTED, started_at=time.time())
 

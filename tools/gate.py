@@ -19,7 +19,7 @@ from tools.outbound import reason_to_check
 from tools.policy import Ruling, check_may_ask, reason_to_wait, ruling_of
 from tools.provenance import check_identifiers
 from tools.repeats import once_a_series, proposal_key, twin_key, without_repeats
-from tools.rivals import own_rivals_of
+from tools.rivals import own, rivals_of
 from tools.toolbox import Entry, Toolbox
 
 Status = ActionStatus
@@ -164,7 +164,7 @@ class Gate:
             why = reason_to_wait(first.option.tool, rulings[0].level, pending)
         if self._run.dry_run and action.writes:
             return action.model_copy(update={"status": Status.PREVIEWED, "why": why})
-        if not why and not action.replaces and own_rivals_of(self._ledger, self._run, action):
+        if not why and not action.replaces and own(self._run, rivals_of(self._ledger, self._run, action)):
             why = "An earlier request that may be about the same thing is still open."
         if (why or not action.replaces) and (restored := restore_warning(self._ledger, self._run, action)):
             why = why if restored in why else f"{restored} {why}".strip()

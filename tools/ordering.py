@@ -49,14 +49,15 @@ class TurnOrder:
 
 
 def order_of(ledger: Ledger, run: Run, step: int) -> TurnOrder:
-    """A playbook's calls are independent of each other, and so have no order."""
+    """A playbook's calls are independent of each other, and so have no order. Withdrawing waits for nothing."""
     order = TurnOrder()
     chains = [] if run.job else [each for each in chains_of(ledger.actions.of_step(run.id, step)) if not each[0].series]
     setbacks: list[_Setback] = []
     for index, chain in enumerate(chains):
         action, earlier = chain[-1], chains[:index]
-        if action.status in UNSTARTED and not _stands_alone(action):
-            if cause := next((each for each in setbacks if each.stops(chain)), None):
+        if action.status in UNSTARTED and not (action.internal and action.call.tool == WITHDRAW):
+            cause = next((each for each in setbacks if each.stops(chain)), None)
+            if cause and action.kind != "retry":  # The check of an unknown outcome must reach a person.
                 reason = f"It came after {cause.action.call.tool} ({cause.action.id}), which {cause.what}."
                 order.to_cancel[action.id] = action, reason
             elif blocker := next((each[-1] for each in earlier if _blocks(each[-1], action)), None):
@@ -89,11 +90,6 @@ def has_work(ledger: Ledger, run: Run, counts: dict[str, int]) -> bool:
     runnable = ledger.actions.of_run(run.id, *RUNNABLE)
     behind = {held for step in {each.step for each in runnable} for held in order_of(ledger, run, step).behind}
     return any(each.id not in behind for each in runnable)
-
-
-def _stands_alone(action: Action) -> bool:
-    """Taking a call back depends on nothing, and the check of an unknown outcome must reach a person."""
-    return action.kind == "retry" or (action.internal and action.call.tool == WITHDRAW)
 
 
 def _blocks(earlier: Action, later: Action) -> bool:

@@ -1,7 +1,9 @@
 """Rivals are open writes from different requests that may be about the same thing. A person chooses between them."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from ledger.book import Ledger
@@ -12,68 +14,122 @@ from tools.provenance import IDENTIFIER_NAME
 _TARGET_NAME = re.compile(
     r"to|recipients?|e?mail|customer|user|account|order|invoice|ticket|issue|channel|name|path|file|url", re.IGNORECASE
 )
-_CODE = re.compile(r"#?[a-z][a-z_-]*\d[\w-]*|\S+@\S+", re.ASCII)  # Such as a10002, or an e-mail address.
+_CODE = re.compile(r"#?[a-z][a-z_-]*\d[\w-]*|\d{6,}|\S+@\S+", re.ASCII)  # Such as a10002, or an e-mail address.
 _FIGURE = re.compile(r"\W?[\d.,]+ ?\w{0,4}")  # Such as 300, ¥300 or 300 元.
 
 
+class _Write:
+    """What a comparison needs of an action, each part read at most once."""
+
+    def __init__(self, ledger: Ledger, action: Action, run: Run) -> None:
+        self._ledger, self.action, self.run = ledger, action, run
+
+    @cached_property
+    def things(self) -> set[tuple[str, str]]:
+        return {(name, text) for name, text in self._values if _is_for_a_thing(name) or _CODE.fullmatch(text)}
+
+    @cached_property
+    def telling_arguments(self) -> set[str]:
+        """Where another value means another thing. A long number under any name may be an amount."""
+        return {name for name, text in self.things if _is_for_a_thing(name) or not text.isdigit()}
+
+    @cached_property
+    def has_figure(self) -> bool:
+        return any(_FIGURE.fullmatch(text) for _, text in self._values)
+
+    @cached_property
+    def conversation(self) -> str:
+        return self._ledger.runs.top(self.run).thread
+
+    @cached_property
+    def ids(self) -> set[str]:
+        return {each.id for each in self._chain}
+
+    @cached_property
+    def kept_with(self) -> set[str]:
+        return {rival for each in self._chain for rival in each.kept_with}
+
+    @cached_property
+    def _chain(self) -> list[Action]:
+        return [self.action, *self._ledger.actions.predecessors(self.action)]
+
+    @cached_property
+    def _values(self) -> list[tuple[str, str]]:
+        return list(_values_in(self.action.call.args))
+
+
+class Rivals:
+    """Finds rivals among the actions given. For many actions, give it all that are unstarted, read once."""
+
+    def __init__(self, ledger: Ledger, unstarted: Iterable[Action]) -> None:
+        self._ledger = ledger
+        self._alike: dict[tuple[str, ...], list[_Write]] = defaultdict(list)
+        for action in (each for each in unstarted if each.writes):
+            write = _Write(ledger, action, ledger.runs.get(action.run))
+            for key in _keys(write):
+                self._alike[key].append(write)
+
+    def of(self, run: Run, action: Action) -> list[tuple[Action, Run]]:
+        """Another user's call is a rival only if policy gives both the same `about`."""
+        if not _can_have_rivals(action):
+            return []
+        one = _Write(self._ledger, action, run)
+        alike = dict.fromkeys(other for key in _keys(one) for other in self._alike.get(key, ()))
+        return [
+            (other.action, other.run)
+            for other in alike
+            if other.run.id != run.id and _same_thing(one, other) and not _both_kept(one, other)
+        ]
+
+
 def rivals_of(ledger: Ledger, run: Run, action: Action) -> list[tuple[Action, Run]]:
-    """Another user's call is a rival only if policy gives both the same `about`."""
-    if not action.writes or action.series:
+    if not _can_have_rivals(action):
         return []
-    found = []
-    for other in ledger.actions.unstarted_like(action, run.user):
-        if other.run == action.run or not other.writes:
-            continue
-        other_run = ledger.runs.get(other.run)
-        if _same_thing(ledger, (action, run), (other, other_run)) and not _both_kept(ledger, action, other):
-            found.append((other, other_run))
-    return found
+    return Rivals(ledger, ledger.actions.unstarted_like(action, run.user)).of(run, action)
 
 
-def own_rivals_of(ledger: Ledger, run: Run, action: Action) -> list[Action]:
+def own(run: Run, rivals: Iterable[tuple[Action, Run]]) -> list[Action]:
     """Those that the same user asked for. A yes to the action withdraws them."""
-    return [rival for rival, its_run in rivals_of(ledger, run, action) if its_run.user == run.user]
+    return [rival for rival, its_run in rivals if its_run.user == run.user]
 
 
-def _same_thing(ledger: Ledger, one: tuple[Action, Run], other: tuple[Action, Run]) -> bool:
+def _can_have_rivals(action: Action) -> bool:
+    return action.writes and not action.series
+
+
+def _keys(write: _Write) -> list[tuple[str, ...]]:
+    return [(write.action.call.tool, write.run.user), *([(write.action.about,)] if write.action.about else [])]
+
+
+def _same_thing(one: _Write, other: _Write) -> bool:
     """Where policy and the tool do not say, the arguments decide, and doubt makes rivals."""
-    (a, run_a), (b, run_b) = one, other
+    a, b = one.action, other.action
     if a.call.tool != b.call.tool:  # Found by their `about`.
         return min(a.level or Level.READ, b.level or Level.READ) >= Level.BUSINESS_WRITE
     if a.about and b.about:
         return a.about == b.about
     if a.subject and b.subject:
         return a.subject == b.subject
-    if a.signature == b.signature:
+    if a.signature == b.signature or one.things & other.things:
         return True
-    values_a, values_b = set(_values(a.call.args)), set(_values(b.call.args))
-    if any(_names_a_thing(name, text) or _is_long_number(text) for name, text in values_a & values_b):
-        return True
-    names_a, names_b = ({name for name, text in each if _names_a_thing(name, text)} for each in (values_a, values_b))
-    if names_a & names_b:
+    if one.telling_arguments & other.telling_arguments:
         return False
-    has_figure = any(_FIGURE.fullmatch(text) for _, text in values_a | values_b)
-    return has_figure or ledger.runs.top(run_a).thread == ledger.runs.top(run_b).thread
+    return one.has_figure or other.has_figure or one.conversation == other.conversation
 
 
-def _names_a_thing(name: str, text: str) -> bool:
-    return bool(IDENTIFIER_NAME.search(name) or _TARGET_NAME.fullmatch(name) or _CODE.fullmatch(text))
+def _both_kept(one: _Write, other: _Write) -> bool:
+    return bool(one.kept_with & other.ids or other.kept_with & one.ids)
 
 
-def _is_long_number(text: str) -> bool:
-    return text.isdigit() and len(text) >= 6
+def _is_for_a_thing(name: str) -> bool:
+    return bool(IDENTIFIER_NAME.search(name) or _TARGET_NAME.fullmatch(name))
 
 
-def _values(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+def _values_in(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     """Each argument's name and its value as comparable text, at any depth."""
     if isinstance(value, dict):
-        yield from (found for key, each in value.items() for found in _values(each, key))
+        yield from (found for key, each in value.items() for found in _values_in(each, key))
     elif isinstance(value, list):
-        yield from (found for each in value for found in _values(each, name))
+        yield from (found for each in value for found in _values_in(each, name))
     elif value is not None and not isinstance(value, bool) and (text := str(value).strip().lstrip("#").casefold()):
         yield name, text.removesuffix(".0")
-
-
-def _both_kept(ledger: Ledger, one: Action, other: Action) -> bool:
-    a, b = ([each, *ledger.actions.predecessors(each)] for each in (one, other))
-    return any(y.id in x.kept_with or x.id in y.kept_with for x in a for y in b)

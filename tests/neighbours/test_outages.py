@@ -6,7 +6,7 @@ import pytest
 
 from evals.scripted import calls
 from tests.support.inboxes import webhook
-from tests.support.ops import results
+from tests.support.ops import effects, results, set_up_ops
 from tests.support.server import until
 from tests.support.shop import CUSTOMER, SUPERVISOR, SUPPORT, open_shop, rows
 from tools.overruns import is_still_running
@@ -120,3 +120,11 @@ def test_a_shop_that_goes_down_during_the_call_leaves_a_check_for_staff(desk, sh
     assert (check.kind, check.approvers) == ("retry", ["support"])
     shop.loses = lambda call: None
     assert (desk.approve(check.id, SUPPORT).status, len(rows(shop, "refunds"))) == ("done", 1)
+
+
+def test_a_rate_limit_costs_no_yes(desk, model):
+    set_up_ops(desk, {"send_mail": {"rate_limit": "1/hour"}})
+    for to in ("ops", "sales"):
+        model.script(calls("send_mail", to=to))
+        report = desk.approve(desk.ask("Go").approvals[0].id)
+    assert ([each.kind for each in report.approvals], effects(desk)) == (["outage"], ["mail ops"])

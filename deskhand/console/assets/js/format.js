@@ -47,6 +47,7 @@ export const STATES = {
   superseded: [t("Replaced"), ""],
   expired: [t("Expired"), ""],
   withdrawn: [t("Withdrawn"), ""],
+  cancelled: [t("Cancelled"), ""],
   unknown: [t("Outcome unknown"), "warn"],
   undone: [t("Undone"), ""],
   partly_undone: [t("Partly undone"), "warn"],
