@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from librarian.comparing.names import given_name, keeps_name, names_of, names_to_keep
-from librarian.comparing.properties import count_properties, lost_properties
+from librarian.comparing.properties import lost_properties, property_values, values_to_keep
 from librarian.comparing.text import framed, holds_text
 from librarian.documents import fingerprint_of, fingerprints_in, is_document, is_made_from
 from librarian.note import Note, stem_and_suffix
@@ -39,6 +39,7 @@ def find_copies(notes: Sequence[Note], keepers: Sequence[Note]) -> dict[str, Not
     holders: dict[str, list[Note]] = defaultdict(list)
     originals: dict[str, Note] = {}
     names = cache(lambda name: names_of(everyone[name]))
+    values = cache(lambda name: property_values(everyone[name]))
 
     def keep(note: Note) -> None:
         for fingerprint in fingerprints_in(note):
@@ -52,6 +53,8 @@ def find_copies(notes: Sequence[Note], keepers: Sequence[Note]) -> dict[str, Not
         candidates = min((holders.get(line, []) for line in lines[note.name]), key=len)
         if candidates and (needed := names_to_keep(note)):  # Thousands of records may have one body.
             candidates = [other for other in candidates if not needed.isdisjoint(names(other.name))]
+        if candidates and (properties := values_to_keep(note)):
+            candidates = [other for other in candidates if properties <= values(other.name)]
         holding = [other for other in candidates if texts[note.name] in texts[other.name]]
         holding.sort(key=lambda other: (other.in_inbox, len(texts[other.name]), *_likeness(note, other)))
         return next((other for other in holding if is_copy(note, other)), None)
@@ -69,7 +72,7 @@ def find_copies(notes: Sequence[Note], keepers: Sequence[Note]) -> dict[str, Not
 
 def _merit(note: Note) -> tuple[int, bool, int, str]:
     """Of equals, the one with more properties stays, then one that was given a name: "a.md", not "a copy.md"."""
-    return -count_properties(note), not given_name(note.name), len(note.name), note.name
+    return -len(property_values(note)), not given_name(note.name), len(note.name), note.name
 
 
 def _likeness(note: Note, other: Note) -> tuple[bool, str]:

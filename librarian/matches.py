@@ -14,7 +14,7 @@ from librarian.comparing.text import holds_text
 from librarian.documents import text_of
 from librarian.index.cards import Card, as_cards, line_hashes, notes_of
 from librarian.index.hashes import Array, Postings, hashes_of, phrase_hashes, unpacked
-from librarian.note import Note
+from librarian.note import NOTE_SUFFIXES, Note
 from librarian.tokens import SHORT_TOKENS, tokens
 
 _COMMON = 5
@@ -36,8 +36,10 @@ def find_matches(
     fullest_first = sorted(notes, key=lambda note: (-len(note.body), not given_name(note.name), note.name))
     cards, own_cards = as_cards(keepers), as_cards(fullest_first)
     named: dict[str, list[Card]] = defaultdict(list)
+    words = {word for note in notes for word in tokens(note.relative_name)} - {suffix[1:] for suffix in NOTE_SUFFIXES}
     for card in cards:
-        named[given_name(card.name)].append(card)
+        if not words.isdisjoint(tokens(card.name)):  # Working out every name of a large library would be slow.
+            named[given_name(card.name)].append(card)
     worded, pairs = _alike(fullest_first, own_cards, cards), []
     for note, own in zip(fullest_first, own_cards, strict=True):
         # Among many notes from one template, only the name shows which of them a note is a version of.

@@ -50,9 +50,15 @@ def clashing_properties(note: Note, other: Note) -> list[str]:
     return [key for key, value in ours.items() if key in theirs and not (value <= theirs[key] or value >= theirs[key])]
 
 
-def count_properties(note: Note) -> int:
-    values = (value for key, value in note.front.values.items() if not _is_stamp(key, value))
-    return sum(len(_items(value)) or value is None for value in values)
+def property_values(note: Note) -> set[tuple[str, str]]:
+    """Each key with each of its values, less stamps."""
+    values = note.front.values.items()
+    return {(key.lower(), item) for key, value in values if not _is_stamp(key, value) for item in _items(value)}
+
+
+def values_to_keep(note: Note) -> set[tuple[str, str]]:
+    """Those that a keeper must have in just this form."""
+    return {pair for pair in property_values(note) if pair[0] not in ("tags", "tag", "title", "summary")}
 
 
 def _is_kept(key: str, note: Note, keeper: Note) -> bool:

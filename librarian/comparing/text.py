@@ -10,8 +10,9 @@ from librarian.note import Note
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 TELLING_WORDS = 6
 """Fewer words than this, such as "milk" or "TODO", turn up in unrelated notes by chance."""
-FENCE = re.compile(r"[\s>]*(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})")
+_FENCE = re.compile(r"[\s>]*(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})")
 
+_MOST_PLACES = 8  # A log may repeat a passage thousands of times.
 _WIDE = f"{HAN}\u3001-\u30ff\uff01-\uff0f\uff1a-\uff20"
 _SPACE_BY_WIDE = re.compile(f" (?:(?=[{_WIDE}])|(?<=[{_WIDE}] ))")
 _WORD = re.compile(f"[{HAN}]{{1,2}}|[^\\W{HAN}]+")
@@ -45,13 +46,14 @@ def holds_text(keeper: Note, note: Note) -> bool:
         return False
     ours, theirs = _lines(note.body), _lines(keeper.body)
     in_code = [bool(fence) for fence in open_fences(theirs)]
-    at = whole.find(text)
-    while at >= 0:
+    at = -1
+    for _ in range(_MOST_PLACES):
+        if (at := whole.find(text, at + 1)) < 0:
+            break
         start = whole.count("\n", 0, at)
         run = slice(start, start + len(ours))
         if ours == theirs[run] or _layout(ours, in_code[run]) == _layout(theirs[run], in_code[run]):
             return True
-        at = whole.find(text, at + 1)
     return False
 
 
@@ -59,7 +61,7 @@ def open_fences(lines: list[str]) -> Iterator[str]:
     """For each line of a fenced code block, its fences included, the line that opened it. Empty for other lines."""
     opening = marks = ""
     for line in lines:
-        if not opening and (fence := FENCE.match(line)):
+        if not opening and (fence := _FENCE.match(line)):
             opening, marks = line, fence[1]
             yield opening
             continue
