@@ -17,7 +17,7 @@ from state.runs import Run
 from state.text import clip
 from tools.access import missing_roles
 from tools.cautions import with_cautions
-from tools.policy import may_approve, sees_staff_notes
+from tools.policy import may_approve, may_withdraw, sees_staff_notes
 
 MOST_LISTED = 1000
 LARGEST_NOTE = 1_000_000
@@ -89,6 +89,7 @@ def _in_brief(call: Call, action: Action, run: Run) -> dict[str, Any]:
         "desk": run.desk,
         "created": moment(action.created_at),
         "may_approve": may_approve(call.person, action.approvers, run),
+        "may_withdraw": may_withdraw(call.person, action, run),
     }
 
 

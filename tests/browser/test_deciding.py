@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from deskhand.server.tokens import Tokens
 from evals.scripted import calls, says
 from tests.support.ops import effects, set_up_ops
+from tests.support.store import CUSTOMER, change_store, set_up_store
 
 
 @pytest.mark.parametrize(
@@ -25,3 +27,18 @@ def test_the_queue_names_each_argument_and_a_second_editor_is_told(desk, model, 
     expect(dialog.get_by_role("alert")).to_contain_text(told)
     expect(dialog.get_by_role("alert")).to_contain_text("b@example.org")
     assert effects(desk) == ["mail b@example.org"]
+
+
+def test_a_customer_sees_staffs_check_and_is_not_offered_to_withdraw_it(desk, model, open_console):
+    set_up_store(desk, handover={"roles": ["support"]})
+    change_store(desk, drop_reply=True)
+    desk.ledger.people.set_roles(CUSTOMER.name, [])
+    model.script(calls("refund", order_id="A1", amount=5))
+    desk.approve(desk.ask("Refund A1", person=CUSTOMER).approvals[0].id, CUSTOMER)
+    page, _ = open_console(signed_in=False)
+    page.evaluate("token => localStorage.setItem('token', token)", Tokens(desk.home, desk.ledger).renew(CUSTOMER.name))
+    page.reload()
+    page.locator(".side nav a[href*=approvals]").click()
+    expect(page.locator(".entry")).to_contain_text("amount: 5")
+    expect(page.locator(".approval")).to_contain_text("Only someone with the role support")
+    expect(page.get_by_role("button", name="Withdraw")).to_have_count(0)

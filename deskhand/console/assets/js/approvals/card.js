@@ -29,7 +29,8 @@ export function approvalCard(approval, { onDecided, suggestions, withKeys }) {
     retry: [t("Run it again"), t("Carry on without")],
     outage: [t("Try again"), t("Reject")],
   }[kind] ?? [t("Approve"), t("Reject")];
-  const no = mayApprove ? refuse : t("Withdraw"); // Whoever sees it and cannot approve it can only take it back.
+  const mayReject = mayApprove || approval.may_withdraw;
+  const no = mayApprove ? refuse : t("Withdraw"); // Whoever sees it and cannot approve it can at most take it back.
   let [chosen, isSending] = [0, false];
 
   async function send(decision, outcome) {
@@ -68,7 +69,7 @@ export function approvalCard(approval, { onDecided, suggestions, withKeys }) {
       button(yes, approve, { kind: "primary", picture: "check", key: key("A"), disabled: !mayApprove }),
       mayApprove && approval.rivals.length > 0 && button(t("Approve and keep both"), keepBoth),
       mayEdit() && button(t("Edit"), edit, { picture: "edit", key: key("E") }),
-      button(no, reject, { picture: "close", key: key("R") }),
+      mayReject && button(no, reject, { picture: "close", key: key("R") }),
       approval.expires && h("small.muted", t("Expires {}", ago(approval.expires))),
     );
   }
@@ -102,7 +103,7 @@ export function approvalCard(approval, { onDecided, suggestions, withKeys }) {
   choose(0);
   const digits = options.length > 1 ? options.map((_, at) => [at + 1, () => approve(at)]) : [];
   const approving = { a: () => approve(), e: () => mayEdit() && edit(), ...Object.fromEntries(digits) };
-  return { element, keys: { r: reject, ...(mayApprove ? approving : {}) } };
+  return { element, keys: { r: () => mayReject && reject(), ...(mayApprove ? approving : {}) } };
 }
 
 function header(approval) {
