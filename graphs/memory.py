@@ -93,16 +93,16 @@ class MemoryService:
         self.finish_erasure()
         compact_if_due(self._store)
 
-    def preview(self, memory: str | None, keep_unrelated: bool = False) -> Forgetting:
+    def preview(self, memory: str | None, every_reply: bool = False) -> Forgetting:
         """What `forget` would do. No memory means all of the user."""
-        return self._preview(Erasure(self._store, memory, keep_unrelated))
+        return self._preview(Erasure(self._store, memory, every_reply))
 
-    def forget(self, memory: str | None, keep_unrelated: bool = False) -> Forgetting:
+    def forget(self, memory: str | None, every_reply: bool = False) -> Forgetting:
         """It waits for the user's runs that are in flight, since they may hold the text."""
         locked: list[str] = []
         preview = None
         while preview is None:
-            preview = self._erase(memory, keep_unrelated, locked)
+            preview = self._erase(memory, every_reply, locked)
         self.finish_erasure()
         if memory is None:
             self._files().delete_orphans()
@@ -136,7 +136,7 @@ class MemoryService:
             **dict(Shown.of(memory)), replaces=[Shown.of(old) for old in self._store.where(replaced_by=memory.id)]
         )
 
-    def _erase(self, memory: str | None, keep_unrelated: bool, locked: list[str]) -> Forgetting | None:
+    def _erase(self, memory: str | None, every_reply: bool, locked: list[str]) -> Forgetting | None:
         """None if a thread that holds the text is advancing. It is added to `locked`, for the next try to wait on."""
         locks = self._ledger.locks
         with ExitStack() as held:
@@ -145,7 +145,7 @@ class MemoryService:
             if memory is None:
                 held.enter_context(self._files().libraries_held())
             with self._ledger.transaction():
-                erasure = Erasure(self._store, memory, keep_unrelated)
+                erasure = Erasure(self._store, memory, every_reply)
                 preview = self._preview(erasure)
                 busy = [each for each in preview.threads if each in locked or locks.is_held("thread", each)]
                 if not set(busy) <= set(locked):

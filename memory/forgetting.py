@@ -16,7 +16,7 @@ _CUT_OFF = "It was cut off, and cannot be tried again, since it carried text tha
 class Erasure:
     """A plan. Make it and apply it in one transaction, with the locks of its threads held."""
 
-    def __init__(self, store: Store, memory: str | None, keep_unrelated: bool = False) -> None:
+    def __init__(self, store: Store, memory: str | None, every_reply: bool = False) -> None:
         """With no memory, it erases the user."""
         self._store = store
         self._texts = UserTexts(store.ledger.database, store.user)
@@ -29,7 +29,7 @@ class Erasure:
         if memory is None:
             self._gone, self._touched = store.where(), {run.id for run in self._runs}
         else:
-            self._plan(store.get(memory), keep_unrelated)
+            self._plan(store.get(memory), every_reply)
         self._carriers = [row for row in self._texts.actions() if self._whole_user or row["call_ref"] in self._struck]
 
     def preview(self) -> Forgetting:
@@ -74,14 +74,14 @@ class Erasure:
         store.set_state(erasing=True)
         store.audit("erased" if self._whole_user else "forgot", by, memories=len(self._gone))
 
-    def _plan(self, memory: Memory, keep_unrelated: bool) -> None:
+    def _plan(self, memory: Memory, every_reply: bool) -> None:
         everything = self._store.where()
         self._gone = memories_that_go(self._store, memory, everything)
         self.words = list(dict.fromkeys(each.text.partition(RECEIPTS)[0] for each in self._gone))
         exact, gone = Striker(self.words), {each.number for each in self._gone}
         others = [each for each in everything if each.number not in gone]
         staying = [each for each in others if self._stays(each, exact.strike(each.text, echoes=False))]
-        texts = self._plan_runs(staying, keep_unrelated)
+        texts = self._plan_runs(staying, every_reply)
         self._struck, self._touched = texts.rewritten()
         self._details = {
             "replies": texts.replies,
@@ -91,12 +91,12 @@ class Erasure:
         months = {digest_id(each.at) for each in self._changed()} - {each.id for each in self._gone}
         self._gone += [digest for digest in everything if digest.kind == "digest" and digest.id in months]
 
-    def _plan_runs(self, staying: list[Memory], keep_unrelated: bool) -> RunTexts:
+    def _plan_runs(self, staying: list[Memory], every_reply: bool) -> RunTexts:
         """A run that saw the memory may have left words of it in its episode, which further runs then recalled."""
         episodes = {each.run: each for each in staying if each.run and (each.kind, each.origin) == ("episode", "said")}
         shown, about = self._runs_given_it()
         while True:
-            texts = RunTexts(self._texts, self._runs, self.words, shown, about, keep_unrelated)
+            texts = RunTexts(self._texts, self._runs, self.words, shown, about, every_reply)
             for run in texts.saw & episodes.keys():
                 episode = episodes.pop(run)
                 self._reworded.pop(episode.number, None)

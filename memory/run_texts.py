@@ -1,5 +1,6 @@
 """Works out what the stored texts of a user's runs become when a memory is forgotten."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -9,7 +10,7 @@ from sqlalchemy import RowMapping
 from ledger.erasure import UserTexts
 from memory.derivation import runs_that_saw
 from memory.model_text import ModelText, stems
-from memory.search.text import key_terms, shares_words
+from memory.search.text import UNSPACED, key_terms, shares_words
 from memory.store import RECEIPTS
 from memory.striking import NOTE_PLACES, Striker, own_words
 from state.actions import ActionStatus
@@ -17,11 +18,12 @@ from state.memories import FORGOTTEN
 from state.runs import ORGANIZE, TIDY, Run, RunStatus
 
 _UNDOABLE = (ActionStatus.STARTED, ActionStatus.DONE)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _MESSAGES = '[{"role":'
 
 
 class RunTexts:
-    """What a model wrote with the memory in view goes whole. From all other text, the memory's words are struck."""
+    """What a model wrote from the memory goes whole. From all other text, the memory's words are struck."""
 
     def __init__(
         self,
@@ -30,7 +32,7 @@ class RunTexts:
         words: Sequence[str],
         shown: Collection[str],
         about: Collection[str],
-        keep_unrelated: bool,
+        every_reply: bool,
     ) -> None:
         """`shown` are the runs that were given the memory, and `about` those that told or recalled it."""
         self._texts, self._words = texts, words
@@ -46,14 +48,15 @@ class RunTexts:
         derived = self.saw if key_terms(whole) else runs_that_saw(runs, shown, readers)
         asked = [run for run in self._asked.values() if run.id in derived]
         self._about = {*about, *(run.id for run in asked if shares_words(key_terms(run.goal), whole))}
-        own = stems(whole)
-        related = {run.id for run in asked if run.id in self._about or not own.isdisjoint(stems(run.answer))}
-        self._derived = related if keep_unrelated else {run.id for run in asked}
-        answered = (run for run in asked if run.answer not in ("", FORGOTTEN) and run.ending != RunStatus.FAILED)
-        self.replies = [run.id for run in answered if run.id in self._derived]
-        self.unrelated_replies = [run for run in self.replies if run not in related]
+        # Every run has the profile, and most take nothing from it. Only there do the words decide.
+        signs = runs_that_saw(runs, about, readers) | self._about | self._may_show(whole, asked)
+        related = {run.id for run in asked} & signs
+        self._derived = {run.id for run in asked} if every_reply else related
+        answered = [run.id for run in asked if run.answer not in ("", FORGOTTEN) and run.ending != RunStatus.FAILED]
+        self.replies = [run for run in answered if run in self._derived]
+        self.unrelated_replies = [run for run in answered if run not in self._derived]
         # A run that keeps its own text may still quote these.
-        quoted = [run.answer for run in asked if run.id in (related if keep_unrelated else self._about)]
+        quoted = [run.answer for run in asked if run.id in (self._about if every_reply else related)]
         self._loose = Striker(words, quoted)
         self._goals = {
             run.id: self._loose.strike(run.goal, echoes=run.id in self.saw)
@@ -94,6 +97,18 @@ class RunTexts:
         calls = {each["id"]: new.get(each["id"], each["text"]) for each in self._pieces if each["id"] in self._holding}
         moves = (row for row in self._actions if row["scope"] and row["status"] in _UNDOABLE)
         return [row["id"] for row in moves if self._exact.is_in(calls.get(row["call_ref"], ""))]
+
+    def _may_show(self, text: str, runs: Sequence[Run]) -> set[str]:
+        """The runs in which the model used any word of the text, or answered in a script that cannot be compared."""
+        own, ids, calls = stems(text), {run.id for run in runs}, {row["call_ref"] for row in self._actions}
+        written = (each for each in self._pieces if each["source"] == "model" or each["id"] in calls)
+        found = {each["run"] for each in written if each["run"] in ids and not own.isdisjoint(stems(each["text"]))}
+        is_unspaced = bool(_UNSPACED.search(text))
+        return found | {
+            run.id
+            for run in runs
+            if run.answer not in ("", FORGOTTEN) and bool(_UNSPACED.search(run.answer)) != is_unspaced
+        }
 
     def _runs_of(self, piece: RowMapping) -> set[str]:
         return {piece["run"]} if piece["run"] else self._senders.get(piece["id"], set())

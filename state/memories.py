@@ -95,7 +95,7 @@ class Forgetting(Record):
     struck_from: list[str] = []  # Memories that stay, without its words.
     runs: list[str] = []  # Whose traces lose the text.
     replies: list[str] = []  # Runs that lose all that the model wrote, since it had the memory in its prompt.
-    unrelated_replies: list[str] = []  # Those of them that show no word of it, and can be kept on request.
+    unrelated_replies: list[str] = []  # Runs that had it there and show no sign of it. Theirs go on request.
     threads: list[str] = []  # Whose checkpoints are deleted.
     withdrawn: list[str] = []  # Waiting actions that carry the text, and so can no longer run.
     kept_for_undo: list[str] = []  # Moves of notes that have the text themselves.

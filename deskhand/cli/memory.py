@@ -102,8 +102,8 @@ def why(memory: Id, user: User = None, as_json: AsJson = False) -> None:
 def forget(
     memory: Annotated[str | None, typer.Argument(metavar="[ID]", help="The memory to forget.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase the user's memories and all of their text.")] = False,
-    keep_unrelated: Annotated[
-        bool, typer.Option("--keep-unrelated", help="Keep replies on other subjects that show no word of it.")
+    every_reply: Annotated[
+        bool, typer.Option("--every-reply", help="Also erase the replies that had it in view and show no sign of it.")
     ] = False,
     dry_run: DryRun = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
@@ -113,16 +113,16 @@ def forget(
     """Erase a memory, what it replaced, and what the model wrote from it. Notes are never touched."""
     if bool(memory) == everything:
         raise UsageError("Name one memory, or use --all to erase the user.")
-    if everything and keep_unrelated:
-        raise UsageError("--all erases every reply, so it cannot go with --keep-unrelated.")
     session = Session(as_json, user)
     service = memory_of(session)
     asks = session.interactive and not yes and not dry_run
     first_step = service.preview if dry_run or asks else service.forget  # Each reads all the user's text.
-    outcome = first_step(memory, keep_unrelated)
+    outcome = first_step(memory, every_reply)
     _say_what_goes(outcome, aside=as_json)
+    if asks and outcome.unrelated_replies:
+        every_reply = typer.confirm("One of those replies could still hint at it. Erase them too?", err=True)
     if asks and typer.confirm("This cannot be undone. Forget?", err=True):
-        outcome = service.forget(memory, keep_unrelated)
+        outcome = service.forget(memory, every_reply)
     if as_json:
         print_json(outcome)
     else:
@@ -213,10 +213,10 @@ def _say_what_goes(preview: "Forgetting", aside: bool) -> None:
         "Memories that lose these words": preview.struck_from,
         "Runs whose traces lose them": preview.runs,
         "Runs that lose the model's whole reply, since it was written with this in view": preview.replies,
-        "Of those, replies that show no word of it, which --keep-unrelated keeps": preview.unrelated_replies,
         "Threads whose checkpoints go": preview.threads,
         "Waiting actions that are withdrawn": preview.withdrawn,
         "Moves of notes that have these words, which stay so that they can be undone": preview.kept_for_undo,
+        "Replies that had it in view but show no sign of it, which --every-reply erases": preview.unrelated_replies,
     }
     for heading, ids in lists.items():
         if ids:

@@ -31,7 +31,7 @@ class Correction(One, Words):
 
 
 class ToForget(One):
-    keep_unrelated: bool = False
+    every_reply: bool = False
 
 
 def _memory(console: Console, call: Call) -> MemoryService:
@@ -69,11 +69,11 @@ def correct(console: Console, call: Call) -> object:
 
 def forget_preview(console: Console, call: Call) -> object:
     asked = call.body(ToForget)
-    return _memory(console, call).preview(asked.id, asked.keep_unrelated)
+    return _memory(console, call).preview(asked.id, asked.every_reply)
 
 
 def forget(console: Console, call: Call) -> object:
     asked = call.body(ToForget)
     # It waits for the threads that hold the text.
-    work = partial(_memory(console, call).forget, asked.id, asked.keep_unrelated)
+    work = partial(_memory(console, call).forget, asked.id, asked.every_reply)
     return Queued(console.work.queue.submit(call.person.name, f"memory of {call.user}", work))

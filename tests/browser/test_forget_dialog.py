@@ -8,7 +8,7 @@ from tests.support.memory import memory
 from tests.support.ops import set_up_ops
 
 
-def test_the_dialog_quotes_the_profile_facts_and_can_keep_unrelated_replies(desk, model, open_console):
+def test_the_dialog_quotes_the_profile_facts_and_offers_to_erase_unrelated_replies(desk, model, open_console):
     set_up_ops(desk)
     model.script(says("Noted."), says("The Nile."))
     told = desk.ask("I am allergic to peanuts. Plan a picnic.", desk="ops")
@@ -19,7 +19,7 @@ def test_the_dialog_quotes_the_profile_facts_and_can_keep_unrelated_replies(desk
     press(page.locator(".memory", has_text="Plan a picnic"), "Forget")
     dialog = page.get_by_role("dialog")
     expect(dialog.locator("section", has_text="leave the profile")).to_contain_text("I am allergic to peanuts.")
-    dialog.get_by_label("Keep the replies that show no word of it (1)").check()
+    dialog.get_by_label("Also erase the replies that had it in view and show no sign of it (1)").check()
     press(dialog, "Forget")
     expect(page.locator(".profile")).to_contain_text("The profile is empty")
-    assert [desk.ledger.runs.get(each.run).answer for each in (told, unrelated)] == ["[forgotten]", "The Nile."]
+    assert [desk.ledger.runs.get(each.run).answer for each in (told, unrelated)] == ["[forgotten]", "[forgotten]"]

@@ -22,7 +22,7 @@ def answer_of(desk, report):
     ("fact", "goal", "reply", "telling"),
     [
         (ALLERGY, "Suggest a dessert", "Try flan: it has no peanuts, so it is safe for your allergy.", "flan"),
-        (ALLERGY, "Suggest a dinner", "Skip the satay, which could send you to hospital.", "satay"),
+        (ALLERGY, "Suggest a dinner", "Skip the satay: your allergy could send you to hospital.", "satay"),
         (ALLERGY, "推荐一道菜", "别点宫保鸡丁，里面有花生。", "花生"),
         ("My name is Zoe", "Good morning", "Hi Zoe!", "zoe"),
         ("Zoe", "Good morning", "Hi Zoe!", "zoe"),
@@ -75,7 +75,7 @@ def test_questions_and_searches_of_the_conversation_lose_it_too(desk, model):
     desk.approve(desk.ask("Plan a dinner", "t").approvals[0].id, message="Ask the cook on Friday")
     model.script(calls("read_result", search="out"), says("As I said."))
     desk.ask("What did you say?", "t")
-    memory(desk).forget(fact.id)
+    memory(desk).forget(fact.id, every_reply=True)
     assert holders(desk.home, "satay") == []
     model.script(says("Yes."))
     desk.ask("Still there?", "t")
@@ -90,7 +90,7 @@ def test_a_summary_loses_the_models_lines(desk, model):
         model.script(says("No satay for you. " + "Something else instead. " * 60))
         desk.ask(f"Plan dinner {number}", "t")
     assert "You: No satay" in json.dumps(model.requests[-1])
-    memory(desk).forget(fact.id)
+    memory(desk).forget(fact.id, every_reply=True)
     assert holders(desk.home, "satay", "gado") == []
     model.script(says("Yes."))
     desk.ask("Still there?", "t")
@@ -123,20 +123,29 @@ def test_staff_are_still_asked_after_their_briefing_has_gone(desk, model):
     fact = memory(desk).add(ALLERGY)
     model.script(calls("hand_over", reason="Worried about the satay", message="Someone will check the satay."))
     report = desk.service.start(THE_OWNER, Request(goal="Is my dinner fine?"))
-    assert memory(desk).forget(fact.id).withdrawn == []
+    assert memory(desk).forget(fact.id, every_reply=True).withdrawn == []
     assert holders(desk.home, "satay") == []
     assert [each.id for each in desk.waiting()] == [report.approvals[0].id]
 
 
-def test_unrelated_replies_can_be_kept(desk, model, cli):
+def test_unrelated_replies_are_named_and_stay(desk, model, cli):
     set_up_ops(desk)
     fact = memory(desk).add(ALLERGY)
     model.script(says("It is safe for your allergy."), says("The Nile."))
     related, unrelated = desk.ask("Suggest a dessert"), desk.ask("Name a river")
     preview = cli("memory", "forget", fact.id, "--dry-run")
-    assert (preview["replies"], preview["unrelated_replies"]) == ([unrelated.run, related.run], [unrelated.run])
-    assert cli("memory", "forget", fact.id, "--keep-unrelated")["replies"] == [related.run]
+    assert (preview["replies"], preview["unrelated_replies"]) == ([related.run], [unrelated.run])
+    assert cli("memory", "forget", fact.id)["replies"] == [related.run]
     assert (answer_of(desk, related), answer_of(desk, unrelated)) == ("[forgotten]", "The Nile.")
+
+
+def test_a_hint_with_no_word_of_the_fact_goes_on_request(desk, model, cli):
+    set_up_ops(desk)
+    fact = memory(desk).add(ALLERGY)
+    model.script(says("Skip the satay, which could send you to hospital."))
+    hint = desk.ask("Suggest a dinner")
+    assert cli("memory", "forget", fact.id, "--every-reply")["replies"] == [hint.run]
+    assert holders(desk.home, "satay") == []
 
 
 def test_what_a_fact_replaced_goes_with_it(desk, model):

@@ -100,7 +100,7 @@ def test_a_word_that_only_the_profile_supplied_leaves_the_run_that_used_it(desk,
     desk.ask("Tag it with the codename")
     unrelated = desk.ask("When do we sail?")
     (desk.home / "effects.log").unlink()
-    memory(desk).forget(fact.id, keep_unrelated=True)
+    memory(desk).forget(fact.id)
     assert holders(desk.home, "blueheron") == []
     assert desk.service.report(THE_OWNER, unrelated.run).answer == "At noon."
 

@@ -285,7 +285,7 @@ export const WORDS = {
   "Replies written with it in view, which go whole": "参考它写成、将整条删除的回复",
   "These facts leave the profile too": "这些事实也将从个人档案中删除",
   "These other facts go too": "这些其他事实也将删除",
-  "Keep the replies that show no word of it": "保留不含其任何字词的回复",
+  "Also erase the replies that had it in view and show no sign of it": "同时删除参考过它但看不出其痕迹的回复",
   "Conversations that lose their checkpoints": "将删除检查点的对话",
   "Waiting actions that are withdrawn": "将被撤回的待审批操作",
   "This cannot be undone. Your notes are not touched.": "此操作无法撤销。你的笔记不受影响。",

@@ -48,16 +48,16 @@ export async function forget(api, memory) {
   ].filter(([number]) => number > 0);
   const others = plan.facts.filter((fact) => fact.id !== memory.id);
   const quoted = (title, facts) => facts.length > 0 && section(title, facts.map((fact) => h("blockquote", fact.text)));
-  const keep = h("input", { type: "checkbox" });
+  const every = h("input", { type: "checkbox" });
   const unrelated = plan.unrelated_replies.length;
   const body = [
     h("blockquote", memory.text),
     quoted(t("These facts leave the profile too"), others.filter((fact) => fact.profile)),
     quoted(t("These other facts go too"), others.filter((fact) => !fact.profile)),
     effects.length > 0 && h("ul.lines", effects.map(([number, what]) => h("li.spread", what, h("b", number)))),
-    unrelated > 0 && h("label.check", keep, `${t("Keep the replies that show no word of it")} (${unrelated})`),
+    unrelated > 0 && h("label.check", every, `${t("Also erase the replies that had it in view and show no sign of it")} (${unrelated})`),
     notice("warn", t("This cannot be undone. Your notes are not touched.")),
   ];
-  const submit = () => api.post("/memory/forget", { id: memory.id, keep_unrelated: keep.checked }).then(() => toast(t("Forgotten")));
+  const submit = () => api.post("/memory/forget", { id: memory.id, every_reply: every.checked }).then(() => toast(t("Forgotten")));
   dialog({ title: t("Forget this?"), body, confirm: t("Forget"), kind: "danger", submit });
 }
