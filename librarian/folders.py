@@ -1,13 +1,14 @@
 """The folders that changes make, and the library's hidden folder, which only its owner may read."""
 
 import contextlib
+import json
 import os
 from pathlib import Path
 
 from librarian import durable
 from librarian.backups import write_private
 from librarian.disk import digest_of
-from librarian.metadata import PRIVATE
+from librarian.metadata import PRIVATE, Metadata, read_metadata, write_metadata
 
 HIDDEN = ".deskhand"
 SET_ASIDE = f"{HIDDEN}/set-aside"
@@ -25,7 +26,10 @@ class MadeFolders:
     def make(self, folder: Path) -> None:
         for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
             write_private(self._mark(missing), b"", self._scratch)
-            missing.mkdir(mode=0o700 if HIDDEN in missing.parts else 0o777)
+            record = self._record(missing)
+            missing.mkdir(mode=0o700 if HIDDEN in missing.parts or record.exists() else 0o777)
+            if record.exists():
+                write_metadata(missing, Metadata(*json.loads(record.read_bytes())))
             durable.sync_folder(missing.parent)
         if hidden := _hidden_above(folder):
             protect_archives(hidden.parent)
@@ -42,6 +46,17 @@ class MadeFolders:
                 folder.rmdir()
             for mark in marks:
                 durable.discard(mark)
+
+    def remove_emptied(self, folder: Path) -> None:
+        """With the empty ones inside it. Whatever puts a file back there makes each again, as private as it was."""
+        for inner in (Path(name) for name, _, _ in os.walk(folder, topdown=False)):
+            with contextlib.suppress(OSError):
+                if not any(inner.iterdir()):
+                    write_private(self._record(inner), json.dumps(read_metadata(inner)).encode(), self._scratch)
+                    inner.rmdir()
+
+    def _record(self, folder: Path) -> Path:
+        return self._mark(folder).with_suffix(".metadata")
 
     def _mark(self, folder: Path) -> Path:
         return self._saved / f"{digest_of(os.fsencode(folder))}.folder"

@@ -1,11 +1,9 @@
 """Plans that move or merge several library notes as one change."""
 
 import contextlib
-import os
 import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from librarian.collection import Collection
 from librarian.comparing.text import holds_text
@@ -53,13 +51,6 @@ def plan_join(collection: Collection, topic: str, into: str, may_move: Callable[
         raise DeskhandError(f"{topic} holds nothing to move.")
     lines = [f"Move all of {topic} into {into}, and remove the empty folder.", *_listed(moved)]
     return replace(Relocation(collection, moved).finish(into, lines, about, caution), emptied=topic)
-
-
-def remove_if_empty(folder: Path) -> None:
-    """Undo makes the folders again as it puts their files back."""
-    for inner, _, _ in os.walk(folder, topdown=False):
-        with contextlib.suppress(OSError):
-            Path(inner).rmdir()
 
 
 def _listed(moved: dict[str, str]) -> list[str]:

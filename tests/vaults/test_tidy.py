@@ -38,6 +38,15 @@ def messy(desk):
     return desk
 
 
+def test_a_private_folder_that_was_joined_to_another_is_private_again_after_undo(messy):
+    (messy.library / "Gits").chmod(0o710)
+    report = tidy(messy, kinds=["join"])
+    decide_all(messy, approve=True)
+    assert not (messy.library / "Gits").exists()
+    messy.service.undo(THE_OWNER, report.run)
+    assert (messy.library / "Gits").stat().st_mode & 0o777 == 0o710
+
+
 def test_everything_is_proposed_then_approved_at_once_and_undone(messy):
     before = messy.files()
     report = tidy(messy)

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from librarian.folders import MadeFolders
 from librarian.note import INBOX, Note
 from librarian.relocation import Move
 from librarian.tidy import counted, is_within
 from librarian.tidy.indexes import plan_index
 from librarian.tidy.labelling import plan_renaming, plan_summaries, plan_tagging
-from librarian.tidy.regrouping import plan_group_merge, plan_join, plan_moves, remove_if_empty
+from librarian.tidy.regrouping import plan_group_merge, plan_join, plan_moves
 from state.actions import Result
 from state.errors import DeskhandError
 from tools.contract import Args, M, Prepared
@@ -88,7 +89,8 @@ class JoinTopics(Tidying[Joining]):
         return self.proposing(move, "", f"Joined {args.topic} into {args.into}")
 
     def _applied(self, planned: NoteChange) -> Result:
-        remove_if_empty(self._shelf.collection.path(planned.emptied))
+        folders = MadeFolders(self._shelf.saved, planned.files.backup(self._shelf.saved).scratch)
+        folders.remove_emptied(self._shelf.collection.path(planned.emptied))
         return super()._applied(planned)
 
 
