@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from ledger.book import Ledger
-from state.actions import Action, Level
-from state.runs import Run
+from state.actions import Action, ActionStatus, Level
+from state.runs import Run, RunStatus
 from tools.provenance import IDENTIFIER_NAME
 
 _TARGET_NAME = re.compile(
@@ -78,7 +78,8 @@ class Rivals:
         return [
             (other.action, other.run)
             for other in alike
-            if other.run.id != run.id and _same_thing(one, other) and not _both_kept(one, other)
+            if other.run.id != run.id and _same_thing(one, other)
+            if not _both_kept(one, other) and not _is_under_way_elsewhere(one, other)
         ]
 
 
@@ -119,6 +120,12 @@ def _same_thing(one: _Write, other: _Write) -> bool:
 
 def _both_kept(one: _Write, other: _Write) -> bool:
     return bool(one.kept_with & other.ids or other.kept_with & one.ids)
+
+
+def _is_under_way_elsewhere(one: _Write, other: _Write) -> bool:
+    """A call that needs no yes is open for a moment before it starts. That is no request to choose against."""
+    is_unasked = other.action.status == ActionStatus.APPROVED and not (other.action.decided_by or other.action.replaces)
+    return is_unasked and other.run.status == RunStatus.RUNNING and one.conversation != other.conversation
 
 
 def _is_for_a_thing(name: str) -> bool:

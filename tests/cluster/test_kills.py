@@ -48,7 +48,7 @@ class Clients:
     def see_through(self, number):
         thread, decided = str(uuid4()), set()
         path, run = f"/threads/{thread}/runs", {"assistant_id": "agent"}
-        message = {"role": "user", "content": f"Handle {number}", "id": f"message-{number}"}
+        message = {"role": "user", "content": f"Handle job{number}", "id": f"message-{number}"}
         self.post(number, path, run | {"input": {"messages": [message]}, "if_not_exists": "create"})
         (opened,) = self.ledger.runs.latest(thread=thread)
         deadline = time.monotonic() + PATIENCE

@@ -1,6 +1,7 @@
 """Two requests about the same thing: a person chooses, or the model takes one back."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -200,3 +201,19 @@ def test_replacing_a_sub_agent_s_call_ends_its_caller_too(desk, model):
         report = desk.ask(f"Tell ops {text}", "t", desk="lead")
     desk.approve(report.approvals[0].id)
     assert ({run.status for run in desk.service.runs(THE_OWNER)}, effects(desk)) == ({"done"}, ["mail ops"])
+
+
+def test_unasked_writes_that_meet_in_two_conversations_both_run(desk, model, monkeypatch):
+    set_up_ops(desk)
+    model.script(calls("add_tag", tag="12"), calls("add_tag", tag="34"), says("That is all."), says("That is all."))
+    renew, meanwhile = desk.ledger.sentinel.renew, []
+
+    def just_before_the_first_starts():
+        monkeypatch.setattr(desk.ledger.sentinel, "renew", renew)
+        with ThreadPoolExecutor() as pool:
+            meanwhile.append(pool.submit(desk.ask, "Tag it 34", "other", desk="ops").result())
+        renew()
+
+    monkeypatch.setattr(desk.ledger.sentinel, "renew", just_before_the_first_starts)
+    first = desk.ask("Tag it 12", "t", desk="ops")
+    assert (first.status, meanwhile[0].status, effects(desk)) == ("done", "done", ["tag 34", "tag 12"])
