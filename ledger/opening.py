@@ -8,8 +8,9 @@ from sqlalchemy.exc import DatabaseError
 from ledger.database import LEDGER, PAIRING, Database, sqlite_engine
 from ledger.locks import FileLocks, Locks
 from ledger.migrations import upgrade
+from ledger.sentinel import FOLDER as SENTINEL
 from ledger.sqlite_files import flush_at_exit
-from ledger.storage_errors import storage_error
+from ledger.storage_errors import damaged, storage_error
 from state.addresses import DATABASE
 from state.errors import DeskhandError, UsageError
 from state.settings import Settings
@@ -30,6 +31,8 @@ def open_database(settings: Settings) -> tuple[Database, Locks]:
 
 def open_sqlite(settings: Settings) -> tuple[Database, Locks]:
     path = settings.home / LEDGER
+    if path.exists() and not path.stat().st_size and any(settings.home.glob(f"{SENTINEL}/*")):
+        raise damaged(path, "it is empty, though this home has been used")  # SQLite would take it for a new one.
     locks = FileLocks(settings.folder("locks"))
     locks.sweep(SWEPT_AT_START)
     flush_at_exit(settings.home)

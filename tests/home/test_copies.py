@@ -1,5 +1,6 @@
 """Homes that are copied and put back by hand."""
 
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -120,6 +121,14 @@ def test_a_home_that_is_only_renamed_or_was_copied_from_is_trusted(desk, model, 
     model.script(says("That is all."))
     assert (desk.approve(mail).status, effects(desk)) == ("done", ["mail kim@example.org"])
     assert len(list((desk.home / "sentinel").iterdir())) == 1
+
+
+def test_a_home_whose_owner_and_modes_are_set_at_each_start_is_trusted(desk, model, mail):
+    for path in desk.home.rglob("*"):
+        os.chown(path, os.getuid(), os.getgid())
+        path.chmod(path.stat().st_mode | 0o060)
+    model.script(says("That is all."))
+    assert (desk.approve(mail).status, effects(desk)) == ("done", ["mail kim@example.org"])
 
 
 def test_a_yes_on_record_and_an_expired_request_are_checked_too(desk, model, mail, monkeypatch):

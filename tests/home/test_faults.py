@@ -49,6 +49,14 @@ def test_damage_past_the_header_is_found_and_never_backed_up(desk, mail, tmp_pat
     assert not (tmp_path / "b.zip").exists()
 
 
+def test_a_ledger_cut_to_nothing_is_not_taken_for_a_new_one(desk, mail):
+    (desk.home / "ledger.sqlite").write_bytes(b"")
+    (fault,) = home_faults(Settings.load())
+    assert "ledger.sqlite is damaged: it is empty" in fault
+    with pytest.raises(DeskhandError, match="restore FILE"):
+        desk.waiting()
+
+
 def test_a_checkpoint_whose_bytes_are_wrong_is_found(desk, mail):
     with closing(sqlite3.connect(desk.home / "checkpoints.sqlite")) as connection, connection:
         connection.execute("UPDATE checkpoints SET checkpoint = x'c1c1'")
