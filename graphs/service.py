@@ -79,11 +79,15 @@ class RunService:
     ) -> Report:
         thread = thread_id(person.name, thread)
         with self.advances.advancing(thread):
-            run = open_run(self.services, secrets.token_hex(RUN_ID_LENGTH // 2), thread, person, request)
+            run = self.open(person, request, thread)
             if opened:
                 opened(run)
             self._invoke(run, {"resume": run.id, "messages": [{"role": "user", "content": run.goal}]})
         return self._report(run.id)
+
+    def open(self, person: Person, request: Request, thread: str) -> Run:
+        """Only record the request. Until it is carried on, it shows as interrupted."""
+        return open_run(self.services, secrets.token_hex(RUN_ID_LENGTH // 2), thread, person, request)
 
     def decide(self, person: Person, decisions: Sequence[Decision]) -> list[Report]:
         """Record the decisions, then carry on each run that they belong to."""

@@ -7,13 +7,19 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 
 from ledger.database import Database
-from ledger.schema import removals, runs, threads, users
+from ledger.schema import memories, removals, runs, threads, users
 from state.errors import NotAllowedError, NotFoundError
 from state.runs import OWNER, Person, RunStatus
 from state.settings import fingerprint
 
 _ROLES = select(users.c.roles).where(users.c.name == bindparam("name"))
 _REMOVED = select(removals.c.name).where(removals.c.name == bindparam("name"), removals.c.at > bindparam("since"))
+_LEFT_BEHIND = (
+    select(memories.c.id)
+    .join(removals, (removals.c.name == memories.c.user) & (memories.c.stored_at <= removals.c.at))
+    .where(removals.c.name == bindparam("name"))
+    .limit(1)
+)
 _HOLDER = select(threads.c.held_by).where(threads.c.id == bindparam("id"))
 
 
@@ -61,6 +67,10 @@ class People:
 
     def removed_since(self, name: str, since: float) -> bool:
         return bool(self._database.read(_REMOVED, {"name": name, "since": since}))
+
+    def left_memories(self, name: str) -> bool:
+        """Whether a removed user's memory is still there, for the next holder of the name to find."""
+        return bool(self._database.read(_LEFT_BEHIND, {"name": name}))
 
 
 def _nobody(name: str) -> NotFoundError:

@@ -18,6 +18,11 @@ class Conversation:
                 raise UsageError("A customer or a thread is named with up to 64 letters, digits and . @ + - _")
         if service.ledger.people.is_registered(customer):
             raise NotAllowedError(f"{customer} is one of Deskhand's own users, and a backend acts only for customers.")
+        if service.ledger.people.left_memories(customer):
+            raise NotAllowedError(
+                f"{customer} was one of Deskhand's own users, and their memory is still there. "
+                f"Free the name with: deskhand memory forget --all --user {customer}"
+            )
         self._service = service
         self._ledger = service.ledger
         self._desks = service.settings.config.backends[backend].desks
@@ -34,6 +39,9 @@ class Conversation:
 
     def send(self, request: Request) -> Turn:
         return self._turn(self._service.start(self.customer, request, self.thread).run)
+
+    def keep_for_later(self, request: Request) -> None:
+        self._service.open(self.customer, request, self.thread)
 
     def record(self, decision: Decision) -> str:
         """Returns the run to carry on."""

@@ -28,6 +28,7 @@ _STREAM = "text/event-stream"
 class _Rest(NamedTuple):
     work: Callable[[], Turn]
     decided_run: str | None = None  # Its decision is on record, so it must go on even if the queue is full.
+    keep: Callable[[], None] | None = None  # Puts it on record, for a server that stops before it starts.
 
 
 Handler = Callable[[Conversation, str, bytes], _Rest]
@@ -45,7 +46,8 @@ class Words(Form):
 
 def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
     message = parsed(Message, body)
-    return _Rest(partial(conversation.send, conversation.request(message.text, message.desk)))
+    request = conversation.request(message.text, message.desk)
+    return _Rest(partial(conversation.send, request), keep=partial(conversation.keep_for_later, request))
 
 
 def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _Rest:
@@ -79,7 +81,8 @@ def backend_routes(service: RunService, work: Work) -> list[Route]:
         submit = partial(work.queue.submit, conversation.customer.name, conversation.thread)
         try:
             if _STREAM in request.headers.get("accept", ""):
-                events = streamed(rest.work, submit)
+                # A stream says 200 before its turn starts, and its caller may then hang up.
+                events = streamed(rest.work, partial(submit, keep=rest.keep))
                 return StreamingResponse(events, 200, HEADERS | {"X-Accel-Buffering": "no"}, _STREAM)
             return json_response(await asyncio.wrap_future(submit(rest.work)))
         except BusyError as error:

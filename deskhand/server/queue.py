@@ -1,5 +1,6 @@
 """The work of a server's own routes, shared fairly. What waits holds no thread, lock or database connection."""
 
+import logging
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from state.reach import TurnLimits
 
 T = TypeVar("T")
 NOT_STARTED = "The server is stopping, and did not start this request. Send it again when the server is back."
+KEPT = "The server is stopping, and has only recorded this turn. When it is back, fetch the thread and resume the turn."
 CUT_OFF = "The server stopped in the middle of this turn. When it is back, fetch the thread and resume the turn."
 
 
@@ -22,6 +24,7 @@ class _Entry:
     user: str
     thread: str
     work: Callable[[], Any]
+    keep: Callable[[], None] | None
     outcome: Future[Any] = field(default_factory=Future)
 
 
@@ -36,9 +39,19 @@ class TurnQueue:
         self._running_for: Counter[str] = Counter()
         self._is_closed = False
 
-    def submit(self, user: str, thread: str, work: Callable[[], T], always: bool = False) -> Future[T]:
-        """Raises BusyError if it would wait past the limits. `always` is for work whose cause is already on record."""
-        entry = _Entry(user, thread, work)
+    def submit(
+        self,
+        user: str,
+        thread: str,
+        work: Callable[[], T],
+        always: bool = False,
+        keep: Callable[[], None] | None = None,
+    ) -> Future[T]:
+        """Raises BusyError if it would wait past the limits. `always` is for work whose cause is already on record.
+
+        `keep` records the work, if the queue closes before it starts.
+        """
+        entry = _Entry(user, thread, work, keep)
         entry.outcome.set_running_or_notify_cancel()  # A caller that goes away cannot cancel it.
         with self._changed:
             if self._is_closed:
@@ -52,11 +65,12 @@ class TurnQueue:
         return entry.outcome
 
     def close(self, seconds: float) -> None:
-        """Refuse what waits, and give what runs some time. The rest is cut off as by a crash, and can be resumed."""
+        """Refuse or keep what waits, and give what runs some time. The rest is cut off, and can be resumed."""
         with self._changed:
             self._is_closed = True
             waiting, self._waiting = self._waiting, []
-        _fail(waiting, NOT_STARTED)
+        for entry in waiting:
+            _fail([entry], KEPT if _is_kept(entry) else NOT_STARTED)
         with self._changed:
             self._changed.wait_for(lambda: not self._running, seconds)
             running = list(self._running.values())
@@ -102,6 +116,16 @@ class TurnQueue:
                 entry = min(ready, key=lambda each: self._running_for[each.user])
                 self._start(entry)
                 self._waiting.remove(entry)
+
+
+def _is_kept(entry: _Entry) -> bool:
+    try:
+        if entry.keep:
+            entry.keep()
+    except Exception:  # The others must still be told.
+        logging.getLogger(__name__).exception("A message of %s could not be recorded.", entry.user)
+        return False
+    return entry.keep is not None
 
 
 def _fail(entries: list[_Entry], why: str) -> None:

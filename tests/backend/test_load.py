@@ -15,9 +15,10 @@ from deskhand.console.app import console_app
 from deskhand.server.http_server import HttpServer
 from deskhand.server.launch import listen
 from deskhand.server.queue import TurnQueue
-from deskhand.server.refusals import BusyError
+from deskhand.server.refusals import BusyError, UnavailableError
 from deskhand.server.tokens import Tokens
 from evals.scripted import calls
+from graphs.memory import MemoryService
 from ledger.database import LEDGER, PAIRING
 from state.reach import TurnLimits
 from tests.support import postgres
@@ -155,6 +156,47 @@ def test_a_server_whose_home_is_gone_says_so_on_every_route(desk, model, how):
     assert desk.home.exists() == (how == "replaced")
 
 
+def test_a_stream_that_was_accepted_and_hung_up_on_outlasts_a_stop(desk, model, monkeypatch):
+    closing, close = threading.Event(), TurnQueue.close
+    monkeypatch.setattr(TurnQueue, "close", lambda queue, _: (close(queue, 0), closing.set(), close(queue, 60)))
+    with slow_answers(model) as released, ThreadPoolExecutor() as pool:
+        pool.submit(lambda: closing.wait(60) and released.set())
+        with serving(desk) as api:
+            for text in ("slow", "second", "第三"):
+                open_stream(api, "ann", text).close()
+    with serving(desk) as api:
+        thread = "/backend/customers/ann/threads/t"
+        turns = api.get(thread).json()["turns"]
+        assert [turn["status"] for turn in turns] == ["done", "interrupted", "interrupted"]
+        answers = [api.post(f"{thread}/turns/{turn['id']}/resume").json()["answer"] for turn in turns]
+    assert answers == ["Read: slow", "Read: second", "Read: 第三"]
+
+
+def test_what_waits_and_cannot_be_kept_is_told_to_come_again():
+    queue, end = TurnQueue(TurnLimits()), threading.Event()
+    queue.submit("a", "t", partial(end.wait, 60))
+    outcomes = [queue.submit("a", "t", print, keep=keep) for keep in (lambda: 1 / 0, None)]
+    queue.close(0)
+    end.set()
+    for each in outcomes:
+        with pytest.raises(UnavailableError, match="did not start"):
+            each.result(60)
+
+
+def test_a_customer_does_not_get_the_memory_of_a_removed_user_of_that_name(desk, model):
+    with serving(desk) as api, slow_answers(model):
+        people = desk.ledger.people
+        people.set_roles("ann", ["support"])
+        memory = MemoryService(desk.service.settings, desk.ledger, people.named("ann"))
+        memory.add("My locker code is 4711")
+        people.remove("ann")
+        refused = send(api, "ann", "Hello")
+        assert (refused.status_code, "forget --all --user ann" in refused.text) == (403, True)
+        memory.forget(None)
+        assert [send(api, "ann", "I live in Leeds").status_code for _ in range(2)] == [200, 200]
+    assert "4711" not in str(model.requests)
+
+
 @pytest.mark.slow
 def test_sigterm_ends_serve_whatever_its_clients_do_and_each_is_told_what_happened(desk, model):
     configure(desk)
@@ -167,9 +209,9 @@ def test_sigterm_ends_serve_whatever_its_clients_do_and_each_is_told_what_happen
             until(lambda: model.requests, "the turn to start")
             server.process.terminate()
             server.process.wait(60)
-        assert b"resume the turn" in running.read() and b"did not start" in waiting.read()
+        assert b"resume the turn" in running.read() and b"only recorded" in waiting.read()
     assert "Traceback" not in server.output
     with serving(desk) as api:
-        (turn,) = api.get("/backend/customers/ann/threads/t").json()["turns"]
+        turn, _ = api.get("/backend/customers/ann/threads/t").json()["turns"]
         resumed = api.post(f"/backend/customers/ann/threads/t/turns/{turn['id']}/resume").json()
     assert (turn["status"], resumed["answer"]) == ("interrupted", "Read: slow")
