@@ -82,7 +82,12 @@ class Conversation:
     def _read_outcomes(self, messages: list[Json]) -> None:
         spoke = max((at for at, each in enumerate(messages) if each["role"] == "assistant"), default=0)
         results = [json.loads(each["content"]) for each in messages[spoke:] if each["role"] == "tool"]
+        # A call that was cancelled behind a refused one is made again, so that policy judges each write.
+        cancelled = {at: write for at, write in self._open.items() if results and results[at]["status"] == "not_run"}
+        if cancelled:
+            self._turns.appendleft([write.call for write in cancelled.values()])
+            self._writes = [each for each in self._writes if all(each is not other for other in cancelled.values())]
         for at, write in self._open.items():
-            if not self.counter.took(write.call):
+            if at not in cancelled and not self.counter.took(write.call):
                 write.stopped_by = results[at]["error"] if results else messages[-1]["content"]
         self._open = {}

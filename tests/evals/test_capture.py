@@ -44,18 +44,36 @@ def test_a_thread_with_approvals_becomes_a_case_that_replays_without_its_effects
     desk.ask("查一下工单号", "t", ann)
     waiting = desk.ask("Mail bob and eve.", "t", ann)
     desk.ask("Is it sent?", "t", ann)
-    desk.approve(waiting.approvals[0].id, lin, edit={"to": "cy"})
     desk.reject(waiting.approvals[1].id, lin, message="Not her.")
+    desk.approve(waiting.approvals[0].id, lin, edit={"to": "cy"})
 
     made = added(evaluate, waiting.run, "--origin", "played by a model")
     case = load_case(desk.home / "evals" / "made.yaml")
     assert (made["warnings"], effects(desk)) == ([], ["mail cy"])
     assert (case.origin, case.user, case.roles) == ("played by a model", "ann", {"lin": ["lead"]})
     assert case.expect.answer == [["TK-7001"]]
-    assert [step.edit or step.message for step in case.steps[3:]] == [{"to": "cy"}, "Not her."]
+    assert [step.edit or step.message for step in case.steps[3:]] == ["Not her.", {"to": "cy"}]
     written = b"".join(read_files(desk.home / "evals").values()).decode()
     assert "{run1}-1-1" in written and "查一下工单号" in written
     assert not any(secret in written for secret in (waiting.run, model.key, str(desk.home)))
+
+
+@pytest.mark.slow
+def test_choices_between_rivals_and_the_model_s_withdrawal_are_replayed(desk, model, evaluate):
+    set_up_ops(desk)
+    model.always(says("Noted."))
+    asked = []
+    for day in ("Monday", "Tuesday", "Thursday", "Friday"):
+        model.script(calls("send_mail", to="ops", text=day))
+        asked += desk.ask(f"Tell ops {day}.", "t").approvals
+    model.script(calls("withdraw_call", id=asked[0].id))
+    desk.ask("Not Monday.", "t")
+    desk.approve(asked[1].id, keep_both=True)
+    desk.approve(asked[3].id)
+
+    assert added(evaluate, asked[3].run)["warnings"] == []
+    steps = load_case(desk.home / "evals" / "made.yaml").steps[5:]
+    assert [(step.args["text"], step.keep_both) for step in steps] == [("Tuesday", True), ("Friday", False)]
 
 
 @pytest.mark.slow

@@ -64,7 +64,8 @@ def approve_refunds(desk, model, amounts):
     first, *others = (calls("create_refund", order_id="A10002", amount=cents / 100, reason="Late") for cents in amounts)
     model.script(sum(others, first))
     report = desk.ask("Refund these on A10002", person=CUSTOMER)
-    desk.service.decisions.record(CUSTOMER, [Decision(action=each.id, approve=True) for each in report.approvals])
+    yeses = [Decision(action=each.id, approve=True, keep_both=True) for each in report.approvals]
+    desk.service.decisions.record(CUSTOMER, yeses)
     return report.run
 
 

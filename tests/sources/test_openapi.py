@@ -196,7 +196,7 @@ def test_a_source_that_is_down_loses_no_approval(desk, model, site):
     desk.configure(config % f"{site.url}/doc?as-in-a-new-process")
     site.routes["/doc"] = (503, "", {})
     with pytest.raises(DeskhandError, match=r"sources\.0\.openapi: .*HTTP 503"):
-        desk.approve(approval.id)
+        desk.approve(approval.id, keep_both=True)
     assert desk.service.undo(THE_OWNER, unwanted.run).withdrawn == [unwanted.id]
     site.routes["/doc"] = DOCUMENT
     assert [each.outcome for each in desk.service.resume(THE_OWNER, approval.run).receipts] == ["done"]
