@@ -66,7 +66,7 @@ class Rivals:
         self._alike: dict[tuple[str, ...], list[_Write]] = defaultdict(list)
         for action in (each for each in unstarted if each.writes):
             write = _Write(ledger, action, ledger.runs.get(action.run))
-            for key in _keys(write) if _involves_a_person(write) else ():
+            for key in _keys(write):
                 self._alike[key].append(write)
 
     def of(self, run: Run, action: Action) -> list[tuple[Action, Run]]:
@@ -96,13 +96,6 @@ def own(run: Run, rivals: Iterable[tuple[Action, Run]]) -> list[Action]:
 
 def _can_have_rivals(action: Action) -> bool:
     return action.writes and not action.series
-
-
-def _involves_a_person(write: _Write) -> bool:
-    """A call that needs no yes and is held up by nothing is as good as done."""
-    action = write.action
-    is_paused = action.status == ActionStatus.WAITING or write.run.status == RunStatus.WAITING
-    return bool(is_paused or action.decided_by or action.passed)
 
 
 def _keys(write: _Write) -> list[tuple[str, ...]]:

@@ -6,14 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from evals.scripted import calls, says
-from state.actions import Call, Decision
+from state.actions import Decision
 from state.errors import DeskhandError, UsageError
 from state.runs import Person
-from tests.support.calls import toolbox
 from tests.support.desk import THE_OWNER
 from tests.support.ops import TOOLS, effects, results, set_up_ops
 from tests.support.store import AGENT, CUSTOMER, SUPERVISOR, change_store, refunds, set_up_store
-from tools.gate import Gate, Proposal
 
 UNDECLARED = {"refund": {"about": None, "rules": [], "lookups": {}}}
 ANYTHING = '''
@@ -164,13 +162,6 @@ def test_a_held_call_does_not_slip_past_a_later_request(desk, model):
     assert held.rivals == [later.id]
     desk.approve(later.id)
     assert effects(desk) == ["mail ops", "tag minor"]
-
-
-def test_small_writes_of_runs_that_overlap_do_not_wait_for_each_other(desk):
-    set_up_ops(desk)
-    gates = [Gate(toolbox(desk)) for _ in range(2)]
-    proposals = [Proposal([Call(tool="add_tag", args={"tag": "7"})])]
-    assert [gate.record(gate.judge_all(1, proposals))[0].status for gate in gates] == ["approved"] * 2
 
 
 def test_the_model_withdraws_its_call_at_whatever_stage_it_has_reached(desk, model):
