@@ -28,6 +28,8 @@ class Draft(BaseModel):
     """The file name for each attachment's hash."""
     digest: str = ""
     """The hash of the document, or for one note of an export, of that note."""
+    text_digest: str = ""
+    """For a note of an export, its hash without its attributes. Version 0.1.0 took its fingerprint from this."""
     modified: float | None = None
 
     def text(self, addresses: Mapping[str, str], properties: Mapping[str, str | list[str]]) -> str:

@@ -59,8 +59,16 @@ def _draft(note: etree._Element, blobs: Blobs) -> Draft:
     unplaced = (link(name, address, picture) for name, address, picture in files.values() if address not in body)
     body = _OPENING_BOX.sub(r"\1- ", blocks([body, "\n".join(tasks), *unplaced]))
     draft.body = titled(draft.title, re.sub(f"{_BOXES[True]} *", "[x] ", re.sub(f"{_BOXES[False]} *", "[ ] ", body)))
-    draft.digest = digest_of("\0".join([title, content, str(created), *draft.properties["tags"], body]).encode())
+    text = [title, content, str(created), *draft.properties["tags"], body]
+    draft.text_digest = digest_of("\0".join(text).encode())
+    draft.digest = digest_of("\0".join([*text, *_attributes(note)]).encode())
     return draft
+
+
+def _attributes(note: etree._Element) -> list[str]:
+    """Its author, source, place, reminder and the like, and its tasks' dates."""
+    fields = [*note.iterfind("note-attributes/*"), *note.iterfind("task/dueDate"), *note.iterfind("task//reminderDate")]
+    return sorted(f"{each.tag} {each.get('key', '')} {text}" for each in fields if (text := (each.text or "").strip()))
 
 
 def _resource(resource: etree._Element, draft: Draft, blobs: Blobs) -> tuple[str, tuple[str, str, bool]]:

@@ -10,6 +10,7 @@ from librarian.collection import Collection
 from librarian.disk import as_text
 from librarian.documents import FINGERPRINTS, ORIGINAL, fingerprint_of, is_export
 from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.imported import unimported
 from librarian.documents.markup import link
 from librarian.folders import ORIGINALS, SET_ASIDE
 from librarian.links.resolving import name_key
@@ -25,6 +26,9 @@ from state.text import clip
 Properties = Mapping[str, str | list[str]]
 
 _SHOWN_WIDTH = 200
+_DOUBTFUL = (
+    "You have the text of its notes, but the export that they came from is gone, so their attributes may differ."
+)
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in " %#?()<>[]|^&'\"\\"})
 
 
@@ -130,13 +134,12 @@ def plan_unpacking(collection: Collection, name: str) -> tuple[Move, list[str]]:
         raise DeskhandError(f"{name} is not an Evernote export (.enex) in the inbox.")
     export, drafts, blobs = collection.documents.open(name, collection.path(name))
     placing, claims = Placing(collection, export), collection.documents.claims
-    known = collection.converted
-    unknown = {draft.digest: draft for draft in drafts if fingerprint_of(draft.digest) not in known}
-    fresh = [draft for digest, draft in unknown.items() if claims.setdefault(digest, name) == name]
+    unknown, doubtful = unimported(collection, drafts)
+    fresh = [draft for draft in unknown if claims.setdefault(draft.digest, name) == name]
     if not fresh:
         path = placing.archive(export, SET_ASIDE)
         preview = f"Set {name} aside as {path}: you have all of its notes."
-        return Move(placing.change(), path, preview, about=[export.digest]), []
+        return Move(placing.change(), path, preview, _DOUBTFUL if doubtful else None, [export.digest]), []
     names = [name_beside(collection, name, draft.title, draft.digest) for draft in fresh]
     for draft, new in zip(fresh, names, strict=True):
         placing.write(new, placing.text_with_original(draft, blobs, new, {}), blobs, draft.modified)

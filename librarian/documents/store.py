@@ -23,7 +23,7 @@ from state.errors import DeskhandError
 from state.watch import watcher
 
 LIMITS = Limits()
-_FORMAT = 1  # Raised when a reader's output changes.
+_FORMAT = 2  # Raised when a reader's output changes.
 _RECORD = "conversion.json"
 _KEPT_SECONDS = 30 * 86_400
 _MOST_WORKERS = 4

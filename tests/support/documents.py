@@ -75,12 +75,13 @@ def epub(chapters, **more):
     return zipped({"META-INF/container.xml": container, "b/book.opf": package, "b/cup.gif": PICTURE, **pages, **more})
 
 
-def evernote(title, content, tags=(), picture=False):
+def evernote(title, content, tags=(), picture=False, attributes=""):
     media = f'<en-media hash="{hashlib.md5(PICTURE).hexdigest()}" type="image/gif"/>' if picture else ""
     resource = f"<resource><data>{base64.b64encode(PICTURE).decode()}</data><mime>image/gif</mime></resource>"
     return (
         f"<note><title>{title}</title><content><![CDATA[<en-note>{media}{content}</en-note>]]></content>"
         "<created>20190102T030405Z</created><updated>20200102T030405Z</updated>"
+        f"{attributes and f'<note-attributes>{attributes}</note-attributes>'}"
         f"{''.join(f'<tag>{tag}</tag>' for tag in tags)}{resource if picture else ''}</note>"
     )
 
