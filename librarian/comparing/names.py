@@ -17,14 +17,21 @@ from librarian.words import fold
 _COPY_MARK = re.compile(
     r"""^copy(?:[ ]\(?\d+\)?)?[ ]of[ ] | ^(?:副本|复件)(?:[ ]?\(\d+\))?[ _-]+
     | (?:
-        (?:^|[ _-]+|[ ]?\()(?:another[ ])?(?:copy|duplicate)(?:[ _-]?\d{1,2})?\)?
+        (?:^|[ _-]+|[ ]?\()(?:(?:another|\d{1,2}(?:st|nd|rd|th))[ ])?(?:copy|duplicate)(?:[ _-]?\d{1,2})?\)?
+        | [ ]-[ ](?:kopie|copie|copia|cópia|копия|コピー|복사본) | [ ]?のコピー(?:[ ]?\d{1,2})?
         | [ _-]*\(?的?(?:副本|拷贝|拷貝|复制|複製)[ ]?\d{0,2}\)?
         | [ ]?\(\d{1,2}\)
-        | [ _]?[(\[][^()\[\]]*(?:conflict(?:ed|ing)[ ]copy|(?:case|sync)[ ]conflict|冲突(?:副本|文件))[^()\[\]]*[)\]]
-        | [ _]?[(\[](?:conflict|冲突)(?:[ ][\d .:_-]+)?[)\]]
+        | [ _]?[(\[][^()\[\]]*
+          (?:conflict(?:ed|ing)[ ]copy|(?:case|sync|encoding|whitespace)[ ]conflict|sfconflict|冲突的?(?:副本|文件))
+          [^()\[\]]*(?:\(\d{1,2}\))?[)\]]
+        | [ _]?[(\[](?:conflict(?:ed)?|冲突)(?:[ ][\d .:_-]+)?[)\]]
+        | _[^_]+_[a-z]{3}-\d\d-\d{6}-\d{4}_(?:case)?conflict   # Synology Drive
+        | [ ]-[ ]\d{4}-\d\d-\d\dt\d{6}\.\d{3}                  # Chrome, past a hundred downloads of one name
+        | \.(?:md|txt)                                         # An editor or a browser added a second extension.
         | \.sync-conflict-\d{8}-\d{6}(?:-\w+)? | _conflict-\d{8}-\d{6}
-        | -(?:desktop|laptop)-(?=[a-z]*\d)[a-z\d]{7,8}    # OneDrive adds the computer's name.
-        | [ ][\da-f]{32}                                  # Notion adds the page's id.
+        | -(?:(?:desktop|laptop)-(?=[a-z]*\d)[a-z\d]{7,8}      # OneDrive adds the computer's name.
+             |\w+(?:['’]s[ ]|的)(?:macbook(?:[ ](?:pro|air))?|imac|mac[ ]mini))(?:-\d)?
+        | [ ][\da-f]{32}                                       # Notion adds the page's id.
     )$""",
     re.VERBOSE,
 )
@@ -61,7 +68,8 @@ def keeps_name(keeper: Note, note: Note) -> bool:
         if _TIME_STAMP.search(stem) and (_DATE.search(theirs) or _TIME_STAMP.search(theirs)):
             return own_words(note) > SHORT_TOKENS
         if _COUNTER.fullmatch(stem) and _unnumbered(stem) == _unnumbered(theirs):
-            return own_words(note) >= (TELLING_WORDS if keeper.in_inbox else SHORT_TOKENS)
+            # Filing would have renamed the keeper, so a library that has such names numbers its notes on purpose.
+            return keeper.in_inbox and own_words(note) >= TELLING_WORDS
         return True
     # A lesser likeness will not do for an unfilled template, which has nothing but its name.
     needed = names_to_keep(note)

@@ -26,6 +26,7 @@ _CHANNEL = re.compile(
 _COMMENT = re.compile(r"""(?m)^[^"'\n]*(?<!\S)#|["'\]][ \t]+#""")
 _INLINE_FIELD = re.compile(r"(?m)^[ \t]*(?:- )?([\w-][\w -]{0,40}):: +(\S.*)")
 _ADDED_BY_FILING = ("summary", "tags", FINGERPRINTS)
+_UNORDERED = ("aliases", "alias", "cssclasses", FINGERPRINTS)
 
 
 def lost_properties(note: Note, keeper: Note) -> list[str]:
@@ -69,7 +70,7 @@ def _is_kept(key: str, note: Note, keeper: Note) -> bool:
         return set(map(str.lower, note.tags)) <= set(map(str.lower, keeper.tags))
     theirs = _items(keeper.front.get(key))
     if _items(value) <= theirs:
-        return True
+        return key in _UNORDERED or _is_in_order(value, keeper.front.get(key))
     if _is_stamp(key, value):
         # Two dates of creation may be all that tells two records apart.
         return not (theirs and _CREATED.fullmatch(_bare(key)))
@@ -97,8 +98,19 @@ def _fields(note: Note) -> dict[str, set[str]]:
     }
 
 
+def _is_in_order(value: Value, within: Value) -> bool:
+    """A list of authors or of steps says something by its order."""
+    rest = iter(_listed(within))
+    return all(item in rest for item in _listed(value))
+
+
 def _items(value: Value) -> set[str]:
-    return {item.strip() for item in ([value] if isinstance(value, str) else value or ())} - {"", "null", "~"}
+    return set(_listed(value))
+
+
+def _listed(value: Value) -> list[str]:
+    items = map(str.strip, [value] if isinstance(value, str) else value or ())
+    return [item for item in items if item not in ("", "null", "~")]
 
 
 def _bare(key: str) -> str:

@@ -23,6 +23,15 @@ def copies(text=TEXT, kept=None, name="Tea", keeper="drinks/Tea"):
         *["Tea 2", "Tea (another copy)", "Tea - 副本", "Tea 副本 2", "Tea的副本", "Tea（1）", "Tea 拷贝", "副本 Tea"],
         *["Tea (Ann's conflicted copy 2026-01-02)", "Tea (conflicted copy 2026-01-02 101010)", "Tea[Conflict]"],
         *["Tea.sync-conflict-20260102-101010-ABCDEFG", "Tea-DESKTOP-4AB12CD", "Tea (冲突副本 2026-01-02)"],
+        *["Tea (3rd copy)", "Tea - Kopie (2)", "Tea のコピー", "Tea.md", "Tea - 2026-01-02T101112.123"],
+        *["Tea (Ann's conflicted copy 2026-01-02 (1))", "Tea (Unicode Encoding Conflict)", "Tea [conflicted 2]"],
+        *["Tea (SFConflict ann 2026-01-02-10-11-12)", "Tea_laptop_Jan-02-101112-2026_Conflict"],
+        *[
+            "Tea-DESKTOP-4AB12CD-2",
+            "Tea-Ann’s MacBook Pro",
+            "Tea-小明的MacBook Air",
+            "Tea (小明 冲突的副本 2026-01-02)",
+        ],
         *["Untitled", "Untitled 3", "Untitled copy", "New Note (2)"],
         *["未命名", "未命名 2", "新建 文本文档", "无标题笔记"],
         *["n0042", "20260314103000", "Note 2026-03-14 at 10.30.05", "1773484200", f"Tea {'0a' * 16}", "Tea/index"],
@@ -62,6 +71,8 @@ def test_a_number_or_a_folder_tells_unfilled_templates_apart():
     assert not copies(STUB, name="Python 3", keeper="Python")
     assert not copies(STUB, name="102", keeper="inbox:101")
     assert copies(TEXT, name="102", keeper="inbox:101")
+    assert not copies(TEXT * 9, name="102", keeper="rooms/101")
+    assert not copies(TEXT * 9, name="T-1042", keeper="tickets/T-1041")
     assert not copies(STUB, name="Loft/Board", keeper="inbox:Shed/Board")
 
 
@@ -76,6 +87,7 @@ def test_a_number_or_a_folder_tells_unfilled_templates_apart():
         ("tags: '#Tea'", "tags:\n  - tea\n  - drinks\nsummary: Brew it.", True),
         ("rating: 5\nplace: {town: Uji}", "place: {town: Uji}\nsummary: Brew it.\nrating: '5'", True),
         (f"title: Tea\nsummary: {TEXT}", "", True),
+        ("authors: [Ana, Ben]\naliases: [b, a]", "authors: [Ana, Li, Ben]\naliases: [a, b]", True),
         ("phone: 555-0177", "phone: 555-0101", False),
         ("心情: 好", "心情: 差", False),
         ("phone: 555-0177", "", False),
@@ -90,6 +102,8 @@ def test_a_number_or_a_folder_tells_unfilled_templates_apart():
         ("summary: The one that worked.", "", False),
         ("place: {town: Uji}", "place: {town: Nara}", False),
         ("rating: 5  # once it had cooled", "rating: 5", False),
+        ("authors: [Ben, Ana]", "authors: [Ana, Ben]", False),
+        ("doses: [5, 5]", "doses: [5]", False),
         ("rating: [5", "rating: [4", False),
     ],
 )
