@@ -1,4 +1,4 @@
-"""The folders that changes make, and the library's hidden folder, which only its owner may read."""
+"""The folders that changes make, and the library's archives, which only their owner may read."""
 
 import contextlib
 import json
@@ -27,7 +27,7 @@ class MadeFolders:
         for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
             write_private(self._mark(missing), b"", self._scratch)
             record = self._record(missing)
-            missing.mkdir(mode=0o700 if HIDDEN in missing.parts or record.exists() else 0o777)
+            missing.mkdir(mode=0o700 if is_archived(f"{missing.as_posix()}/") or record.exists() else 0o777)
             if record.exists():
                 write_metadata(missing, Metadata(*json.loads(record.read_bytes())))
             durable.sync_folder(missing.parent)

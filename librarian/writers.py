@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import sys
 import time
@@ -70,7 +71,21 @@ def check_finished(paths: Iterable[Path]) -> None:
 def stand_in_for(path: Path) -> Path | None:
     """The partial download or iCloud placeholder that shows that the file has not arrived."""
     names = (*(f"{path}{suffix}" for suffix in UNFINISHED), placeholder_of(path))
-    return next((Path(name) for name in names if os.path.lexists(name)), None)
+    if found := next(filter(os.path.lexists, names), None):
+        return Path(found)
+    version = version_of(path)
+    return None if version and version.size else _temporary_file_for(path)
+
+
+def _temporary_file_for(path: Path) -> Path | None:
+    """These names cannot all be guessed. Meanwhile the file itself is missing, or with Firefox empty."""
+    stem, suffixes = map(re.escape, path.name.partition(".")[::2])
+    name = re.escape(path.name)
+    firefox, rsync = rf"{stem}\.[\w-]{{8}}\.{suffixes}\.part", rf"\.{name}\.(?!icloud)[A-Za-z\d]{{6}}"
+    pattern = re.compile(rf"{firefox}|{rsync}|(?:\.syncthing\.|~syncthing~){name}\.tmp")
+    with contextlib.suppress(OSError), os.scandir(path.parent) as entries:
+        return next((Path(entry) for entry in entries if pattern.fullmatch(entry.name)), None)
+    return None
 
 
 def _pause_left(version: Version | None) -> float:

@@ -220,12 +220,21 @@ def test_text_from_a_writer_that_opens_the_note_at_the_last_moment_follows_it(va
 
 
 @pytest.mark.parametrize("link", ["![](media/cup.png)", "![[cup.png]]"])
-@pytest.mark.parametrize("stand_in", ["cup.png.part", "cup.png.crdownload", ".cup.png.icloud"])
+@pytest.mark.parametrize(
+    "stand_in", ["cup.png.part", "cup.png.crdownload", ".cup.png.icloud", ".syncthing.cup.png.tmp", ".cup.png.Ab3dEf"]
+)
 def test_a_note_waits_for_an_attachment_that_has_not_been_downloaded(vault, link, stand_in):
     change = filing(vault.write({"inbox/tea.md": f"Tea. {link}\n", f"inbox/media/{stand_in}": "half"}))
     with pytest.raises(StillWrittenError, match="has not been downloaded whole"):
         change.apply(vault.saved)
     assert "inbox/tea.md" in vault.tree()
+
+
+def test_the_empty_file_that_firefox_keeps_for_a_download_does_not_go_with_a_note(vault):
+    files = {"inbox/tea.md": "Tea. ![](茶.mp4)\n", "inbox/茶.mp4": "", "inbox/茶.Ab3-Ef_h.mp4.part": "half"}
+    with pytest.raises(StillWrittenError, match="has not been downloaded whole"):
+        filing(vault.write(files)).apply(vault.saved)
+    assert "inbox/茶.mp4" in vault.tree()
 
 
 def test_the_name_of_an_icloud_placeholder_is_taken(vault):
@@ -245,6 +254,12 @@ def test_what_is_set_aside_is_closed_to_other_users_and_to_git(vault):
     subprocess.run([*git, "add", "-A"], check=True)
     staged = subprocess.run([*git, "ls-files"], check=True, capture_output=True, text=True).stdout.split()
     assert staged == [".deskhand/library.yaml", "drinks/green.md", "index.md"]
+
+
+def test_setting_aside_does_not_shut_the_librarys_other_users_out_of_its_rules(vault):
+    PLANS["set aside"](vault.write(FILES)).apply(vault.saved)
+    assert (vault.library / ".deskhand").stat().st_mode == (vault.library / "drinks").stat().st_mode
+    assert stat.S_IMODE((vault.library / ".deskhand/set-aside").stat().st_mode) == 0o700
 
 
 @pytest.mark.parametrize("written", [0, 10, 60, 1000])
