@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 from ledger.book import Ledger
 from state.actions import RUNNABLE, UNSTARTED, Action, Result, Stage
@@ -51,6 +52,14 @@ def holding(scope: str | None, ledger: Ledger, toolbox_for: ToolboxFor) -> Itera
         yield
 
 
+def _finish_in_moved_libraries(ledger: Ledger, toolbox_for: ToolboxFor) -> None:
+    """Their open changes are under a path that no later run locks. Call it with no scope held."""
+    for scope in {action.scope for action in ledger.actions.with_status(Status.STARTED)}:
+        if scope and not Path(scope).is_dir():
+            with suppress(DeskhandError), holding(scope, ledger, toolbox_for):  # It may only be unplugged.
+                pass
+
+
 class Executor:
     def __init__(self, run: Run, ledger: Ledger, toolbox_for: ToolboxFor) -> None:
         self._run = run
@@ -66,6 +75,8 @@ class Executor:
         finished = 0
         for (scope, writes), group in groupby(allowed, key=lambda action: (action.scope, action.writes)):
             batch = list(group)
+            if scope:
+                _finish_in_moved_libraries(self._ledger, self._toolbox_for)
             with holding(scope, self._ledger, self._toolbox_for):
                 if entry := self._toolbox.entries.get(batch[0].call.tool):
                     entry.tool.look_again()
