@@ -6,9 +6,11 @@ from librarian.attachments import file_digest
 from librarian.collection import Collection
 from librarian.comparing.records import are_separate
 from librarian.comparing.templates import made_from
+from librarian.comparing.text import holds_text
 from librarian.copies import is_copy, losses
 from librarian.documents import is_document
 from librarian.links.index import holds_links
+from librarian.metadata import has_more_readers
 from librarian.names import fold
 from librarian.note import Note, parse_note, stem_and_suffix
 from librarian.patches import spliced
@@ -28,8 +30,16 @@ def objections_to_retiring(collection: Collection, note: Note, keeper: Note) -> 
 
 
 def objections_to_merging(collection: Collection, note: Note, base: Note) -> list[str]:
+    objections = exposure(collection, note, base)
     if are_separate(note, base, made_from(collection.template_lines)):
-        return [f"{note.name} and {base.name} look like separate notes, not versions of one."]
+        objections.append(f"{note.name} and {base.name} look like separate notes, not versions of one.")
+    return objections
+
+
+def exposure(collection: Collection, note: Note, base: Note) -> list[str]:
+    """A merged note keeps its own mode, whatever it takes in."""
+    if has_more_readers(collection.path(base.name), collection.path(note.name)) and not holds_text(base, note):
+        return [f"A merge would show the text of {note.name} to users who may read only {base.name}."]
     return []
 
 

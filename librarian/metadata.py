@@ -68,6 +68,13 @@ def is_read_only(status: os.stat_result) -> bool:
     return not status.st_mode & stat.S_IWUSR
 
 
+def has_more_readers(path: Path, than: Path) -> bool:
+    """Whether its mode lets the group or everyone read it, where the other's does not."""
+    with contextlib.suppress(OSError):
+        return bool(path.stat().st_mode & ~than.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH))
+    return False
+
+
 def is_closed_to_us(path: Path) -> bool:
     """Another user's file that we may not write. In a folder of ours, a copy can still take its place."""
     return sys.platform != "win32" and not os.access(path, os.W_OK) and path.stat().st_uid != os.geteuid()

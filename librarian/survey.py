@@ -14,7 +14,7 @@ from librarian.comparing.text import holds_text
 from librarian.copies import find_copies, losses
 from librarian.documents import is_export
 from librarian.documents.link_lists import listed_links
-from librarian.heirs import is_copy_but_for_links
+from librarian.heirs import exposure, is_copy_but_for_links
 from librarian.labels import lead_sentence
 from librarian.note import INBOX, Note, has_note_suffix
 
@@ -31,7 +31,7 @@ class Finding(BaseModel):
     boilerplate_only: bool = False
     """For a match: all that it adds is a site's boilerplate."""
     keep_both: bool = False
-    """For a match: the other has all of its text, yet it may be a note of its own."""
+    """For a match: it may be a note of its own though the other has its text, or a merge would show it to others."""
     newer: bool = False
     """For a match: it was changed later than the other."""
     topics: list[str] = []
@@ -139,7 +139,11 @@ def _compare(
                 finding = _finding(note, "match", f"It adds only a site's boilerplate to {other.name}.", other)
                 finding.boilerplate_only = True
                 return finding
-            return _finding(note, "match", f"It shares much of its text with {other.name}, but differs.", other)
+            exposed = exposure(collection, note, other)
+            reason = " ".join([f"It shares much of its text with {other.name}, but differs.", *exposed])
+            finding = _finding(note, "match", reason, other)
+            finding.keep_both = bool(exposed)
+            return finding
         if others := candidates.get(note.name):
             return _finding(note, "new", f"It shares much of its text with {others[0].name}, which waits as a merge.")
         return _finding(note, "new", "")

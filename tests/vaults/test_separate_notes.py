@@ -95,6 +95,16 @@ def test_the_notes_of_one_export_are_no_versions_of_each_other(desk):
     assert "merge" not in {each.action for each in desk.organize().items}
 
 
+def test_taking_every_recommendation_shows_a_closed_note_to_nobody(desk):
+    desk.drop({"stash.md": f"{STASH}\nThe stash on the old laptop has the door code, 4711.\n"})
+    (desk.inbox / "stash.md").chmod(0o600)
+    (desk.library / "git/stash.md").chmod(0o644)
+    [approval] = desk.organize().approvals
+    assert "to users who may read only git/stash.md" in approval.why
+    approve_all(desk)
+    assert [path.stat().st_mode & 0o777 for path in desk.library.rglob("*.md") if "4711" in path.read_text()] == [0o600]
+
+
 def test_a_model_is_told_of_no_duplicate_and_cannot_set_the_note_aside(desk, model):
     desk.configure(f"notes: {{inbox: '{desk.inbox}', library: '{desk.library}'}}")
     write_files(desk.library, {"people/Ana.md": ANA})
