@@ -11,6 +11,7 @@ from librarian.comparing.names import given_name
 from librarian.comparing.records import are_separate
 from librarian.comparing.templates import IsTemplate, made_from
 from librarian.comparing.text import holds_text
+from librarian.copies import find_copies
 from librarian.documents import text_of
 from librarian.index.cards import Card, as_cards, line_hashes, notes_of
 from librarian.index.hashes import Array, Postings, hashes_of, phrase_hashes, unpacked
@@ -57,6 +58,15 @@ def find_matches(
         if not are_separate(note, other, is_template, is_usual_name):
             matches[note.name].append(other)
     return dict(matches)
+
+
+def sharing_text(notes: Sequence[Note], others: Sequence[Note]) -> set[str]:
+    """The names of the `notes` that are copies or versions of one of `others`."""
+    if not others:
+        return set()
+    names = {other.name for other in others}
+    pairs = [(name, other) for name, versions in find_matches(notes, others).items() for other in versions]
+    return {name for name, other in (*pairs, *find_copies(notes, others).items()) if other.name in names}
 
 
 def _template_test(notes: Iterable[Note], everyone: list[Card], templates: Set[str]) -> IsTemplate:

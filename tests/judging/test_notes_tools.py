@@ -98,13 +98,25 @@ def test_private_notes_are_organised_and_reach_the_model_by_no_route(desk, model
 
 def test_a_private_note_that_the_model_names_is_not_there(desk, model, notes):
     notes(private=["git/rebase"])
-    desk.drop({"b.md": REVISION})
+    write_files(desk.library, {"git/tags.md": REVISION})
     named = calls("read_note", note="git/rebase.md") + calls("merge_notes", note="git/rebase.md", into="git/tags.md")
-    model.script(named + calls("check_duplicates", note="inbox:b.md"), says("I cannot see it."))
+    model.script(named + calls("check_duplicates", note="git/tags.md"), says("I cannot see it."))
     assert not desk.ask("Read it").approvals
     read, merge, duplicates = results(model.requests[-1])
     assert read["error"] == merge["error"]
     assert (read["error"].startswith("There is no note"), duplicates["data"]) == (True, [])
+
+
+def test_a_copy_or_version_of_a_private_note_is_hidden_while_it_is_in_the_inbox(desk, model, notes):
+    notes(private=["diary"])
+    write_files(desk.library, {"diary/day.md": DIARY})
+    desk.drop({"Untitled.md": DIARY, "later.md": DIARY.replace("2", "3"), "pick.md": NEW_GIT})
+    reads = (calls("read_note", note=name) for name in ("inbox:Untitled.md", "inbox:later.md", "inbox:pick.md"))
+    model.script(sum(reads, calls("list_inbox")), says("One note."))
+    desk.ask("What is in my inbox?")
+    listing, *_, public = results(model.requests[-1])
+    assert (listing["data"]["total"], public["data"]) == (1, NEW_GIT)
+    assert "zebra" not in json.dumps(model.requests).lower()
 
 
 def test_a_note_that_takes_in_a_private_one_becomes_private(desk, notes):

@@ -48,7 +48,7 @@ class ListInbox(Reading[Page]):
         collection = self._shelf.as_it_is_now()
         if collection.inbox is None:
             raise DeskhandError("No inbox is set. The owner can set one with: deskhand init")
-        return _notes_page(self._shelf.privacy.public(collection.inbox_notes), change["page"], "the inbox")
+        return _notes_page(self._shelf.public(collection.inbox_notes, collection), change["page"], "the inbox")
 
 
 class TopicPage(Page):
@@ -98,7 +98,7 @@ class CheckDuplicates(Reading[NoteArgs]):
         from librarian.matches import find_matches
 
         note, collection = self._shelf.note(change["note"]), self._shelf.as_it_is_now()
-        everything = self._shelf.privacy.public(collection.library_notes + collection.inbox_notes)
+        everything = self._shelf.public(collection.library_notes + collection.inbox_notes, collection)
         others = [other for other in everything if fold(other.name) != fold(note.name)]
         holders = [other for other in others if is_copy(note, other)]
         found = [{"note": other.name, "relation": "holds all of its text"} for other in holders]

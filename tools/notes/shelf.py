@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -97,6 +97,18 @@ class Shelf:
         except DeskhandError:
             return True
 
+    def public(self, notes: Sequence[Note], collection: "Collection") -> list[Note]:
+        """Less the private notes, and their copies and versions in the inbox, which no rule covers yet."""
+        notes = self.privacy.public(notes)
+        arrivals = [note for note in notes if note.in_inbox]
+        if not (self.privacy and arrivals):
+            return notes
+        from librarian.matches import sharing_text
+
+        private = list(filter(self.privacy.hides, collection.library_notes + collection.inbox_notes))
+        hidden = sharing_text(arrivals, private)
+        return [note for note in notes if note.name not in hidden]
+
     def public_topics(self, collection: "Collection") -> list[str]:
         return [topic for topic in collection.topics if not self.privacy.hides_path(topic)]
 
@@ -104,7 +116,7 @@ class Shelf:
         """To a model, a private note looks like one that does not exist."""
         try:
             note = self.collection.read(name)
-            if even_private or not self.privacy.hides(note):
+            if even_private or self.public([note], self.as_it_is_now()):
                 return note
         except DeskhandError:
             if self.context.run.job or (os.path.lexists(self.collection.path(name)) and not self.privacy):
@@ -114,7 +126,7 @@ class Shelf:
 
     def _nearest(self, name: str) -> str:
         collection = self.as_it_is_now()
-        notes = self.privacy.public(collection.inbox_notes + collection.library_notes)
+        notes = self.public(collection.inbox_notes + collection.library_notes, collection)
         wanted = _stem(name)
         close = [note.name for note in notes if wanted in (_stem(note.name), fold(note.title))]
         if not close:
