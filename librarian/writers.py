@@ -73,18 +73,16 @@ def stand_in_for(path: Path) -> Path | None:
     names = (*(f"{path}{suffix}" for suffix in UNFINISHED), placeholder_of(path))
     if found := next(filter(os.path.lexists, names), None):
         return Path(found)
-    version = version_of(path)
-    return None if version and version.size else _temporary_file_for(path)
-
-
-def _temporary_file_for(path: Path) -> Path | None:
-    """These names cannot all be guessed. Meanwhile the file itself is missing, or with Firefox empty."""
-    stem, suffixes = map(re.escape, path.name.partition(".")[::2])
     name = re.escape(path.name)
-    firefox, rsync = rf"{stem}\.[\w-]{{8}}\.{suffixes}\.part", rf"\.{name}\.(?!icloud)[A-Za-z\d]{{6}}"
-    pattern = re.compile(rf"{firefox}|{rsync}|(?:\.syncthing\.|~syncthing~){name}\.tmp")
+    if (version := version_of(path)) is None:  # The temporary names of rsync and Syncthing.
+        return _neighbour(path, rf"\.{name}\.[A-Za-z\d]{{6}}|(?:\.syncthing\.|~syncthing~){name}\.tmp")
+    # Firefox holds the name with an empty file, and downloads to a random one of the same kind.
+    return None if version.size else _neighbour(path, rf".+{re.escape(path.suffix)}\.part")
+
+
+def _neighbour(path: Path, pattern: str) -> Path | None:
     with contextlib.suppress(OSError), os.scandir(path.parent) as entries:
-        return next((Path(entry) for entry in entries if pattern.fullmatch(entry.name)), None)
+        return next((Path(entry) for entry in entries if re.fullmatch(pattern, entry.name)), None)
     return None
 
 
