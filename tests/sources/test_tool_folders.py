@@ -4,6 +4,7 @@ import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -140,3 +141,20 @@ def test_a_write_that_never_connected_has_failed_and_is_not_in_doubt(desk, call)
         install(desk, files, **{name: f"{name}.py" for name in ports})
         assert all("could not connect" in error(use(desk, name)) for name in ("closed", "blocked"))
         assert use(desk, "silent").status == "unknown"
+
+
+@pytest.mark.parametrize("add", ["insert(0, ", "append("])
+@pytest.mark.parametrize("lazy", [False, True])
+def test_folders_that_put_their_parents_on_the_path_keep_their_own_modules(desk, monkeypatch, add, lazy):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    module = f"regional_{uuid4().hex}"
+    on_path = f"import sys, pathlib; sys.path.{add}str(pathlib.Path(__file__).parents[1]))"
+    imports = f"import {module}; from {module}_lib import codes; from state import REGION"
+    top, lazily = (on_path, imports) if lazy else (f"{on_path}; {imports}", "pass")
+    files = {}
+    for region in ("eu", "us"):
+        files[f"{region}/desk/main.py"] = tool_file(region, top, lazily, f"{module}.REGION + codes.REGION + REGION")
+        for path in (f"{module}.py", f"{module}_lib/codes.py", "state.py"):
+            files[f"{region}/{path}"] = f"REGION = {region!r}"
+    install(desk, files, eu="eu/desk/main.py", us="us/desk/main.py")
+    assert [data(use(desk, region)) for region in ("eu", "us", "eu")] == ["eueueu", "ususus", "eueueu"]

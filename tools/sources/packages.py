@@ -6,7 +6,8 @@ import re
 import site
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -38,7 +39,7 @@ def import_file(path: Path) -> ModuleType:
     module = f"{name}.{path.stem}" if is_usual else f"{name}._{fingerprint(path.name)}"
     if not is_usual:
         _files[module] = path
-    with _packages[name].loading:
+    with _packages[name].loading():
         return importlib.import_module(module)
 
 
@@ -51,13 +52,30 @@ class _Package:
 
     def __init__(self, name: str, folder: Path) -> None:
         self._name, self._folder = name, folder
-        self.loading = threading.Lock()  # Files that import each other would see one another half loaded.
+        self._loading = threading.Lock()  # Files that import each other would see one another half loaded.
+        self._locations = [str(folder)]  # The folder, then what its files put on sys.path.
+        self._path_before: set[str] | None = None
         self.builtins = _Builtins(vars(builtins), __import__=self._import)
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(import_module=self._import_module, __getattr__=importlib.__getattribute__)
         spec = ModuleSpec(name, None, is_package=True)
-        spec.submodule_search_locations = [str(folder)]
+        spec.submodule_search_locations = self._locations
         sys.modules[name] = module_from_spec(spec)
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        with self._loading:
+            self._path_before = set(sys.path)
+            try:
+                yield
+            finally:
+                self._note_added_paths()
+                self._path_before = None
+
+    def _note_added_paths(self) -> None:
+        if (before := self._path_before) is not None:
+            added = (each for each in sys.path if isinstance(each, str) and each not in before)
+            self._locations += [each for each in added if each not in self._locations]
 
     def _import(
         self,
@@ -94,7 +112,18 @@ class _Package:
         inside = [rest] if rest else fromlist
         if top == self._folder.name and any(_find(each, folder) for each in inside) and not _is_library(top):
             return self._name + name.removeprefix(top)
-        return None
+        return private if self._is_hidden(name) else None
+
+    def _is_hidden(self, name: str) -> bool:
+        """Whether it is on a path that this folder added, and a plain import would give another module of that name."""
+        self._note_added_paths()
+        top, added = name.partition(".")[0], self._locations[1:]
+        if not added or not _find(name, added) or not (own := _find(top, added)) or _is_library(top):
+            return False
+        usual = getattr(sys.modules.get(top), "__spec__", None) or _find(top, sys.path)
+        return not (
+            own.origin and usual and usual.origin == own.origin
+        )  # Packages with no __init__.py would be merged.
 
 
 class _Builtins(dict[str, Any]):
