@@ -1,6 +1,7 @@
 """Sends one message to one address, through Apprise."""
 
 import logging
+import re
 import sys
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from apprise import NotifyBase
 
 Delivery = Literal["sent", "refused", "unreachable", "unknown"]
+# How Apprise logs a rate limit, and a proxy's answer for a receiver that is down.
+_NOT_TAKEN = re.compile(r"\berror=(?:429|502|503)\b")
 _errors: ContextVar[list[BaseException]] = ContextVar("errors")
 
 
@@ -53,4 +56,6 @@ def _keep_error(record: logging.LogRecord) -> bool:
     """Apprise returns no cause, but logs while it handles one. The record itself is dropped: it may hold the URL."""
     if error := sys.exception():
         _errors.get([]).append(error)
+    elif record.levelno >= logging.WARNING and _NOT_TAKEN.search(record.getMessage()):
+        _errors.get([]).append(ConnectionRefusedError())
     return False

@@ -180,6 +180,13 @@ def test_a_time_out_is_unknown_only_once_the_message_has_left(desk, scheme, full
         assert sent_to(desk, f"{scheme}://127.0.0.1:{port}?from=a@shop.test&to=b@shop.test") == delivery
 
 
+@pytest.mark.parametrize(("status", "delivery"), [(429, "unreachable"), (503, "unreachable"), (500, "refused")])
+def test_a_receiver_that_is_down_behind_its_proxy_has_not_been_reached(desk, status, delivery):
+    with webhook() as hook:
+        hook.status = status
+        assert sent_to(desk, f"{hook.url}?method=post", seconds=30) == delivery
+
+
 def test_mail_that_is_taken_and_not_acknowledged_is_unknown(desk):
     with mail_server() as mail:
         mail.delay = 5
