@@ -1,30 +1,48 @@
 """Which files in a folder are new and fully written."""
 
+import contextlib
 import os
 from pathlib import Path
+from urllib.parse import unquote
 
+from librarian.disk import read_plain_file
 from librarian.foreign import foreign_contents
-from librarian.writers import UNFINISHED, Version, has_writer, stand_in_for, version_of
+from librarian.names import fold
+from librarian.note import MAX_NOTE_BYTES, decode, has_note_suffix
+from librarian.writers import LARGE_BYTES, UNFINISHED, Version, has_writer, stand_in_for, version_of
+from state.errors import DeskhandError
 
 QUIET_SECONDS = 2.0
+ATTACHMENT_QUIET_SECONDS = 15.0
+"""A large file may come in parts, closed between one and the next. A watch can afford to wait for the next."""
 
 
 class Settling:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.handled: dict[Path, Version] = {}
-        self.pending: dict[Path, tuple[Version, float]] = {}
-        """Each file that is not handled, and since when it has been as it is."""
+        self._seen: dict[Path, tuple[Version, float]] = {}
+        """Each file, and since when it has been as it is."""
+
+    @property
+    def pending(self) -> list[Path]:
+        return [path for path in self._seen if path not in self.handled]
 
     def ready(self, now: float) -> dict[Path, Version]:
-        found = self.look()
+        found, before = self.look(), self._seen
         self.handled = {path: version for path, version in self.handled.items() if found.get(path) == version}
-        before, self.pending = self.pending, {}
-        for path, version in found.items():
-            if path not in self.handled:
-                self.pending[path] = before[path] if path in before and before[path][0] == version else (version, now)
-        quiet = {path: version for path, (version, since) in self.pending.items() if now - since >= QUIET_SECONDS}
-        return {path: version for path, version in quiet.items() if not (stand_in_for(path) or has_writer(path))}
+        self._seen = {
+            path: before[path] if path in before and before[path][0] == version else (version, now)
+            for path, version in found.items()
+        }
+        arriving = [
+            path
+            for path, (version, since) in self._seen.items()
+            if version.size >= LARGE_BYTES and now - since < ATTACHMENT_QUIET_SECONDS and not has_note_suffix(path.name)
+        ]
+        quiet = [path for path in self.pending if now - self._seen[path][1] >= QUIET_SECONDS]
+        held = {each for path in quiet for file in _mentioned(path, arriving) for each in (path, file)}
+        return {path: found[path] for path in quiet if not (path in held or stand_in_for(path) or has_writer(path))}
 
     def look(self) -> dict[Path, Version]:
         """Less empty files, which is how many programs begin one."""
@@ -40,3 +58,11 @@ class Settling:
 
 def _is_meant_to_stay(name: str) -> bool:
     return not name.startswith((".", "~$")) and not name.lower().endswith((*UNFINISHED, "~"))
+
+
+def _mentioned(note: Path, files: list[Path]) -> list[Path]:
+    if files and has_note_suffix(note.name):
+        with contextlib.suppress(DeskhandError):
+            text = fold(unquote(decode(read_plain_file(str(note), MAX_NOTE_BYTES)[0])[0]))
+            return [file for file in files if fold(file.name) in text]
+    return []

@@ -16,7 +16,7 @@ from state.errors import DeskhandError
 
 PAUSE_SECONDS = 1.0
 """How long a file must have been left alone. Some programs close it between one part and the next."""
-_LARGE_BYTES = 64_000  # These come in parts more often, and must be left alone for twice as long.
+LARGE_BYTES = 64_000  # These come in parts more often, and must be left alone for twice as long.
 UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".opdownload", ".filepart", ".aria2", ".tmp")
 _LSOF_SECONDS = 3
 
@@ -89,7 +89,7 @@ def _neighbour(path: Path, pattern: str) -> Path | None:
 def _pause_left(version: Version | None) -> float:
     if version is None:
         return 0
-    pause, age = PAUSE_SECONDS * (1 + (version.size >= _LARGE_BYTES)), time.time() - version.modified_ns / 1e9
+    pause, age = PAUSE_SECONDS * (1 + (version.size >= LARGE_BYTES)), time.time() - version.modified_ns / 1e9
     return pause - age if -pause < age < pause else 0  # A time far ahead is a wrong clock.
 
 

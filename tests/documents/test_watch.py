@@ -8,7 +8,7 @@ import pytest
 
 from deskhand.cli.session import Session
 from deskhand.cli.watch import RETRY_SECONDS, Watching
-from librarian.settling import QUIET_SECONDS, Settling
+from librarian.settling import ATTACHMENT_QUIET_SECONDS, QUIET_SECONDS, Settling
 from state.runs import Job
 from tests.support.desk import THE_OWNER
 from tests.support.documents import enex, evernote
@@ -42,6 +42,16 @@ def test_a_file_is_ready_once_it_is_whole_and_quiet(desk):
     assert list(files.ready(2 * QUIET_SECONDS)) == [desk.inbox / "a.md"]
 
 
+def test_a_note_waits_out_the_pauses_of_a_video_that_is_closed_between_its_parts(desk):
+    files = Settling(desk.inbox)
+    desk.drop({"talk.md": "![](%E8%8C%B6%201.mp4)", "other.md": "Tea."})
+    for part in range(5):
+        desk.drop({"茶 1.mp4": b"1" * 100_000 * (part + 1)})
+        files.ready(part * 10)
+        assert list(files.ready(part * 10 + 9)) == [desk.inbox / "other.md"]
+    assert len(files.ready(40 + ATTACHMENT_QUIET_SECONDS)) == 3
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells whether a file has a writer.")
 def test_a_stalled_writer_is_waited_for_while_others_go_ahead(desk, reports):
     with (desk.inbox / "slow.md").open("w") as slow:
@@ -60,7 +70,7 @@ def test_a_note_waits_for_its_video_and_then_takes_all_of_it(desk, reports):
         desk.drop({"pick.md": f"{NEW_GIT}\n![](talk.mp4)\n"})
         assert actions(reports(16)) == [{"pick.md": "skipped"}] * 4  # Ever more rarely.
         video.write(b"2" * 400_000)
-    assert actions(reports()) == [{"pick.md": "filed"}]
+    assert actions(reports()) == [{"pick.md": "filed", "talk.mp4": "filed"}]
     assert (desk.library / "git/talk.mp4").stat().st_size == 500_000
     assert reports(4) == []
 
