@@ -1,21 +1,13 @@
 """Rivals are open writes from different requests that may be about the same thing. A person chooses between them."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 from ledger.book import Ledger
 from state.actions import Action, ActionStatus, Level
 from state.runs import Run, RunStatus
-from tools.provenance import IDENTIFIER_NAME
-
-_TARGET_NAME = re.compile(
-    r"to|recipients?|e?mail|customer|user|account|order|invoice|ticket|issue|channel|name|path|file|url", re.IGNORECASE
-)
-_CODE = re.compile(r"#?[a-z][a-z_-]*\d[\w-]*|\d{6,}|\S+@\S+", re.ASCII)  # Such as a10002, or an e-mail address.
-_FIGURE = re.compile(r"\W?[\d.,]+ ?\w{0,4}")  # Such as 300, ¥300 or 300 元.
+from tools.targets import Target
 
 
 class _Write:
@@ -25,17 +17,8 @@ class _Write:
         self._ledger, self.action, self.run = ledger, action, run
 
     @cached_property
-    def things(self) -> set[tuple[str, str]]:
-        return {(name, text) for name, text in self._values if _is_for_a_thing(name) or _CODE.fullmatch(text)}
-
-    @cached_property
-    def telling_arguments(self) -> set[str]:
-        """Where another value means another thing. A long number under any name may be an amount."""
-        return {name for name, text in self.things if _is_for_a_thing(name) or not text.isdigit()}
-
-    @cached_property
-    def has_figure(self) -> bool:
-        return any(_FIGURE.fullmatch(text) for _, text in self._values)
+    def target(self) -> Target:
+        return Target(self.action.call.args)
 
     @cached_property
     def conversation(self) -> str:
@@ -52,10 +35,6 @@ class _Write:
     @cached_property
     def _chain(self) -> list[Action]:
         return [self.action, *self._ledger.actions.predecessors(self.action)]
-
-    @cached_property
-    def _values(self) -> list[tuple[str, str]]:
-        return list(_values_in(self.action.call.args))
 
 
 class Rivals:
@@ -111,11 +90,7 @@ def _same_thing(one: _Write, other: _Write) -> bool:
         return a.about == b.about
     if a.subject and b.subject:
         return a.subject == b.subject
-    if a.signature == b.signature or one.things & other.things:
-        return True
-    if one.telling_arguments & other.telling_arguments:
-        return False
-    return one.has_figure or other.has_figure or one.conversation == other.conversation
+    return a.signature == b.signature or one.target.may_be(other.target, one.conversation == other.conversation)
 
 
 def _both_kept(one: _Write, other: _Write) -> bool:
@@ -126,17 +101,3 @@ def _is_under_way_elsewhere(one: _Write, other: _Write) -> bool:
     """A call that needs no yes is open for a moment before it starts. That is no request to choose against."""
     is_unasked = other.action.status == ActionStatus.APPROVED and not (other.action.decided_by or other.action.replaces)
     return is_unasked and other.run.status == RunStatus.RUNNING and one.conversation != other.conversation
-
-
-def _is_for_a_thing(name: str) -> bool:
-    return bool(IDENTIFIER_NAME.search(name) or _TARGET_NAME.fullmatch(name))
-
-
-def _values_in(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
-    """Each argument's name and its value as comparable text, at any depth."""
-    if isinstance(value, dict):
-        yield from (found for key, each in value.items() for found in _values_in(each, key))
-    elif isinstance(value, list):
-        yield from (found for each in value for found in _values_in(each, name))
-    elif value is not None and not isinstance(value, bool) and (text := str(value).strip().lstrip("#").casefold()):
-        yield name, text.removesuffix(".0")

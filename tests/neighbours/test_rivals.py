@@ -123,6 +123,7 @@ def test_a_write_that_needs_no_yes_waits_while_it_has_a_rival(desk, model):
         ({"title": "Printer is broken"}, {"title": "The printer is out of ink"}, "t", True),
         ({"title": "Printer is broken"}, {"title": "VPN is down"}, "other", False),
         ({"title": "VPN is down"}, {"title": "VPN is down"}, "other", True),
+        ({"order": 17, "customer": "C1", "amount": 5}, {"order": 18, "customer": "C1", "amount": 5}, "t", False),
     ],
 )
 def test_with_nothing_declared_the_arguments_tell(desk, model, first, second, thread, are_rivals):
