@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ledger.book import Ledger
 from state.actions import OPEN, RUNNABLE, UNSTARTED, WITHDRAW, Action, Level
 from state.actions import ActionStatus as Status
-from state.runs import Run
+from state.runs import ORGANIZE, TIDY, Run
 from tools.delegation import Delegate, child_id
 
 Chain = tuple[Action, ...]  # A call as it was proposed, and each action that took its place.
@@ -33,6 +33,8 @@ class _Setback:
     stops_reads: bool
 
     def stops(self, later: Chain) -> bool:
+        if _starts_playbook(self.action) and self.action.status == Status.DONE:
+            return later[-1].call.tool != self.action.call.tool  # One playbook can take up several surveys.
         # A yes from someone who had already turned the earlier call down or edited it was given knowingly.
         who, when = self.action.decided_by, self.action.decided_at
         if self.stops_reads and when and any(e.decided_by == who and (e.decided_at or 0) >= when for e in later):
@@ -96,7 +98,7 @@ def _blocks(earlier: Action, later: Action) -> bool:
     """Reads that stand side by side run together, and so do sub-agents."""
     if earlier.status not in OPEN:
         return False
-    if earlier.status == Status.WAITING or earlier.writes or later.writes:
+    if earlier.status == Status.WAITING or earlier.writes or later.writes or _starts_playbook(earlier):
         return True
     return _is_delegation(earlier) and not _is_delegation(later)
 
@@ -112,6 +114,8 @@ def _setback(ledger: Ledger, chain: Chain) -> _Setback | None:
         return _Setback(first, "did not succeed", stops_reads=False)
     if last.status != Status.DONE:
         return None
+    if _starts_playbook(last):
+        return _Setback(last, "had yet to make its changes", stops_reads=True)
     if last.needs_words:
         return _Setback(last, "has been answered since", stops_reads=False)
     return _setback_below(ledger, last) if _is_delegation(last) else None
@@ -126,3 +130,8 @@ def _setback_below(ledger: Ledger, delegation: Action) -> _Setback | None:
 
 def _is_delegation(action: Action) -> bool:
     return action.internal and action.call.tool == Delegate.name
+
+
+def _starts_playbook(action: Action) -> bool:
+    """Such a call only surveys. The changes follow in later steps."""
+    return action.call.tool in (ORGANIZE, TIDY)

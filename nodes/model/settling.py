@@ -18,7 +18,8 @@ def playbook_proposals(ledger: Ledger, run: Run, turn: Turn) -> list[Proposal]:
     if ORGANIZE in called:
         from nodes.organize.playbook import Organize
 
-        return Organize(ledger, run).follow_up()
+        if proposals := Organize(ledger, run).follow_up():
+            return proposals
     if TIDY in called:
         from nodes.tidy.playbook import Tidy
 

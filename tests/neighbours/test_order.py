@@ -9,7 +9,7 @@ from evals.scripted import calls, says
 from state.actions import Decision
 from state.runs import Person
 from tests.support.desk import THE_OWNER
-from tests.support.notes import INBOX
+from tests.support.notes import INBOX, LIBRARY
 from tests.support.ops import TOOLS, effects, results, set_up_ops
 
 MAIL, TAG, READ = calls("send_mail", to="ops"), calls("add_tag", tag="closed"), calls("get_order", order="A1")
@@ -123,9 +123,33 @@ def test_a_call_waits_behind_a_sub_agent(desk, model, decide, done):
     assert (getattr(desk, decide)(asked.id).status, effects(desk)) == ("done", done)
 
 
-def test_a_playbook_that_the_model_starts_is_not_held_up(desk, model):
+def fill_inbox(desk):
     desk.drop(INBOX)
     desk.configure(json.dumps({"notes": {"inbox": str(desk.inbox), "library": str(desk.library), "use_model": False}}))
+
+
+def test_a_call_after_organising_does_not_see_the_library_as_it_was(desk, model):
+    fill_inbox(desk)
+    model.script(calls("organize_inbox") + calls("list_topics"), calls("list_topics"))
+    report = desk.ask("Organise my inbox, then count my notes")
+    desk.service.decide(THE_OWNER, [Decision(action=each.id, approve=False) for each in report.approvals])
+    _, early, late = results(model.requests[-1])
+    assert (early["status"], late["status"]) == ("not_run", "ok")
+    assert "had yet to make its changes" in early["error"]
+
+
+def test_different_notes_that_the_model_merges_into_one_are_no_rivals(desk, model):
+    fill_inbox(desk)
+    desk.drop({"a.md": "Alpha is first.", "b.md": "Beta is second."})
+    into = next(iter(LIBRARY))
+    for note in ("a.md", "b.md"):
+        model.script(calls("merge_notes", note=f"inbox:{note}", into=into))
+        desk.ask(f"Merge {note}", "t")
+    assert [each.rivals for each in desk.waiting()] == [[], []]
+
+
+def test_a_playbook_that_the_model_starts_is_not_held_up(desk, model):
+    fill_inbox(desk)
     model.script(calls("organize_inbox"))
     report = desk.ask("Organise my inbox")
     assert desk.ledger.actions.of_run(report.run, "approved") == []
