@@ -71,6 +71,7 @@ class Tool(Generic[A]):
     name: str
     description: str
     idempotent = False  # Whether a second call under the same key does no harm.
+    may_stop_midway = False  # Whether it may have done part of its work before it could not connect.
     internal = False  # One of the loop's own tools: on every desk, with no receipt.
     offered = True  # False keeps it from the model's list.
     asks: Kind = "approval"  # What a person is asked for when it waits.

@@ -9,6 +9,8 @@ from tools.gate import Gate, Proposal
 from tools.policy import checkers_of
 from tools.toolbox import Toolbox
 
+_CHECK = "Check, then approve to run it again or reject to carry on without."
+
 
 class Successors:
     def __init__(self, toolbox: Toolbox) -> None:
@@ -58,7 +60,7 @@ class Successors:
 
     def after_unknown(self, action: Action, cause: str, given: Sequence[Stage]) -> None:
         cause = f"{cause} It is not known whether {action.call.tool} took effect."
-        review = f"{cause} Check, then approve to run it again or reject to carry on without."
+        review = f"{cause} {_CHECK}"
         gate, checkers = Gate(self._toolbox), checkers_of(action, self._toolbox.desk)
         successor = gate.afresh(action, Proposal([action.call], review, reviewers=checkers), given)
         if successor.status == Status.DENIED:  # The system is down, or the call's own effect now breaks a rule.
@@ -80,7 +82,11 @@ class Successors:
         entry = self._toolbox.entries.get(action.call.tool)
         is_approved_write = action.writes and given and not action.scope  # A busy file is no outage.
         if is_approved_write and entry and not entry.policy.fallback and self._toolbox.desk.handover:
-            return self._for_later(action, cause, given)
+            successor = self._for_later(action, cause, given)
+            if entry.tool.may_stop_midway and not entry.may_repeat:
+                why = f"{action.call.tool} could not connect, and may have done part of its work before. {_CHECK}"
+                return successor.model_copy(update={"kind": "retry", "why": why})
+            return successor
         return self._fallback(action)
 
     def _for_later(self, action: Action, cause: str, given: Sequence[Stage]) -> Action:

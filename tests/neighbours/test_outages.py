@@ -36,6 +36,14 @@ def pay_elsewhere(amount: int) -> str:
 
 
 @tool
+def pay_and_tell(amount: int) -> str:
+    """Pay, and then find the mail server down."""
+    with (HERE / "paid").open("a") as log:
+        print(amount, file=log)
+    raise ConnectionRefusedError
+
+
+@tool
 def was_paid() -> bool:
     """Look."""
     return (HERE / "paid").exists()
@@ -128,3 +136,12 @@ def test_a_rate_limit_costs_no_yes(desk, model):
         model.script(calls("send_mail", to=to))
         report = desk.approve(desk.ask("Go").approvals[0].id)
     assert ([each.kind for each in report.approvals], effects(desk)) == (["outage"], ["mail ops"])
+
+
+def test_a_python_tool_that_lost_a_second_system_is_not_repeated_unchecked(desk, model):
+    bank = {"sources": [{"python": "slow.py"}], "tools": ["pay_and_tell"], "handover": {"roles": ["support"]}}
+    desk.configure(json.dumps({"desks": {"bank": bank}}), slow=SLOW)
+    model.script(calls("pay_and_tell", amount=5))
+    run = desk.approve(desk.ask("Pay", person=CUSTOMER).approvals[0].id, CUSTOMER).run
+    (check,) = desk.service.resume(CUSTOMER, run).approvals
+    assert ((desk.home / "paid").read_text(), check.kind, check.approvers) == ("5\n", "retry", ["support"])

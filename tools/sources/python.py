@@ -47,6 +47,8 @@ def load(source: PythonSource, place: Place) -> Kit:
 
 
 class LangChainTool(SchemaTool):
+    may_stop_midway = True
+
     def __init__(self, tool: BaseTool) -> None:
         super().__init__(tool.name, tool.description, written_out(_schema_of(tool)))
         # A handled error would come back looking like a result, and get a receipt as done.
