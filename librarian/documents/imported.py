@@ -8,7 +8,6 @@ from librarian.collection import Collection
 from librarian.disk import as_path
 from librarian.documents import EXPORT, fingerprint_of, fingerprints_in, suffix_of
 from librarian.documents.drafts import Draft
-from librarian.index.cards import notes_of
 from state.errors import DeskhandError
 
 
@@ -35,6 +34,8 @@ def unimported(collection: Collection, drafts: Sequence[Draft]) -> Unimported:
 
 def _earlier_drafts(collection: Collection, fingerprints: set[str]) -> Iterator[Draft]:
     """What the notes with these fingerprints were made from, in the exports that they link to."""
+    from librarian.index.cards import notes_of  # It loads NumPy.
+
     filed = notes_of(card for card in collection.cards if not fingerprints.isdisjoint(card.made_from))
     waiting = [note for note in collection.inbox_notes if not fingerprints.isdisjoint(fingerprints_in(note))]
     linked = {path for note in (*filed, *waiting) for path in collection.links.targets(collection.location(note.name))}
