@@ -4,7 +4,7 @@ from ledger.book import Ledger
 from state.actions import Action, ActionStatus, Level
 from state.runs import OWNER, Run
 from state.text import clip
-from tools.ordering import order_of
+from tools.ordering import later_calls, order_of
 from tools.rivals import Rivals, own, rivals_of
 from tools.shaping import as_text
 
@@ -18,7 +18,7 @@ def with_cautions(ledger: Ledger, run: Run, action: Action, among: Rivals | None
     if action.status != ActionStatus.WAITING:
         return action
     rivals = own(run, among.of(run, action) if among else rivals_of(ledger, run, action))
-    cautions = [_about_rival(each) for each in rivals[-MOST_NAMED:]]
+    cautions = [_about_rival(ledger, each) for each in rivals[-MOST_NAMED:]]
     if (
         action.position > 1
         and not action.series
@@ -73,8 +73,10 @@ def _unseen_removal(ledger: Ledger, run: Run, action: Action) -> str | None:
     return None if any(warning in each.why for each in shown) else warning
 
 
-def _about_rival(rival: Action) -> str:
+def _about_rival(ledger: Ledger, rival: Action) -> str:
     call = f"{rival.id} ({rival.call.tool} {clip(as_text(rival.call.args), LONGEST_ARGUMENTS)})"
     if rival.kind == "retry":
         return f"{call} may be about the same thing, and may have taken effect."
-    return f"Approving it withdraws {call}, unless you keep both."
+    later = ", ".join(each.call.tool for each in later_calls(ledger, rival))
+    cancels = f" That also cancels {later}." if later else ""
+    return f"Approving it withdraws {call}, unless you keep both.{cancels}"

@@ -7,7 +7,7 @@ from state.actions import Action, Decision
 from state.errors import UsageError
 from state.runs import Person, Run
 from tools.policy import may_decide, may_withdraw
-from tools.rivals import Rivals
+from tools.rivals import Rivals, rivals_of
 from tools.withdrawal import withdraw
 
 _KEEP_BOTH = "If both are wanted, approve with --keep-both."
@@ -18,10 +18,10 @@ def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[De
     keeping = {action.id: decision.keep_both for decision, action in yeses}
     if all(action.series for _, action in yeses):
         return
-    rivals = Rivals(ledger, ledger.actions.unstarted())
+    among = Rivals(ledger, ledger.actions.unstarted()) if len(yeses) > 1 else None  # One yes need not read them all.
     for decision, action in yeses:
         run, kept = ledger.runs.get(action.run), []
-        for rival, its_run in rivals.of(run, action):
+        for rival, its_run in among.of(run, action) if among else rivals_of(ledger, run, action):
             if rival.id in keeping:
                 if not (decision.keep_both or keeping[rival.id]):
                     raise UsageError(
@@ -34,7 +34,7 @@ def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[De
                 if decision.keep_both or rival.kind == "retry":
                     kept.append(rival.id)
                 else:
-                    withdraw(ledger, rival, f"{action.id} was approved in its place.", by=person.name)
+                    withdraw(ledger, rival, f"{action.id} was approved in its place.", person.name, action.decided_at)
         if kept:
             ledger.actions.keep_with(action, kept)
 

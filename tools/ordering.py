@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from ledger.book import Ledger
 from state.actions import OPEN, RUNNABLE, UNSTARTED, WITHDRAW, Action, Level
@@ -74,6 +75,13 @@ def cancel_dependants(ledger: Ledger, run: Run, step: int) -> None:
     """Close the calls that came after one that did not go as proposed. The model decides on them anew."""
     for action, reason in order_of(ledger, run, step).to_cancel.values():
         ledger.actions.move(run, action, Status.CANCELLED, remark=reason)
+
+
+def later_calls(ledger: Ledger, action: Action) -> list[Action]:
+    """Those of its turn that have not started."""
+    calls = [chain[-1] for chain in chains_of(ledger.actions.of_step(action.run, action.step))]
+    _, *later = list(dropwhile(lambda each: each.id != action.id, calls)) or [action]
+    return [each for each in later if each.status in UNSTARTED]
 
 
 def is_held_up(ledger: Ledger, run: Run, action: Action) -> bool:

@@ -1,6 +1,7 @@
 """Closes what a request left open. Staff's check of whether it already took effect is not the asker's to close."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from ledger.book import Ledger
 from state.actions import OPEN, Action, ActionStatus
@@ -14,11 +15,15 @@ from tools.policy import checkers_of, may_approve
 WITHDRAWN = "withdrawn"
 
 
-def withdraw(ledger: Ledger, action: Action, remark: str, by: str | None = None) -> bool:
-    """A run that this leaves with nothing to do ends there: woken, its model would take up the outdated request."""
+def withdraw(ledger: Ledger, action: Action, remark: str, by: str | None = None, at: float | None = None) -> bool:
+    """A run that this leaves with nothing to do ends there: woken, its model would take up the outdated request.
+
+    `at` is when `by` chose another call in its place, which counts as their no to this one.
+    """
     run = ledger.runs.get(action.run)
+    signed: dict[str, Any] = {"decided_by": by, "decided_at": at} if at else {}
     with ledger.transaction():
-        if not ledger.actions.move(run, action, ActionStatus.WITHDRAWN, by=by, remark=remark):
+        if not ledger.actions.move(run, action, ActionStatus.WITHDRAWN, by=by, remark=remark, **signed):
             return False
         cancel_dependants(ledger, run, action.step)
         is_paused = ledger.runs.get(run.id).status == RunStatus.WAITING
@@ -26,7 +31,7 @@ def withdraw(ledger: Ledger, action: Action, remark: str, by: str | None = None)
             ledger.runs.close(run, WITHDRAWN)
             for delegation in ledger.actions.of_run(run.parent_run, ActionStatus.DELEGATED) if run.parent_run else ():
                 if child_id(delegation) == run.id:
-                    withdraw(ledger, delegation, remark, by)
+                    withdraw(ledger, delegation, remark, by, at)
     return True
 
 

@@ -4,6 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import event
 
 from evals.scripted import calls, says
 from state.actions import Decision
@@ -152,6 +153,27 @@ def test_what_followed_the_replaced_call_goes_back_to_the_model(desk, model):
     mail, tag, _ = results(model.requests[-1])
     assert "in its place" in mail["error"] and "which was withdrawn" in tag["error"]
     assert effects(desk) == ["mail ops"]
+
+
+def test_the_person_sees_what_a_choice_cancels_and_can_approve_that_with_it(desk, model):
+    set_up_ops(desk)
+    model.script(calls("send_mail", to="ops", text="Monday") + calls("send_mail", to="sales"))
+    _, for_sales = desk.ask("Tell ops and sales", "t").approvals
+    model.script(calls("send_mail", to="ops", text="Friday"))
+    (new,) = desk.ask("Tell ops that it is Friday", "other").approvals
+    assert "also cancels send_mail" in new.why
+    desk.service.decide(THE_OWNER, [Decision(action=each.id, approve=True) for each in (new, for_sales)])
+    assert (effects(desk), desk.waiting()) == (["mail ops", "mail sales"], [])
+
+
+def test_a_yes_reads_nothing_of_what_other_users_have_waiting(desk, model):
+    set_up_ops(desk)
+    model.script(calls("send_mail", to="ops"), calls("send_mail", to="ops"))
+    theirs, mine = (desk.ask("Tell ops", person=each) for each in (CUSTOMER, THE_OWNER))
+    asked_for = []
+    event.listen(desk.ledger.database.engine, "before_cursor_execute", lambda *call: asked_for.append(str(call[3])))
+    desk.service.decisions.record(THE_OWNER, [Decision(action=mine.approvals[0].id, approve=True)])
+    assert mine.run in str(asked_for) and theirs.run not in str(asked_for)
 
 
 def test_a_held_call_does_not_slip_past_a_later_request(desk, model):

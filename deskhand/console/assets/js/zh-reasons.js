@@ -20,6 +20,8 @@ export const SENTENCES = [
   [/ ?([\w-]+ \(\S+ \{.+?\)) may be about the same thing, and may have taken effect\./g, "$1 可能是同一件事，而且可能已经生效。"],
   [/An earlier request that may be about the same thing is still open\./, "之前还有一个可能是同一件事的请求没有处理完。"],
   [/A later request may be meant in its place\./, "后来的一个请求可能是要取代它。"],
+  [/ ?That also cancels ([\w, -]+)\./g, "这还会取消 $1。"],
+  [/^(\S+) could not connect, and may have done part of its work before\./, "$1 未能连接，但此前可能已完成部分操作。"],
   [/ ?It runs only after (\S+) \((\S+)\)\./, "它要等 $1（$2）完成后才会执行。"],
   [/ ?([^\s。]+) asked for this, and has since been removed as a user\. ?/, "$1 提出了这个请求，之后该用户已被移除。"],
   [/ ?Approve again if it should still be done\./, "如果仍要执行，请再次批准。"],
