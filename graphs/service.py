@@ -191,7 +191,7 @@ class RunService:
         waiting = self.ledger.actions.waiting()
         runs = {run: self.ledger.runs.get(run) for run in {action.run for action in waiting}}
         runs = {run.id: run for run in runs.values() if self.is_open_to(person, run)}
-        rivals = Rivals(self.ledger, self.ledger.actions.unstarted())
+        rivals = Rivals(self.ledger, self.ledger.actions.unfinished())
         pairs = ((action, runs[action.run]) for action in waiting if action.run in runs)
         return [
             (with_cautions(self.ledger, run, action, rivals), run)

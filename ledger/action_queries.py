@@ -18,12 +18,11 @@ _SELECT = select(actions, *_TEXTS)
 _ORDER = (actions.c.step, actions.c.position)
 _COUNTS = select(actions.c.status, func.count()).where(actions.c.run == bindparam("run")).group_by(actions.c.status)
 _OF_STEP = _SELECT.where(actions.c.run == bindparam("run"), actions.c.step == bindparam("step")).order_by(*_ORDER)
-_UNSTARTED = _SELECT.join(runs).where(actions.c.status.in_(UNSTARTED), actions.c.series.is_(None))
-_UNSTARTED_ON = _UNSTARTED.where(runs.c.thread == bindparam("thread")).order_by(actions.c.created_at)
+_CALLS = _SELECT.join(runs).where(actions.c.series.is_(None)).order_by(actions.c.created_at)
+_UNSTARTED_ON = _CALLS.where(actions.c.status.in_(UNSTARTED), runs.c.thread == bindparam("thread"))
+_UNFINISHED = _CALLS.where(actions.c.status.in_((*UNSTARTED, ActionStatus.STARTED)))
 _SAME_TOOL_AND_USER = (actions.c.tool == bindparam("tool")) & (runs.c.user == bindparam("user"))
-_UNSTARTED_LIKE = _UNSTARTED.where((actions.c.about == bindparam("about")) | _SAME_TOOL_AND_USER).order_by(
-    actions.c.created_at
-)
+_UNFINISHED_LIKE = _UNFINISHED.where((actions.c.about == bindparam("about")) | _SAME_TOOL_AND_USER)
 
 
 @cache
@@ -90,16 +89,16 @@ class ActionQueries:
         related = actions.c.about == about if about else on_thread(thread)
         return self._where(related, actions.c.level != Level.READ, actions.c.status.in_(statuses))
 
-    def unstarted(self) -> list[Action]:
+    def unfinished(self) -> list[Action]:
         """A playbook's proposals are left out, here and in the next two."""
-        return self._read(_UNSTARTED.order_by(actions.c.created_at))
+        return self._read(_UNFINISHED)
 
     def unstarted_on(self, thread: str) -> list[Action]:
         return self._read(_UNSTARTED_ON, {"thread": thread})
 
-    def unstarted_like(self, action: Action, user: str) -> list[Action]:
+    def unfinished_like(self, action: Action, user: str) -> list[Action]:
         """The user's calls of the same tool, and anyone's with the same `about`."""
-        return self._read(_UNSTARTED_LIKE, {"about": action.about, "tool": action.call.tool, "user": user})
+        return self._read(_UNFINISHED_LIKE, {"about": action.about, "tool": action.call.tool, "user": user})
 
     def cached(self, run: Run, action: Action, since: float) -> Result | None:
         """The result of the same read for the same user, if it began after `since` and no write has run since."""

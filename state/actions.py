@@ -139,6 +139,11 @@ class Action(BaseModel):
         return self.kind == "handover" or (self.kind == "question" and not self.call.args.get("yes_or_no"))
 
     @property
+    def may_have_run(self) -> bool:
+        """It is open, and its effect may exist already."""
+        return self.kind == "retry" or self.status == ActionStatus.STARTED
+
+    @property
     def writes(self) -> bool:
         return self.level != Level.READ
 

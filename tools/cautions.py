@@ -75,7 +75,7 @@ def _unseen_removal(ledger: Ledger, run: Run, action: Action) -> str | None:
 
 def _about_rival(ledger: Ledger, rival: Action) -> str:
     call = f"{rival.id} ({rival.call.tool} {clip(as_text(rival.call.args), LONGEST_ARGUMENTS)})"
-    if rival.kind == "retry":
+    if rival.may_have_run:
         return f"{call} may be about the same thing, and may have taken effect."
     later = ", ".join(each.call.tool for each in later_calls(ledger, rival))
     cancels = f" That also cancels {later}." if later else ""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ledger.book import Ledger
-from state.actions import Action, Decision
+from state.actions import Action, ActionStatus, Decision
 from state.errors import UsageError
 from state.runs import Person, Run
 from tools.policy import may_decide, may_withdraw
@@ -18,7 +18,7 @@ def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[De
     keeping = {action.id: decision.keep_both for decision, action in yeses}
     if all(action.series for _, action in yeses):
         return
-    among = Rivals(ledger, ledger.actions.unstarted()) if len(yeses) > 1 else None  # One yes need not read them all.
+    among = Rivals(ledger, ledger.actions.unfinished()) if len(yeses) > 1 else None  # One yes need not read them all.
     for decision, action in yeses:
         run, kept = ledger.runs.get(action.run), []
         for rival, its_run in among.of(run, action) if among else rivals_of(ledger, run, action):
@@ -31,7 +31,7 @@ def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[De
                 kept.append(rival.id)
             elif its_run.user == run.user:
                 _check_may_choose(person, decision, (action, run), (rival, its_run))
-                if decision.keep_both or rival.kind == "retry":
+                if decision.keep_both or rival.may_have_run:
                     kept.append(rival.id)
                 else:
                     withdraw(ledger, rival, f"{action.id} was approved in its place.", person.name, action.decided_at)
@@ -43,11 +43,12 @@ def _check_may_choose(person: Person, decision: Decision, one: tuple[Action, Run
     (action, run), (rival, its_run) = one, other
     if action.kind == "retry":
         return
-    if rival.kind == "retry":
+    if rival.may_have_run:
         if not decision.keep_both:
+            how = f" (deskhand resume {rival.run})" if rival.status == ActionStatus.STARTED else ""
             raise UsageError(
                 f"{rival.id} may be about the same thing, and may have taken effect. "
-                f"{decision.action} still waits until that has been checked. {_KEEP_BOTH}"
+                f"{decision.action} still waits until that has been checked{how}. {_KEEP_BOTH}"
             )
     elif its_run.started_at > run.started_at and not (
         may_decide(person, rival, its_run) or may_withdraw(person, rival, its_run)

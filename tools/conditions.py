@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from state.actions import OPEN, Action, ActionStatus, Level, Option
+from state.actions import OPEN, UNSTARTED, Action, ActionStatus, Level, Option
 from state.desks import ToolPolicy
 from state.errors import DeskhandError, NotAllowedError
 from state.settings import fingerprint
@@ -60,7 +60,7 @@ def _earlier(toolbox: Toolbox, action: Action, beside: Sequence[Action]) -> list
     left_out = {each.id for each in (action, *ledger.actions.predecessors(action))}
     # A yes withdraws these. If both are kept, they count when the rules are applied again before the call.
     rivals = rivals_of(ledger, run, action) if recorded else []
-    left_out |= {rival.id for rival, its_run in rivals if its_run.thread == run.thread}
+    left_out |= {rival.id for rival, its_run in rivals if its_run.thread == run.thread and rival.status in UNSTARTED}
     return [
         {"tool": each.call.tool, "args": each.call.values or each.call.args, "status": each.status.value}
         for each in others

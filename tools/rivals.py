@@ -38,12 +38,12 @@ class _Write:
 
 
 class Rivals:
-    """Finds rivals among the actions given. For many actions, give it all that are unstarted, read once."""
+    """Finds rivals among the actions given. For many actions, give it all that are unfinished, read once."""
 
-    def __init__(self, ledger: Ledger, unstarted: Iterable[Action]) -> None:
+    def __init__(self, ledger: Ledger, unfinished: Iterable[Action]) -> None:
         self._ledger = ledger
         self._alike: dict[tuple[str, ...], list[_Write]] = defaultdict(list)
-        for action in (each for each in unstarted if each.writes):
+        for action in (each for each in unfinished if _can_be_rival(each)):
             write = _Write(ledger, action, ledger.runs.get(action.run))
             for key in _keys(write):
                 self._alike[key].append(write)
@@ -65,7 +65,7 @@ class Rivals:
 def rivals_of(ledger: Ledger, run: Run, action: Action) -> list[tuple[Action, Run]]:
     if not _can_have_rivals(action):
         return []
-    return Rivals(ledger, ledger.actions.unstarted_like(action, run.user)).of(run, action)
+    return Rivals(ledger, ledger.actions.unfinished_like(action, run.user)).of(run, action)
 
 
 def own(run: Run, rivals: Iterable[tuple[Action, Run]]) -> list[Action]:
@@ -75,6 +75,12 @@ def own(run: Run, rivals: Iterable[tuple[Action, Run]]) -> list[Action]:
 
 def _can_have_rivals(action: Action) -> bool:
     return action.writes and not action.series
+
+
+def _can_be_rival(action: Action) -> bool:
+    """A call that has started stays one if a person approved it, since a crash may leave it so."""
+    was_approved = bool(action.decided_by or action.passed)
+    return action.writes and (action.status != ActionStatus.STARTED or (was_approved and not action.scope))
 
 
 def _keys(write: _Write) -> list[tuple[str, ...]]:

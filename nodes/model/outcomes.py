@@ -62,7 +62,9 @@ class Outcome:
 
     @property
     def _is_unknown(self) -> bool:
-        return self.action.status != Status.DONE and any(each.status == Status.UNKNOWN for each in self.chain)
+        """A call that is still `started` when the model is next asked was cut off by a crash."""
+        is_cut_off = any(each.status == Status.UNKNOWN for each in self.chain)
+        return (self.is_open and self.action.may_have_run) or (is_cut_off and self.action.status != Status.DONE)
 
     def _edit(self) -> Json:
         if self.action.call.tool != self.chain[0].call.tool:

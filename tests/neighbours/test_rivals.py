@@ -105,6 +105,20 @@ def test_a_check_of_an_unknown_outcome_is_closed_by_no_rival_and_no_model(desk, 
     assert ([each.id for each in desk.service.approvals(AGENT)], refunds(desk)) == ([check.id], [300])
 
 
+@pytest.mark.parametrize("thread", ["t", "other"])
+def test_a_call_that_a_crash_cut_off_is_a_rival_before_its_run_is_resumed(desk, model, thread):
+    set_up_ops(desk)
+    model.script(calls("send_mail", to="ops", text="Monday"), calls("send_mail", to="ops", text="Friday"))
+    (old,) = desk.ask("Tell ops", "t").approvals
+    (desk.home / "die").touch()
+    desk.command("approve", old.id, code=-9)
+    (new,) = desk.ask("Make it Friday", thread).approvals
+    assert [each["status"] for each in results(model.requests[-1])] == (["unknown"] if thread == "t" else [])
+    with pytest.raises(UsageError, match=f"may have taken effect.*resume {old.run}"):
+        desk.approve(new.id)
+    assert (new.rivals, effects(desk)) == ([old.id], ["mail ops"])
+
+
 def test_a_write_that_needs_no_yes_waits_while_it_has_a_rival(desk, model):
     set_up_store(desk, {"refund": {"level": "L2", "rules": [{"when": "args.amount > 400", "confirm": True}]}})
     propose(desk, model, 500)
