@@ -65,11 +65,11 @@ bench-organize: setup .venv-peers/installed
 	touch $@
 
 .PHONY: test-cluster
-BESIDE_SERVICES := .venv-cluster/bin/python -m tests.cluster.services .cluster/bin
+BESIDE_SERVICES := .venv-cluster/bin/python -m tests.deskhand.cluster.services .cluster/bin
 test-cluster: .venv-cluster/installed .cluster/bin/postgres
-	$(BESIDE_SERVICES) .venv-cluster/bin/pytest -q $(or $(TESTS),-m 'not slow' $(ON_POSTGRES) tests/cluster)
+	$(BESIDE_SERVICES) .venv-cluster/bin/pytest -q $(or $(TESTS),-m 'not slow' $(ON_POSTGRES) tests/deskhand/cluster)
 
-ON_POSTGRES := tests/spine tests/model/test_gate.py tests/policy tests/memory tests/server tests/console tests/notify tests/backend
+ON_POSTGRES := tests/graphs tests/nodes/model/test_gate.py tests/tools/policy tests/memory tests/deskhand/server tests/deskhand/console tests/tools/notifications tests/deskhand/backend
 .venv-cluster/installed: pyproject.toml constraints.txt | $(BIN)/uv .cluster/bin/postgres
 	$(BIN)/uv venv --quiet --allow-existing --python .cluster/bin/python .venv-cluster
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-cluster/bin/python -c constraints.txt -e '.[dev,cluster]'

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from nodes.claims import Deed, unbacked_claims
+from nodes.model.grounding.claims import Deed, unbacked_claims
 from provider.messages import Json
 
 _READS = ("get_", "find_", "list_", "search_", "calculate", "think")

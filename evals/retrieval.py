@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from evals.bench.children import DESKHAND
-from state.addresses import DATABASE
+from evals.bench.support.processes import DESKHAND
+from state.config.service_urls import DATABASE
 
 _TOOLS = """\
 import json

@@ -14,8 +14,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from evals.loopback import ApiHandler, LoopbackApi
-from evals.scripted_wire import chunks_of, completion_of, fault_in
+from evals.fakes.chat_wire import chunks_of, completion_of, fault_in
+from evals.fakes.server import ApiHandler, LoopbackApi
 from provider.messages import Json
 from state.model import ModelSettings
 

@@ -11,15 +11,15 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, Send
 
-from graphs.advancing import Advances
+from graphs.thread_lock import Advances
 from nodes.act import act
 from nodes.approve import approve
 from nodes.delegate import delegate
-from nodes.family import delegations_to_push
 from nodes.observe import observe
 from nodes.plan import plan
 from nodes.recall import enter, recall
 from nodes.routes import next_move
+from nodes.run.subagents import delegations_to_push
 from nodes.services import Services
 from nodes.summarise import summarise
 from state.graph import Input, Output, State, Update

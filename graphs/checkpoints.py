@@ -13,9 +13,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ledger.database import BUSY_SECONDS, CHECKPOINTS, sqlite_url
 from ledger.locks import Locks
-from ledger.storage_errors import damaged
-from state.addresses import DATABASE
-from state.settings import Settings
+from ledger.maintenance.storage_errors import damaged
+from state.config.service_urls import DATABASE
+from state.config.settings import Settings
 
 # A checkpoint lost to a power cut is rebuilt from the ledger.
 _MAY_LAG = "PRAGMA synchronous = NORMAL"
@@ -41,7 +41,7 @@ class _Serializer(JsonPlusSerializer):
 def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:
     with locks.hold("migration"):  # Two processes cannot both make the tables, or turn on WAL.
         if url := settings.addresses.database:
-            from graphs.postgres_checkpoints import postgres_saver
+            from graphs.checkpoints_postgres import postgres_saver
 
             shared = postgres_saver(url, _Serializer(settings))
             shared.setup()
@@ -57,7 +57,7 @@ def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:
 async def open_async_saver(settings: Settings) -> AsyncIterator[BaseCheckpointSaver[str]]:
     """For a server, once `open_saver` has made the tables."""
     if url := settings.addresses.database:
-        from graphs.postgres_checkpoints import async_postgres_saver
+        from graphs.checkpoints_postgres import async_postgres_saver
 
         async with async_postgres_saver(url, _Serializer(settings)) as shared:
             yield shared

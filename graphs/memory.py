@@ -5,24 +5,24 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from graphs.service import RunService
-from ledger.book import Ledger
-from ledger.erasure import UserTexts, drop_checkpoints, threads_holding, wash
+from ledger.ledger import Ledger
+from ledger.maintenance.erasure import UserTexts, drop_checkpoints, threads_holding, wash
 from memory.compaction import compact, compact_if_due
 from memory.facts import Facts
-from memory.forgetting import Erasure
-from memory.search.places import Place
+from memory.forgetting.erasure import Erasure
+from memory.search.paths import ConfigLocation
 from memory.store import Store
+from state.config.settings import Settings
 from state.errors import NotAllowedError
 from state.memories import Compacted, Forgetting, Found, Kept, Kind, Memory, Shown, Source, Why
 from state.report import moment
 from state.runs import Person
-from state.settings import Settings
-from tools.withdrawal import check_may_withdraw, withdraw
+from tools.approvals.withdrawal import check_may_withdraw, withdraw
 
 if TYPE_CHECKING:
     from graphs.user_files import UserFiles
-    from memory.finder import Finder
-    from memory.transfer import Imported
+    from memory.import_export import Imported
+    from memory.retriever import Retriever
 
 _WITHDRAWN = "It carried text that the user asked to forget."
 
@@ -43,8 +43,8 @@ class MemoryService:
         wanted = {"kind": kind, "in_profile": profile, "status": None if everything else "active"}
         return [Shown.of(each) for each in self._store.where(limit, **{k: v for k, v in wanted.items() if v})]
 
-    def finder(self, archived: bool = False) -> "Finder":
-        from memory.finder import finder_for
+    def finder(self, archived: bool = False) -> "Retriever":
+        from memory.retriever import finder_for
 
         return finder_for(self._settings, self._store, archived)
 
@@ -77,7 +77,7 @@ class MemoryService:
         return self._kept(self._facts.add(text, in_place_of=self._store.get(memory)))
 
     def import_lines(self, content: str, source: str, confirm: bool = False) -> "Imported":
-        from memory.transfer import import_lines
+        from memory.import_export import import_lines
 
         return import_lines(self._store, content, source, confirm, by=self._person.name)
 
@@ -117,7 +117,9 @@ class MemoryService:
         state = self._store.state()
         if not state or not state["erasing"]:
             return
-        memories, archive = (Place(kind, self._store.user).folder(self._settings) for kind in ("memories", "archive"))
+        memories, archive = (
+            ConfigLocation(kind, self._store.user).folder(self._settings) for kind in ("memories", "archive")
+        )
         if archive.exists():
             self.finder(archived=True).index.meanings.purge()  # A Chroma server holds vectors outside the folder.
         shutil.rmtree(archive, ignore_errors=True)

@@ -7,29 +7,29 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4, uuid5
 
-from graphs.advancing import Advances
-from nodes.family import only_waits
-from nodes.intake import open_run
-from nodes.remembering import remember
-from nodes.report import report
+from graphs.thread_lock import Advances
+from nodes.run.report import report
+from nodes.run.save_memories import remember
+from nodes.run.start import open_run
+from nodes.run.subagents import only_waits
 from nodes.services import Services
 from state import tracing
 from state.actions import OPEN, Action, ActionStatus, Decision
+from state.config.settings import Settings
 from state.errors import DeskhandError, NotFoundError, UsageError
 from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
-from state.settings import Settings
-from tools.access import check_may_open, check_may_undo, may_open
-from tools.cautions import with_cautions
+from tools.approvals.cautions import with_cautions
+from tools.approvals.decisions import Decisions
+from tools.approvals.expiry import close_expired
+from tools.approvals.rivals import Rivals
+from tools.approvals.withdrawal import check_may_withdraw
 from tools.contract import Context
-from tools.decisions import Decisions
-from tools.lapses import close_lapsed
-from tools.policy import may_approve, sees_staff_notes
-from tools.rivals import Rivals
-from tools.toolbox import StandIn
-from tools.undo import Undo
-from tools.withdrawal import check_may_withdraw
+from tools.execution.undo import Undo
+from tools.policy.desk_access import check_may_open, check_may_undo, may_open
+from tools.policy.permissions import may_approve, sees_staff_notes
+from tools.toolbox import StubFactory
 
 if TYPE_CHECKING:
     from langchain_core.runnables import RunnableConfig
@@ -51,7 +51,7 @@ def thread_id(user: str, name: str | None) -> str:
 
 
 class RunService:
-    def __init__(self, settings: Settings, stand_in: StandIn | None = None) -> None:
+    def __init__(self, settings: Settings, stand_in: StubFactory | None = None) -> None:
         self.settings = settings
         if settings.config.notes.private and tracing.is_on():
             tracing.withhold_content()
@@ -113,7 +113,7 @@ class RunService:
 
     def reopen(self, person: Person, run_id: str) -> None:
         """Let a run that failed be tried again, and an approved call that could not run."""
-        close_lapsed(self.ledger)
+        close_expired(self.ledger)
         top = self._top(self.run(person, run_id).id)
         with self.ledger.transaction():
             for run in self.ledger.runs.family(self.ledger.runs.get(top.id)):
@@ -206,13 +206,13 @@ class RunService:
 
     def sweep(self) -> None:
         """Close what has lapsed, and the jobs that this leaves with nothing to do."""
-        close_lapsed(self.ledger)
+        close_expired(self.ledger)
         for run in self.ledger.runs.waiting_on_nothing():
             with self.ledger.transaction():
                 unchanged = self.ledger.runs.get(run.id) == run
                 if run.job and unchanged and not self.advances.is_advancing(run.thread):
                     self.ledger.runs.close(run)
-        self.advances.call_courier()
+        self.advances.start_notifier()
 
     def _report(self, run_id: str) -> Report:
         return report(self.ledger, self.as_it_stands(self.ledger.runs.get(run_id)))

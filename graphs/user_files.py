@@ -5,16 +5,16 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from ledger.book import Ledger
-from ledger.erasure import UserTexts
+from ledger.ledger import Ledger
+from ledger.maintenance.erasure import UserTexts
+from state.config.settings import Settings, fingerprint
 from state.errors import DeskhandError
 from state.runs import NOTES_DESK, Run
-from state.settings import Settings, fingerprint
 from tools.contract import Context
-from tools.executor import holding
+from tools.execution.executor import holding
 from tools.notes import notes_tools
-from tools.notes.backups import delete_backups, prune_backups
-from tools.tidy import tidy_tools
+from tools.notes.changes.backups import delete_backups, prune_backups
+from tools.notes.tidy import tidy_tools
 from tools.toolbox import Toolbox
 
 

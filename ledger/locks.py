@@ -9,8 +9,8 @@ from typing import Protocol
 
 from filelock import FileLock, Timeout
 
+from state.config.settings import fingerprint
 from state.errors import DeskhandError
-from state.settings import fingerprint
 
 
 class Locks(Protocol):

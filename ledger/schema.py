@@ -32,7 +32,7 @@ removals = Table(
     Column("at", Double, nullable=False),
 )
 
-# One row: the file in the home by which this ledger can tell that it is not a copy. See ledger/sentinel.py.
+# One row: the file in the home by which this ledger can tell that it is not a copy. See ledger/maintenance/sentinel.py.
 sentinel = Table("sentinel", metadata, Column("name", Text, primary_key=True), Column("stamp", Text, nullable=False))
 
 threads = Table(

@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from librarian.comparing.templates import template_lines
-from librarian.disk import as_native, as_path, as_text, read_plain_file
 from librarian.documents import fingerprints_in, is_document
+from librarian.duplicates.templates import template_lines
+from librarian.files.disk import as_native, as_path, as_text, read_plain_file
+from librarian.files.names import Listings, fold
+from librarian.files.walk import Scan, scan_folder
 from librarian.links.index import LinkIndex
-from librarian.names import Listings, fold
 from librarian.note import INBOX, MAX_NOTE_BYTES, NOTE_SUFFIXES, Note, has_note_suffix, parse_note
-from librarian.scanning import Scan, scan_folder
 from librarian.vault import Vault
 from state.errors import DeskhandError, UsageError
 

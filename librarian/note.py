@@ -5,7 +5,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from librarian.front_matter import FrontMatter, find_front_matter
+from librarian.text.front_matter import FrontMatter, find_front_matter
 from state.errors import DeskhandError
 
 INBOX = "inbox:"
@@ -101,8 +101,8 @@ def decode(data: bytes, declared: str | None = None) -> tuple[str, str]:
         if declared and not declared.lower().startswith("utf") and b"\0" not in data:
             return data.decode(declared, "replace"), declared
         # Read as another encoding, UTF-8 with one bad byte would be filed as nonsense.
-        mended = data.decode(errors="replace")
-        if len(_THREE_BYTES.findall(mended)) >= 2 * mended.count("\ufffd"):
+        repaired = data.decode(errors="replace")
+        if len(_THREE_BYTES.findall(repaired)) >= 2 * repaired.count("\ufffd"):
             raise DeskhandError(f"it is UTF-8 text that is damaged at byte {error.start:,}") from error
     from charset_normalizer import from_bytes
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from librarian.names import fold
+from librarian.files.names import fold
 from librarian.note import INBOX, Note
 
 MARK = "private"

@@ -6,9 +6,9 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from librarian.disk import as_text
+from librarian.files.disk import as_text
 from state.errors import UsageError
-from state.problems import explain, suggest
+from state.text.validation_errors import explain, suggest
 
 RULES_FILE = ".deskhand/library.yaml"
 _NEAR_MISSES = (".deskhand/library.yml", "library.yaml", "library.yml")

@@ -9,12 +9,12 @@ from pydantic import BaseModel
 from ledger.locks import Locks
 from librarian.note import Note
 from librarian.privacy import Privacy
+from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index
-from memory.search.places import Kind, Place
+from memory.search.paths import ConfigLocation, Kind
 from memory.search.text import content_key, sentences, terms
-from memory.search.words import Document
-from state.settings import Settings
-from state.text import fit
+from state.config.settings import Settings
+from state.text.clip import fit
 
 PREVIEW_LENGTH = 240
 _SENTENCES_READ = 2000
@@ -56,7 +56,7 @@ class NoteSearch:
         def read(positions: Sequence[int]) -> list[Document]:
             return [_document(notes[at], embedded=at not in unsent) for at in positions]
 
-        self.index = Index(settings, locks, Place(kind, str(root)), keys, read)
+        self.index = Index(settings, locks, ConfigLocation(kind, str(root)), keys, read)
 
     def search(self, query: str, limit: int, for_model: bool = False) -> list[FoundNote]:
         hidden = self._private if for_model else set()

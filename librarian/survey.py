@@ -5,18 +5,18 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from librarian.boilerplate import recurring_lines
-from librarian.clippings import adds_only_boilerplate
 from librarian.collection import Collection
-from librarian.comparing.records import are_separate, may_be_separate
-from librarian.comparing.templates import made_from
-from librarian.comparing.text import holds_text
-from librarian.copies import find_copies, losses
 from librarian.documents import is_export
 from librarian.documents.link_lists import listed_links
-from librarian.heirs import exposure, is_copy_but_for_links
-from librarian.labels import lead_sentence
+from librarian.duplicates.clippings import adds_only_boilerplate
+from librarian.duplicates.copies import find_copies, losses
+from librarian.duplicates.records import are_separate, may_be_separate
+from librarian.duplicates.templates import made_from
+from librarian.duplicates.text import holds_text
+from librarian.filing.lead_sentence import lead_sentence
+from librarian.links.replaceable import exposure, is_copy_but_for_links
 from librarian.note import INBOX, Note, has_note_suffix
+from librarian.text.boilerplate import recurring_lines
 
 Kind = Literal["new", "copy", "match", "held", "skipped", "export", "links"]
 
@@ -88,11 +88,11 @@ def survey(
                 _finding(note, "match", f"It seems to say what {other.name} says, in other words.", other),
             )
     if unplaced := [(note, finding) for note, finding in judged if finding.kind != "copy"]:
-        from librarian.tag_book import TagBook
+        from librarian.filing.suggest_tags import TagSuggester
 
         progress("Choosing topics", 0, len(unplaced))
         _choose_topics(collection, unplaced, tags)
-        book = TagBook(cards) if tags else None
+        book = TagSuggester(cards) if tags else None
         for done, (note, finding) in enumerate(unplaced, 1):
             is_list = finding.kind == "new" and listed_links(note)
             if is_list and not collection.links.is_linked(collection.location(note.name)):
@@ -108,8 +108,8 @@ def survey(
 def _compare(
     collection: Collection, notes: list[Note], waiting: list[Note], progress: Callable[[str, int, int], None]
 ) -> list[tuple[Note, Finding]]:
+    from librarian.duplicates.versions import find_matches
     from librarian.index.catalog import possible_keepers
-    from librarian.matches import find_matches
 
     progress("Comparing notes", 0, len(notes))
     cards = collection.cards
@@ -154,7 +154,7 @@ def _compare(
 
 
 def _choose_topics(collection: Collection, unplaced: list[tuple[Note, Finding]], tags: bool) -> None:
-    from librarian.topics.keeping import place_among
+    from librarian.topics.refit_policy import place_among
 
     cards = collection.topic_cards
     placements = place_among(cards, [note for note, _ in unplaced], collection.topics, collection.cache)

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from librarian.disk import as_path, as_text
-from librarian.foreign import ForeignFolders
-from librarian.names import fold
+from librarian.files.disk import as_path, as_text
+from librarian.files.names import fold
+from librarian.foreign_folders import ForeignFolders
 from librarian.rules import read_rules
 
 _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}

@@ -4,14 +4,14 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from memory.fact_patterns import Statement, own_sentences, preferences, statement_in, statements
 from memory.search.text import sentences
-from memory.statements import Statement, own_sentences, preferences, statement_in, statements
 from memory.store import Store, clean, gist, new_id
 from state.actions import Action, ActionStatus
+from state.config.settings import fingerprint
 from state.errors import DeskhandError, UsageError
 from state.memories import FORGOTTEN, How, Memory, Tie
 from state.runs import Run
-from state.settings import fingerprint
 
 LONGEST_ADDED = 2000
 THREADS_FOR_PROFILE = 2

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from memory.search.text import width
 from memory.store import Store, gist
+from state.config.settings import Settings
 from state.memories import Memory, Tie
 from state.runs import Event, Run
-from state.settings import Settings
 
 MOST_RECALLED = 6
 LONGEST_SHOWN = 600
@@ -45,7 +45,7 @@ def recall(settings: Settings, store: Store, run: Run) -> Recalled:
     profile = list(within(store.profile(), options.profile_tokens))
     relevant: list[Memory] = []
     if options.recall_tokens and (store.any_outside(run.thread) or len(profile) < len(store.profile())):
-        from memory.finder import finder_for
+        from memory.retriever import finder_for
 
         seen = {gist(memory.text) for memory in profile} | {gist(run.goal)}
         for memory in finder_for(settings, store).relevant(run.goal, outside=run.thread):

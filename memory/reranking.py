@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from memory.periods import periods
+from memory.date_ranges import periods
+from memory.search.bm25 import Floats
 from memory.search.index import Evidence, Index
 from memory.search.text import UNSPACED, terms
-from memory.search.words import Floats
 from memory.store import Cue
 
 DAY = 86_400

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from enum import IntFlag, auto
 from typing import Any
 
-from ledger.book import Ledger
-from ledger.contents import storable
-from ledger.memories import Memories
+from ledger.ledger import Ledger
+from ledger.tables.contents import storable
+from ledger.tables.memories import Memories
 from memory.search.text import content_key, fold
+from state.config.secrets import redact
+from state.config.settings import fingerprint
 from state.memories import Memory
 from state.runs import Event
-from state.secrets import redact
-from state.settings import fingerprint
 
 RECEIPTS = "\nReceipts: "
 """What parts an episode's own words from what code rendered."""

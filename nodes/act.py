@@ -3,7 +3,7 @@
 from nodes.services import Services
 from state.graph import State, Update
 from state.runs import Run
-from tools.executor import Executor
+from tools.execution.executor import Executor
 
 
 def act(state: State, run: Run, services: Services) -> Update:

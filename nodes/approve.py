@@ -4,13 +4,13 @@ from typing import Any
 
 from langgraph.types import interrupt
 
-from nodes.family import only_waits
+from nodes.run.subagents import only_waits
 from nodes.services import Services
 from state.actions import Action, ActionStatus
 from state.graph import State, Update
 from state.report import Approval
 from state.runs import Run, RunStatus
-from tools.cautions import with_cautions
+from tools.approvals.cautions import with_cautions
 
 MOST_SHOWN = 20
 PREVIEW_LENGTH = 4000

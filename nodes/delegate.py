@@ -9,11 +9,11 @@ from nodes.services import Services
 from state.actions import Action, ActionStatus, Result
 from state.errors import DeskhandError
 from state.graph import State, Update
+from state.progress import Watcher, watcher, watching
 from state.runs import Run, RunStatus
-from state.watch import Watcher, watcher, watching
-from tools.delegation import Errand, child_id
-from tools.ordering import cancel_dependants
-from tools.shaping import digest
+from tools.builtin.delegate import Errand, child_id
+from tools.execution.call_order import cancel_dependants
+from tools.execution.result_filter import digest
 
 _THREADS = UUID("0b6f6a3e-2f0c-4a57-8f0d-6e1b7c9a4d22")
 

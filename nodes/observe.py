@@ -1,8 +1,8 @@
 """Takes in the results: digests and what waits go in state, and a loop or a spent budget stops the run."""
 
 from nodes.approve import first_waiting
-from nodes.remembering import remember
-from nodes.report import for_state, report
+from nodes.run.report import for_state, report
+from nodes.run.save_memories import remember
 from nodes.services import Services
 from state.actions import RAN
 from state.graph import State, Update

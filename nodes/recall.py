@@ -3,13 +3,13 @@
 from langchain_core.messages import HumanMessage
 from pydantic import ValidationError
 
-from nodes.intake import open_run
+from nodes.run.start import open_run
 from nodes.services import Services
+from state.config.settings import fingerprint
 from state.errors import NotAllowedError, UsageError
 from state.graph import State, Update
-from state.problems import explain
 from state.runs import RUN_ID_LENGTH, Job, Request, Run
-from state.settings import fingerprint
+from state.text.validation_errors import explain
 
 
 def enter(state: State, services: Services, thread: str, task: str) -> Run:

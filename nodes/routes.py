@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from nodes.family import delegations_to_push
+from nodes.run.subagents import delegations_to_push
 from nodes.services import Services
 from state.actions import ActionStatus
 from state.runs import Run
-from tools.ordering import has_work
+from tools.execution.call_order import has_work
 
 
 def next_move(run: Run, services: Services) -> Literal["act", "approve", "delegate", "plan", "summarise"]:

@@ -1,17 +1,17 @@
 """What the nodes are bound to when the graph is built. None of it travels in state or context."""
 
-from ledger.book import Ledger
+from ledger.ledger import Ledger
 from nodes.planner import Planner
+from state.config.settings import Settings
 from state.errors import NotAllowedError
 from state.runs import Run
-from state.settings import Settings
+from tools.approvals.after_restore import question_open_calls_if_restored
 from tools.contract import Context
-from tools.restored import question_open_calls_if_restored
-from tools.toolbox import StandIn, Toolbox
+from tools.toolbox import StubFactory, Toolbox
 
 
 class Services:
-    def __init__(self, settings: Settings, stand_in: StandIn | None = None) -> None:
+    def __init__(self, settings: Settings, stand_in: StubFactory | None = None) -> None:
         self.settings = settings
         self._stand_in = stand_in
         self.ledger = Ledger(settings)
@@ -43,13 +43,13 @@ class Services:
 
     def planner(self, run: Run) -> Planner:
         if run.job and run.job.name == "tidy":
-            from nodes.tidy.playbook import Tidy
+            from nodes.playbooks.tidy.playbook import Tidy
 
             return Tidy(self.ledger, run)
         if run.job:
-            from nodes.organize.playbook import Organize
+            from nodes.playbooks.organize.playbook import Organize
 
             return Organize(self.ledger, run)
-        from nodes.model.attended import AttendedPlanner
+        from nodes.model.handover import HandoverPlanner
 
-        return AttendedPlanner(run, self.toolbox(run), self.settings.required_model(run.desk))
+        return HandoverPlanner(run, self.toolbox(run), self.settings.required_model(run.desk))

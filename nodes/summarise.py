@@ -2,8 +2,8 @@
 
 from langchain_core.messages import AIMessage
 
-from nodes.remembering import remember
-from nodes.report import for_state, report
+from nodes.run.report import for_state, report
+from nodes.run.save_memories import remember
 from nodes.services import Services
 from state.graph import State, Update
 from state.runs import Run, reply_id

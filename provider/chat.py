@@ -7,17 +7,17 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from provider.callbacks import Callbacks
 from provider.endpoint import Endpoint, Refused
 from provider.errors import ProviderError, UnusableReply
 from provider.failures import redact_values, silent_truncation
-from provider.live_text import LiveText
-from provider.mending import mend_json
 from provider.messages import Json, Message, Reply, ToolSpec, compact_json, estimate_tokens
 from provider.quirks import quirks_of, remember
-from provider.reading import read_reply
+from provider.replies.parse_reply import read_reply
+from provider.replies.repair_calls import repaired_json
+from provider.replies.stream_filter import StreamFilter
+from provider.replies.text_tool_calls import THINK_END, THINK_START
 from provider.request import build_request, prompt, with_instruction
-from provider.watchers import Watchers
-from provider.written_calls import THINK_END, THINK_START
 from state.model import ModelSettings, Usage
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -42,14 +42,14 @@ class Chat:
         message_id: str | None = None,
     ) -> Reply:
         """One turn. `quiet` keeps it out of LangGraph's `messages` stream, as for a summary."""
-        watchers = Watchers(self.settings.model, messages, tools, quiet, message_id)
+        watchers = Callbacks(self.settings.model, messages, tools, quiet, message_id)
         listeners = [listen for listen in (on_text, watchers.text if watchers.want_text else None) if listen]
 
         def show(piece: str) -> None:
             for listen in listeners:
                 listen(piece)
 
-        live, endpoint = LiveText(show), Endpoint(self.settings, deadline)
+        live, endpoint = StreamFilter(show), Endpoint(self.settings, deadline)
         try:
             raw = endpoint.patiently(lambda: self._exchange(endpoint, messages, tools, live, stream=bool(listeners)))
             reply = self._read(raw, messages, tools)
@@ -84,7 +84,12 @@ class Chat:
             raise
 
     def _exchange(
-        self, endpoint: Endpoint, messages: Sequence[Message], tools: Sequence[ToolSpec], live: LiveText, stream: bool
+        self,
+        endpoint: Endpoint,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        live: StreamFilter,
+        stream: bool,
     ) -> Json:
         """Send the request, reshaping it for as long as each refusal teaches something new."""
         tried = [quirks_of(self.settings)]
@@ -134,7 +139,7 @@ def _json_in(text: str) -> str:
     if not found:
         raise ValueError("there is no JSON in it")
     # What follows may be the start of a further item that was cut off.
-    return compact_json(mend_json(found[1] + ("," if text[found.end() :].lstrip().startswith(",") else "")))
+    return compact_json(repaired_json(found[1] + ("," if text[found.end() :].lstrip().startswith(",") else "")))
 
 
 def _faults(error: ValueError) -> str:

@@ -16,7 +16,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type
 from provider.errors import DeadlineReached, EndpointError, ProviderError
 from provider.failures import Transient, complaint_in, explain, redact
 from provider.messages import Json, compact_json
-from provider.response import assemble
+from provider.replies.response import assemble
 from state.model import ModelSettings
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from pathlib import Path
 from provider.messages import Json, Message, ToolCall, ToolSpec, compact_json
 from provider.quirks import Quirks
 from state.model import ModelSettings
-from state.prompts import read_prompt
+from state.text.prompts import read_prompt
 
 # Google's stand-in for a call that Gemini did not sign, such as one made by another model.
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}

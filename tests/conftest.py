@@ -4,7 +4,7 @@ import pytest
 
 from deskhand.environment import prepare_process
 from evals.scripted import ScriptedEndpoint
-from librarian import writers
+from librarian.files import writers
 from tests.support import postgres
 from tests.support.desk import Desk
 

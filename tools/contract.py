@@ -8,12 +8,12 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from ledger.book import Ledger
+from ledger.ledger import Ledger
 from state.actions import Arguments, Kind, Result
+from state.config.settings import Settings
 from state.errors import DeskhandError
-from state.problems import explain
 from state.runs import Run
-from state.settings import Settings
+from state.text.validation_errors import explain
 
 
 class OutcomeUnknownError(DeskhandError):

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from librarian.disk import as_text
+from librarian.files.disk import as_text
 from state.actions import Action, ActionStatus, Call, Kind, Level, Option, Stage, action_id
+from state.config.settings import fingerprint
 from state.errors import DeskhandError
-from state.settings import fingerprint
-from state.watch import watcher
-from tools.cautions import removal_warning, restore_warning
-from tools.conditions import PolicyUncheckedError, rule_on
+from state.progress import watcher
+from tools.approvals.cautions import removal_warning, restore_warning
+from tools.approvals.dedupe import once_a_series, proposal_key, twin_key, without_repeats
+from tools.approvals.rivals import own, rivals_of
+from tools.builtin.delegate import disagreement
 from tools.contract import InvalidCallError, Prepared
-from tools.delegation import disagreement
-from tools.outbound import reason_to_check
-from tools.policy import Ruling, check_may_ask, reason_to_wait, ruling_of
-from tools.provenance import check_identifiers
-from tools.repeats import once_a_series, proposal_key, twin_key, without_repeats
-from tools.rivals import own, rivals_of
+from tools.policy.egress import reason_to_check
+from tools.policy.permissions import Ruling, check_may_ask, reason_to_wait, ruling_of
+from tools.policy.provenance import check_identifiers
+from tools.policy.rules import PolicyUncheckedError, rule_on
 from tools.toolbox import Entry, Toolbox
 
 Status = ActionStatus

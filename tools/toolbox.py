@@ -7,32 +7,32 @@ from typing import Any
 
 from provider.messages import ToolSpec
 from state.actions import Level
-from state.desks import Desk, ToolPolicy
-from state.problems import suggest
+from state.config.desks import Desk, ToolPolicy
+from state.config.sources import GroupSource
 from state.runs import Person
-from state.sources import GroupSource
-from tools.access import policy_for
-from tools.ask import AskUser
-from tools.binding import Bound
+from state.text.validation_errors import suggest
 from tools.builtin import builtin_tools
+from tools.builtin.ask_user import AskUser
+from tools.builtin.delegate import Delegate
+from tools.builtin.handover import HandOver
+from tools.builtin.memory import memory_tools
+from tools.builtin.read_result import ReadResult
+from tools.builtin.withdraw_call import WithdrawCall
 from tools.contract import Context, InvalidCallError, Tool
-from tools.delegation import Delegate
-from tools.expressions import ExpressionError, values_of
-from tools.handover import HandOver
-from tools.memory import memory_tools
-from tools.offering import LARGE_DESK, FindTools, Offering
-from tools.policy_checks import check_policies
-from tools.results import ReadResult
+from tools.policy.bound_arguments import Bound
+from tools.policy.cel import ExpressionError, values_of
+from tools.policy.desk_access import policy_for
+from tools.policy.validate import check_policies
 from tools.schemas import compact
+from tools.selection import LARGE_DESK, FindTools, ToolSelection
 from tools.sources import load
+from tools.sources.config_location import ConfigLocation
 from tools.sources.group import Group, may_ask
-from tools.sources.place import Place
-from tools.withdraw_call import WithdrawCall
 
 MOST_NAMED = 20
 BUILT_IN = "built-in"
 # For evals: given a listed name that no source has, its policy and the built-in tool if any, the tool to use.
-StandIn = Callable[[str, ToolPolicy, Tool[Any] | None], Tool[Any]]
+StubFactory = Callable[[str, ToolPolicy, Tool[Any] | None], Tool[Any]]
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,12 @@ class Entry:
 
 
 class Toolbox:
-    def __init__(self, context: Context, stand_in: StandIn | None = None) -> None:
+    def __init__(self, context: Context, stand_in: StubFactory | None = None) -> None:
         """Raises DeskhandError if the desk is set up wrongly or a source is down, before any call is judged."""
         self.context = context
         self._stand_in = stand_in
         self.desk = context.settings.desk(context.run.desk)
-        self._place = Place(context.settings.config_path, f"desks.{context.run.desk}")
+        self._place = ConfigLocation(context.settings.config_path, f"desks.{context.run.desk}")
         written = {self._place.at(f"sources.{index}"): source for index, source in enumerate(self.desk.sources)}
         self.sources = [load(source, at) for at, source in written.items() if not isinstance(source, GroupSource)]
         self.entries = self._listed()
@@ -62,9 +62,9 @@ class Toolbox:
         hand_over = HandOver(context)
         self.entries[hand_over.name] = Entry(hand_over, ToolPolicy(level=Level.READ, approvers=hand_over.terms.roles))
         own: list[Tool[Any]] = [AskUser(), ReadResult(context), WithdrawCall(context)]
-        self.offering = Offering(self)
+        self.selection = ToolSelection(self)
         if sum(not entry.tool.internal for entry in self.entries.values()) > LARGE_DESK:
-            own.append(FindTools(self.offering))
+            own.append(FindTools(self.selection))
         if self.desk.team:
             own.append(Delegate(context, self._person))
         for tool in own:
@@ -129,7 +129,7 @@ class Toolbox:
         known = [*(name for source in self.sources for name in source.names), *shipped]
         raise place.wrong(f"there is no such tool.{suggest(name, known) or f' Some are: {_first(known)}.'}")
 
-    def _bound(self, tool: Tool[Any], policy: ToolPolicy, place: Place) -> Tool[Any]:
+    def _bound(self, tool: Tool[Any], policy: ToolPolicy, place: ConfigLocation) -> Tool[Any]:
         parameters = tool.parameters().get("properties", {})
         for name in policy.bind.keys() - parameters.keys():
             raise place.at(f"bind.{name}").wrong(f"{tool.name} has no such argument.{suggest(name, parameters)}")
@@ -138,7 +138,7 @@ class Toolbox:
         except ExpressionError as error:
             raise place.at("bind").wrong(f"{error}. It can use user and roles.") from error
 
-    def _group(self, groups: dict[Place, GroupSource]) -> None:
+    def _group(self, groups: dict[ConfigLocation, GroupSource]) -> None:
         """A member is reached only through its group, which keeps one count for its rate limit."""
         ungrouped = dict(self.entries)
         for place, source in groups.items():
@@ -160,7 +160,7 @@ def shipped_tools(context: Context, desk: Desk) -> dict[str, Tool[Any]]:
 
     shipped = {tool.name: tool for tool in [*_general_tools(context, desk), *notes_tools(context)]}
     if desk.tools.keys() - shipped.keys():
-        from tools.tidy import tidy_tools
+        from tools.notes.tidy import tidy_tools
 
         shipped |= {tool.name: tool for tool in tidy_tools(context)}
     return shipped

@@ -15,8 +15,8 @@ from deskhand.backend.stream import streamed
 from deskhand.backend.turns import Turn
 from deskhand.console.calls import HEADERS, Form, json_response, parsed, read_body
 from deskhand.console.work import Work
-from deskhand.server.guard import BACKEND, BACKEND_PATH
-from deskhand.server.refusals import BusyError, refusal
+from deskhand.server.requests.guard import BACKEND, BACKEND_PATH
+from deskhand.server.requests.http_errors import BusyError, refusal
 from graphs.service import RunService
 from state.actions import Decision
 from state.errors import DeskhandError
@@ -39,7 +39,7 @@ class Message(Form):
     desk: str | None = None
 
 
-class Words(Form):
+class Bm25Index(Form):
     text: str = ""
     keep_both: bool = False
 
@@ -51,7 +51,7 @@ def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
 
 
 def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _Rest:
-    words = parsed(Words, body)
+    words = parsed(Bm25Index, body)
     decision = Decision(action=action, approve=approve, message=words.text, keep_both=words.keep_both)
     run = conversation.record(decision)
     return _Rest(partial(conversation.carry_on, run), decided_run=run)

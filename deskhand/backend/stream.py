@@ -9,10 +9,10 @@ from contextlib import suppress
 from pydantic_core import to_json
 
 from deskhand.backend.turns import Turn
+from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.progress import Watcher, watching
 from state.report import Receipt
-from state.secrets import redact
-from state.watch import Watcher, watching
 
 KEEP_ALIVE_SECONDS = 15
 

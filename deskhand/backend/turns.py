@@ -5,11 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ledger.book import Ledger
+from ledger.ledger import Ledger
 from state.actions import RAN, Action, ActionStatus, Arguments, Kind
 from state.report import moment
 from state.runs import Run, RunStatus
-from tools.cautions import with_cautions
+from tools.approvals.cautions import with_cautions
 
 Status = ActionStatus
 _CLOSED = (Status.REJECTED, Status.WITHDRAWN, Status.EXPIRED, Status.CANCELLED)

@@ -5,26 +5,11 @@ from collections.abc import Callable
 
 import typer
 
-from deskhand.cli import (
-    backups,
-    cluster,
-    decide,
-    desks,
-    doctor,
-    evals,
-    goals,
-    memory,
-    notes,
-    records,
-    search,
-    serve,
-    setup,
-    staff,
-    tidy,
-    tools,
-    users,
-)
-from deskhand.cli.terminal import print_json, say
+from deskhand.cli.admin import backups, cluster, desks, doctor, init, serve, tools, users
+from deskhand.cli.evals import commands as evals
+from deskhand.cli.notes import organize, search, tidy
+from deskhand.cli.output.terminal import print_json, say
+from deskhand.cli.runs import decide, goals, memory, records, staff
 from deskhand.environment import prepare_process
 from state.errors import DeskhandError, UsageError
 
@@ -48,8 +33,8 @@ def _group(name: str, purpose: str, commands: dict[str, Callable[..., None]]) ->
     app.add_typer(group, name=name, rich_help_panel="Find and remember")
 
 
-_panel("Start", setup.init, notes.demo, doctor.doctor)
-_panel("Work", notes.organize, tidy.tidy, goals.run, goals.chat)
+_panel("Start", init.init, organize.demo, doctor.doctor)
+_panel("Work", organize.organize, tidy.tidy, goals.run, goals.chat)
 _panel("Decide", decide.approvals, decide.approve, decide.reject, decide.resume, decide.undo)
 _panel("Staff", staff.take_over, staff.say, staff.hand_back)
 _panel("Look back", records.runs, records.trace, records.audit, records.prune)
@@ -77,8 +62,8 @@ def main() -> None:
     except DeskhandError as error:
         message, code = str(error), 2 if isinstance(error, UsageError) else 1
     except Exception as error:
-        from ledger.storage_errors import storage_error
-        from state.settings import find_home
+        from ledger.maintenance.storage_errors import storage_error
+        from state.config.settings import find_home
 
         if (fault := storage_error(error, find_home())) is None:
             raise

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskhand.cli.terminal import Showing, can_ask, print_json, progress_bars, say
+from deskhand.cli.output.terminal import Showing, can_ask, print_json, progress_bars, say
 
 if TYPE_CHECKING:
     from state.report import Report
@@ -25,8 +25,8 @@ def most_listed(limit: int | None, as_json: bool) -> int | None:
 class Session:
     def __init__(self, as_json: bool = False, user: str | None = None) -> None:
         from graphs.service import RunService
+        from state.config.settings import Settings
         from state.runs import OWNER
-        from state.settings import Settings
 
         self.settings = Settings.load()
         self.service = RunService(self.settings)
@@ -50,7 +50,7 @@ class Session:
             raise typer.Exit(1)
 
     def settle(self, report: "Report", showing: Showing = progress_bars) -> "Report":
-        from deskhand.cli.review import Review
+        from deskhand.cli.runs.review import Review
 
         review = Review(self.service, self.person, showing)
         # What an earlier run left waiting is listed in the report, but not asked a second time.
@@ -59,8 +59,8 @@ class Session:
         return report
 
     def show(self, reports: Sequence["Report"]) -> None:
-        from deskhand.cli.memory import say_learned
-        from deskhand.cli.views import show_report
+        from deskhand.cli.output.reports import show_report
+        from deskhand.cli.runs.memory import say_learned
 
         if self.as_json:
             print_json(reports[0] if len(reports) == 1 else reports)

@@ -19,16 +19,16 @@ from deskhand.cluster.identity import auth
 from deskhand.cluster.ordering import run_each_thread_in_order
 from deskhand.cluster.work import QueuedWork
 from deskhand.console.app import console_routes, is_console, is_page
-from deskhand.server.guard import Guard
 from deskhand.server.home import Home, HomeCheck
-from deskhand.server.outside import Outside
-from deskhand.server.routes import OpenRoutes
-from deskhand.server.shared import service
-from deskhand.server.tokens import Tokens
+from deskhand.server.requests.guard import Guard
+from deskhand.server.requests.open_routes import OpenRoutes
+from deskhand.server.requests.public_access import PublicAccess
+from deskhand.server.requests.tokens import Tokens
+from deskhand.server.service import service
 from deskhand.server.welcome import console_link
-from graphs.indexing import upkeep_in_background
-from graphs.notifying.courier import notifying_in_background
+from deskhand.services.indexing import upkeep_in_background
 from state.errors import DeskhandError
+from tools.notifications.notifier import notifying_in_background
 
 SPARE_THREADS = 8
 
@@ -63,7 +63,7 @@ def instance(url: str) -> Starlette:
         middleware=[
             Middleware(HomeCheck, Home(service().settings)),
             Middleware(
-                Guard, tokens, Outside(service().settings), is_public=lambda path: path == "/ok" or is_page(path)
+                Guard, tokens, PublicAccess(service().settings), is_public=lambda path: path == "/ok" or is_page(path)
             ),
             Middleware(OpenRoutes, is_console, rows),
         ],

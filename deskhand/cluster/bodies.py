@@ -7,12 +7,12 @@ from aegra_api.models import RunCreate
 from aegra_api.utils.assistants import resolve_assistant_id
 from pydantic import BaseModel, ValidationError
 
-from deskhand.server.admission import admit_run
 from deskhand.server.graph import NO_STATE_WRITES
-from deskhand.server.shared import GRAPH, service
+from deskhand.server.requests.validate_run import admit_run
+from deskhand.server.service import GRAPH, service
 from state.errors import NotAllowedError, NotFoundError, UsageError
-from state.problems import explain
 from state.runs import Person
+from state.text.validation_errors import explain
 
 M = TypeVar("M", bound=BaseModel)
 Json = dict[str, Any]

@@ -10,12 +10,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from deskhand.cluster.bodies import admitted_labels, admitted_run, admitted_thread
 from deskhand.cluster.identity import act_as
-from deskhand.server.admission import check_may_delete
-from deskhand.server.guard import PERSON
-from deskhand.server.inputs import owner_of
-from deskhand.server.refusals import refusal
-from deskhand.server.routes import canonical_uuid, replaying
-from deskhand.server.shared import service
+from deskhand.server.requests.guard import PERSON
+from deskhand.server.requests.http_errors import refusal
+from deskhand.server.requests.inputs import owner_of
+from deskhand.server.requests.open_routes import canonical_uuid, replaying
+from deskhand.server.requests.validate_run import check_may_delete
+from deskhand.server.service import service
 from state.errors import DeskhandError
 from state.runs import Person
 

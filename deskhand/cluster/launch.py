@@ -7,10 +7,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from deskhand.server.launch import enter_server_folder, listen
-from state.addresses import DATABASE, EXAMPLES, REDIS
+from state.config.secrets import redact
+from state.config.service_urls import DATABASE, EXAMPLES, REDIS
+from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
-from state.secrets import redact
-from state.settings import Settings
 
 # Aegra's own settings. The environment wins over these.
 _DEFAULTS = {

@@ -5,9 +5,9 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from starlette.concurrency import run_in_threadpool
 
-from deskhand.server.routes import MOST_LISTED
-from deskhand.server.shared import GRAPH, service
-from ledger.people import ThreadSummary
+from deskhand.server.requests.open_routes import MOST_LISTED
+from deskhand.server.service import GRAPH, service
+from ledger.tables.people import ThreadSummary
 from state.report import moment
 from state.runs import Person
 

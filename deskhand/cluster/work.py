@@ -12,11 +12,11 @@ from anyio import from_thread
 from sqlalchemy import select
 
 from deskhand.console.work import Work
-from deskhand.server.admission import NO_INPUT
-from deskhand.server.shared import GRAPH
-from nodes.intake import open_run
+from deskhand.server.requests.validate_run import NO_INPUT
+from deskhand.server.service import GRAPH
+from nodes.run.start import open_run
+from state.config.secrets import redact
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
-from state.secrets import redact
 
 
 class QueuedWork(Work):

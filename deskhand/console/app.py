@@ -15,12 +15,12 @@ from deskhand.backend.routes import backend_routes
 from deskhand.console import approvals, audit, memories, overview, runs, staff, traces, viewer
 from deskhand.console.calls import Console, Handler, api_route
 from deskhand.console.work import Work
-from deskhand.server.guard import BACKEND_PATH, Guard
 from deskhand.server.home import Home, HomeCheck
-from deskhand.server.outside import Outside
-from deskhand.server.tokens import Tokens
-from graphs.notifying.courier import notifying_in_background
+from deskhand.server.requests.guard import BACKEND_PATH, Guard
+from deskhand.server.requests.public_access import PublicAccess
+from deskhand.server.requests.tokens import Tokens
 from graphs.service import RunService
+from tools.notifications.notifier import notifying_in_background
 
 API: list[tuple[str, str, Handler]] = [
     ("GET", "/me", viewer.me),
@@ -100,7 +100,7 @@ def console_app(service: RunService, url: str | None = None) -> Starlette:
     settings, work = service.settings, Work(service)
     middleware = [
         Middleware(HomeCheck, Home(settings)),
-        Middleware(Guard, Tokens(settings.home, service.ledger), Outside(settings), is_page),
+        Middleware(Guard, Tokens(settings.home, service.ledger), PublicAccess(settings), is_page),
     ]
     app = Starlette(routes=console_routes(service, work), middleware=middleware, lifespan=lifespan)
     app.state.queue = work.queue

@@ -7,17 +7,17 @@ from typing import Any
 from pydantic import Field
 
 from deskhand.console.calls import Call, Console, Form
-from graphs.origins import Origins
+from deskhand.services.argument_sources import ArgumentSources
 from graphs.service import concerns
 from librarian.note import parse_note
 from state.actions import Action, Decision
 from state.errors import DeskhandError, NotFoundError
 from state.report import Approval, moment
 from state.runs import Run
-from state.text import clip
-from tools.access import missing_roles
-from tools.cautions import with_cautions
-from tools.policy import may_approve, may_withdraw, sees_staff_notes
+from state.text.clip import clip
+from tools.approvals.cautions import with_cautions
+from tools.policy.desk_access import missing_roles
+from tools.policy.permissions import may_approve, may_withdraw, sees_staff_notes
 
 MOST_LISTED = 1000
 LARGEST_NOTE = 1_000_000
@@ -43,7 +43,7 @@ def listing(console: Console, call: Call) -> object:
 def detail(console: Console, call: Call) -> object:
     action, run = _visible(console, call, call.path["action"])
     action = with_cautions(console.ledger, run, action)
-    origins, entries = Origins(console.ledger, run, action), console.service.services.toolbox(run).entries
+    origins, entries = ArgumentSources(console.ledger, run, action), console.service.services.toolbox(run).entries
     hidden = None if call.person.may_see(run.user) else {"quote", "action"}
     options = [
         option.model_dump(include={"tool", "args", "label", "preview"})

@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import Field
 
 from deskhand.console.calls import Call, Console, Form, download
-from graphs.history import Entry, entries_of
+from deskhand.services.trace import Entry, entries_of
 from state.runs import Event
 
 PAGE = 40

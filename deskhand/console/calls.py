@@ -14,14 +14,14 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from deskhand.console.work import Work
-from deskhand.server.guard import PERSON
-from deskhand.server.refusals import refusal
+from deskhand.server.requests.guard import PERSON
+from deskhand.server.requests.http_errors import refusal
 from graphs.service import RunService
-from ledger.listings import Listings
-from ledger.tallies import Tallies
+from ledger.queries.listings import Listings
+from ledger.queries.stats import Stats
 from state.errors import DeskhandError, NotAllowedError, UsageError
-from state.problems import explain
 from state.runs import Person, Run
+from state.text.validation_errors import explain
 
 LONGEST_BODY = 2_000_000
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -41,7 +41,7 @@ class Console:
         self.service = service
         self.ledger = service.ledger
         self.listings = Listings(service.ledger)
-        self.tallies = Tallies(service.ledger.database)
+        self.tallies = Stats(service.ledger.database)
         self.work = work
 
 

@@ -22,11 +22,11 @@ class One(Form):
     id: str = Field(min_length=1)
 
 
-class Words(Form):
+class Bm25Index(Form):
     text: str
 
 
-class Correction(One, Words):
+class Correction(One, Bm25Index):
     pass
 
 
@@ -55,7 +55,7 @@ def why(console: Console, call: Call) -> object:
 
 
 def add(console: Console, call: Call) -> object:
-    return _memory(console, call).add(call.body(Words).text)
+    return _memory(console, call).add(call.body(Bm25Index).text)
 
 
 def confirm(console: Console, call: Call) -> object:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pydantic import Field
 
 from deskhand.console.calls import Call, Console, Form
-from ledger.tallies import LAST_STEP, MOST_DAYS, WAITS, Key
+from ledger.queries.stats import LAST_STEP, MOST_DAYS, WAITS, Key
 
 
 class Period(Form):

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from deskhand.console.calls import Call, Console, Form, Queued
-from deskhand.server.inputs import check_request, owner_of
+from deskhand.server.requests.inputs import check_request, owner_of
 from graphs.service import thread_id
-from nodes.report import report
+from nodes.run.report import report
 from state.actions import RAN, ActionStatus
 from state.errors import DeskhandError
 from state.report import Receipt, RunSummary
@@ -123,7 +123,7 @@ def undo(console: Console, call: Call) -> object:
 
 
 def make_case(console: Console, call: Call) -> object:
-    from evals.capture import capture
+    from evals.record.capture import capture
 
     call.body(Form)
     return capture(console.service, call.person, call.path["run"])

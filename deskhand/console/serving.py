@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from deskhand.console.app import console_app
 from deskhand.server.http_server import HttpServer
 from deskhand.server.launch import HOST, listen
-from graphs.indexing import upkeep_in_background
+from deskhand.services.indexing import upkeep_in_background
 from graphs.service import RunService
 
 

@@ -6,18 +6,18 @@ from typing import Any
 
 from deskhand.console.calls import Call, Console, Form, Queued
 from deskhand.console.runs import MOST_TURNS, turn
-from graphs.staff import Staff
-from nodes.family import staff_holder
+from deskhand.services.handover import Staff
+from nodes.run.subagents import staff_holder
 from state.actions import ActionStatus
 from state.errors import NotFoundError
 from state.report import moment
 from state.runs import Run
-from tools.policy import sees_staff_notes
+from tools.policy.permissions import sees_staff_notes
 
 MOST_THREADS = 100
 
 
-class Words(Form):
+class Bm25Index(Form):
     text: str
 
 
@@ -59,7 +59,7 @@ def take_over(console: Console, call: Call) -> object:
 
 
 def say(console: Console, call: Call) -> object:
-    return _queued(console, call, partial(_staff(console, call).say, call.body(Words).text))
+    return _queued(console, call, partial(_staff(console, call).say, call.body(Bm25Index).text))
 
 
 def hand_back(console: Console, call: Call) -> object:

@@ -5,9 +5,9 @@ from typing import Any
 from pydantic import Field
 
 from deskhand.console.calls import Call, Console, Form, download
-from graphs.history import entries_of, json_lines, model_call, without_staff_reason
-from graphs.origins import Origins
-from nodes.report import report
+from deskhand.services.argument_sources import ArgumentSources
+from deskhand.services.trace import entries_of, json_lines, model_call, without_staff_reason
+from nodes.run.report import report
 from state.actions import Action
 from state.errors import NotFoundError
 from state.report import moment
@@ -20,7 +20,7 @@ LINE = 160
 LARGEST = 2**31
 
 
-class Place(Form):
+class ConfigLocation(Form):
     offset: int = Field(default=0, ge=0, lt=LARGEST)
     step: int | None = Field(default=None, ge=0, lt=LARGEST)
     action: str | None = None
@@ -32,7 +32,7 @@ class Subject(Form):
 
 
 def page(console: Console, call: Call) -> object:
-    run, place = call.run(console), call.query(Place)
+    run, place = call.run(console), call.query(ConfigLocation)
     offset = place.offset
     if place.action:
         found = console.listings.offset_of(run.id, action=place.action)
@@ -96,5 +96,5 @@ def _story(console: Console, run: Run, action: Action, reason: str | None) -> di
         **action.call.model_dump(include={"tool", "args", "preview"}),
         "reason": None if action.why else reason,
         "decided_at": action.decided_at and moment(action.decided_at),
-        "origins": Origins(console.ledger, run, action).of(action.call.args),
+        "origins": ArgumentSources(console.ledger, run, action).of(action.call.args),
     }

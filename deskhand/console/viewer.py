@@ -5,10 +5,10 @@ from uuid import uuid4
 from deskhand.console.approvals import waiting_count
 from deskhand.console.calls import Call, Console
 from deskhand.console.staff import staffed_desks
-from nodes.intake import choose_desk
+from nodes.run.start import choose_desk
+from state.config.settings import Settings
 from state.errors import DeskhandError
 from state.runs import NOTES_DESK
-from state.settings import Settings
 
 
 def me(console: Console, call: Call) -> object:

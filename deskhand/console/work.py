@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 from deskhand.server.queue import TurnQueue
-from deskhand.server.refusals import UnavailableError
+from deskhand.server.requests.http_errors import UnavailableError
 from graphs.service import RunService
+from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.progress import Watcher, watching
 from state.report import Receipt
 from state.runs import Person, Request, Run
-from state.secrets import redact
-from state.watch import Watcher, watching
 
 
 class Live(Watcher):

@@ -10,23 +10,23 @@ from starlette.middleware import Middleware
 
 from deskhand.console.app import console_routes, is_console, is_page
 from deskhand.console.work import Work
-from deskhand.server import rows
+from deskhand.server import thread_rows
 from deskhand.server.dev_queue import look_past_busy_threads
-from deskhand.server.guard import Guard
 from deskhand.server.home import Home, HomeCheck
 from deskhand.server.launch import raise_file_limit
-from deskhand.server.outside import Outside
-from deskhand.server.routes import OpenRoutes
-from deskhand.server.shared import service
-from deskhand.server.tokens import Tokens
+from deskhand.server.requests.guard import Guard
+from deskhand.server.requests.open_routes import OpenRoutes
+from deskhand.server.requests.public_access import PublicAccess
+from deskhand.server.requests.tokens import Tokens
+from deskhand.server.service import service
 from deskhand.server.welcome import welcome
-from graphs.indexing import upkeep_in_background
-from graphs.notifying.courier import notifying_in_background
+from deskhand.services.indexing import upkeep_in_background
+from tools.notifications.notifier import notifying_in_background
 
 tokens = Tokens(service().settings.home, service().ledger)
 greeting = welcome(os.environ["LANGGRAPH_API_URL"], tokens.owners())
 service().graph  # noqa: B018  # Built now: it opens files, which the server forbids once it runs.
-rows.keep_in_memory_only()
+thread_rows.keep_in_memory_only()
 look_past_busy_threads()
 raise_file_limit()
 logging.getLogger().setLevel(os.environ.get("LOG_LEVEL", "WARNING").upper())  # INFO would bury the welcome.
@@ -47,11 +47,11 @@ app = Starlette(
         Middleware(
             Guard,
             tokens,
-            Outside(service().settings),
+            PublicAccess(service().settings),
             is_public=lambda path: path == "/ok" or is_page(path),
             is_for_studio=lambda path: not is_console(path),
         ),
-        Middleware(OpenRoutes, is_console, rows),
+        Middleware(OpenRoutes, is_console, thread_rows),
     ],
     lifespan=lifespan,
 )

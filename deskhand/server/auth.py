@@ -7,11 +7,11 @@ from langgraph_sdk import Auth
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Scope
 
-from deskhand.server.admission import admit_run, check_may_delete
-from deskhand.server.guard import HOW_TO_GET_IN, PERSON
-from deskhand.server.inputs import owner_of
-from deskhand.server.refusals import told_to_the_client
-from deskhand.server.shared import GRAPH, service
+from deskhand.server.requests.guard import HOW_TO_GET_IN, PERSON
+from deskhand.server.requests.http_errors import told_to_the_client
+from deskhand.server.requests.inputs import owner_of
+from deskhand.server.requests.validate_run import admit_run, check_may_delete
+from deskhand.server.service import GRAPH, service
 from graphs.service import RunService
 from state.runs import Person
 

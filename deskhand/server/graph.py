@@ -10,8 +10,8 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph_sdk.runtime import ServerRuntime
 
-from deskhand.server.refusals import told_to_the_client
-from deskhand.server.shared import service
+from deskhand.server.requests.http_errors import told_to_the_client
+from deskhand.server.service import service
 from graphs.agent import Graph
 from graphs.checkpoints import open_async_saver
 from state.errors import NotAllowedError

@@ -5,11 +5,11 @@ import logging
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from deskhand.server.refusals import UnavailableError, refusal
+from deskhand.server.requests.http_errors import UnavailableError, refusal
 from ledger.database import LEDGER, PAIRING
-from ledger.sqlite_files import flush_wal
-from ledger.storage_errors import storage_error
-from state.settings import Settings
+from ledger.maintenance.sqlite_files import flush_wal
+from ledger.maintenance.storage_errors import storage_error
+from state.config.settings import Settings
 
 GONE = "This server's home or ledger has been deleted, moved or replaced. Put it back, and restart the server."
 

@@ -6,8 +6,8 @@ import socket
 import sys
 from typing import Any
 
+from state.config.settings import Settings
 from state.errors import DeskhandError
-from state.settings import Settings
 
 HOST = "127.0.0.1"
 JOBS = 4  # Fewer than the smallest pool that the server runs nodes on.

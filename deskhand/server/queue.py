@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from deskhand.server.refusals import BusyError, UnavailableError
-from state.reach import TurnLimits
+from deskhand.server.requests.http_errors import BusyError, UnavailableError
+from state.config.channels import TurnLimits
 
 T = TypeVar("T")
 NOT_STARTED = "The server is stopping, and did not start this request. Send it again when the server is back."

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from deskhand.server.guard import STUDIO_SETTING, studio_is_admitted
+from deskhand.server.requests.guard import STUDIO_SETTING, studio_is_admitted
 
 SNIPPET = """\
 from langgraph_sdk import get_sync_client

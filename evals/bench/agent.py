@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evals.bench.agent_subjects import SUBJECTS
-from evals.bench.children import clean_environment
+from evals.bench.support.processes import clean_environment
 from evals.scripted import ScriptedEndpoint, calls, says
 from provider.messages import Json
 

@@ -41,8 +41,8 @@ def read_page(number: int) -> str:
 
 def deskhand(url: str, folder: Path) -> Callable[[], object]:
     from graphs.service import RunService
+    from state.config.settings import Settings
     from state.runs import OWNER, Request
-    from state.settings import Settings
 
     tools = "from evals.bench import agent_subjects\nfrom langchain_core.tools import tool\n"
     (folder / "log.py").write_text(f"{tools}read_page = tool(agent_subjects.read_page)\n")

@@ -13,15 +13,15 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
-from evals.bench.children import DESKHAND
-from evals.bench.homes import Served, build
-from evals.bench.libraries import Library
+from evals.bench.support.homes import Served, build
+from evals.bench.support.libraries import Library
+from evals.bench.support.processes import DESKHAND
 from evals.scripted import ScriptedEndpoint, Turn, calls, says
 from graphs.memory import MemoryService
 from graphs.service import RunService
 from provider.messages import Json
+from state.config.settings import Settings
 from state.runs import OWNER, Job, Request
-from state.settings import Settings
 
 YARDSTICK = [sys.executable, "-c", "import langgraph.graph"]
 HELP_LIMIT = 0.5

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from evals.bench.homes import Served, build
+from evals.bench.support.homes import Served, build
 from evals.scripted import ScriptedEndpoint
 
 REPEATS = 15

@@ -19,13 +19,13 @@ from unittest.mock import patch
 import chromadb
 import numpy as np
 
-from evals.scripted_embeddings import ScriptedEmbeddings
+from evals.fakes.embeddings import ScriptedEmbeddings
 from graphs.memory import MemoryService
-from ledger.book import Ledger
+from ledger.ledger import Ledger
 from memory.search.embedder import Embedder
-from state.config import Config, EmbeddingSettings
+from state.config.schema import Config, EmbeddingSettings
+from state.config.settings import Settings
 from state.runs import Person
-from state.settings import Settings
 
 VOCABULARY = [f"word{number}" for number in range(20_000)]
 _ZIPF = list(accumulate(1 / (rank + 10) for rank in range(len(VOCABULARY))))

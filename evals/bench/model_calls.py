@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from evals.bench.children import DESKHAND, clean_environment
 from evals.bench.note_sets import read_set, unpack
+from evals.bench.support.processes import DESKHAND, clean_environment
 from evals.scripted import MODEL, ScriptedEndpoint, Turn, says
 from provider.messages import Json, estimate_tokens
 

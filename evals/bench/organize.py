@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from evals.bench.children import DESKHAND, clean_environment
 from evals.bench.note_sets import read_set, unpack
+from evals.bench.support.processes import DESKHAND, clean_environment
 
 _DESKHAND_RUNS = 3
 

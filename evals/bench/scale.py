@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evals.bench.children import DESKHAND, clean_environment
-from evals.bench.libraries import LANGUAGES, Library
+from evals.bench.support.libraries import LANGUAGES, Library
+from evals.bench.support.processes import DESKHAND, clean_environment
 
 SMALL, MEDIUM, LARGE = 200, 2000, 20_000
 FIRST, REFIT = "first run", "one note, topics fitted again"

@@ -6,7 +6,7 @@ from evals.retail.data import Call, Records, ToolSchema
 from evals.retail.shop import Shop
 from state.actions import Arguments, Result
 from tools.contract import Attempt
-from tools.sources.kit import SchemaTool
+from tools.sources.base import SchemaTool
 
 
 class Counter:

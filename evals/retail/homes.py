@@ -12,17 +12,17 @@ from tempfile import TemporaryDirectory
 
 from langsmith import tracing_context
 
+from evals.harness.sandbox import ScratchSettings
 from evals.retail.conversation import DESK, Conversation, Played
 from evals.retail.counter import ShopTool
 from evals.retail.data import SHOP, Records
 from evals.retail.scripts import Exchange
-from evals.scratch import ScratchSettings
 from evals.scripted import ScriptedEndpoint
 from graphs.service import RunService
-from state.config import Config
+from state.config.schema import Config
+from state.config.settings import read_config
 from state.errors import UsageError
-from state.settings import read_config
-from state.watch import Watcher, watcher, watching
+from state.progress import Watcher, watcher, watching
 
 POLICY = Path(__file__).with_name("desk.yaml")
 WINDOW = 1_000_000  # A script has no reply for a request to fold its turns.

@@ -7,9 +7,9 @@ from uuid import uuid4
 
 from pydantic import BaseModel
 
-from librarian.disk import digest_of
-from librarian.front_matter import FrontMatter
+from librarian.files.disk import digest_of
 from librarian.note import MAX_NOTE_BYTES
+from librarian.text.front_matter import FrontMatter
 from state.errors import DeskhandError
 
 ATTACHED = "attachment:"

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-from librarian.changes import FileChange
+from librarian.changes.folders import ORIGINALS
+from librarian.changes.journal import FileChange
 from librarian.collection import Collection
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.plans import Placing, name_beside
-from librarian.folders import ORIGINALS
-from librarian.merging import merge
+from librarian.duplicates.merging import merge
 from librarian.note import Note, parse_note
 from state.errors import DeskhandError
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from librarian.collection import Collection
-from librarian.disk import as_path
 from librarian.documents import EXPORT, fingerprint_of, fingerprints_in, suffix_of
 from librarian.documents.drafts import Draft
+from librarian.files.disk import as_path
 from state.errors import DeskhandError
 
 

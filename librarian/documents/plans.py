@@ -5,23 +5,23 @@ from collections.abc import Callable, Mapping
 from itertools import chain, count
 from pathlib import Path
 
-from librarian.changes import Content, Edit, FileChange
+from librarian.changes.folders import ORIGINALS, SET_ASIDE
+from librarian.changes.journal import Content, Edit, FileChange
 from librarian.collection import Collection
-from librarian.disk import as_text
 from librarian.documents import FINGERPRINTS, ORIGINAL, fingerprint_of, is_export
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.imported import unimported
-from librarian.documents.markup import link
-from librarian.folders import ORIGINALS, SET_ASIDE
+from librarian.documents.readers.markup import link
+from librarian.duplicates.merging import Merged
+from librarian.files.disk import as_text
+from librarian.files.names import filing_name, portable
+from librarian.filing.destinations import free_path, topic_folder
+from librarian.filing.moves import comparison
+from librarian.filing.relocation import Move, archive_path, shortened
 from librarian.links.resolving import name_key
-from librarian.merging import Merged
-from librarian.moves import comparison
-from librarian.names import filing_name, portable
 from librarian.note import INBOX, Note, parse_note, stem_and_suffix, topic_of
-from librarian.places import free_path, topic_folder
-from librarian.relocation import Move, archive_path, shortened
 from state.errors import DeskhandError
-from state.text import clip
+from state.text.clip import clip
 
 Properties = Mapping[str, str | list[str]]
 

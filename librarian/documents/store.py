@@ -14,13 +14,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from librarian import disk
 from librarian.documents import EXPORT, FINGERPRINTS, READERS, fingerprint_of, suffix_of
 from librarian.documents.drafts import Blobs, CacheError, Conversion, Draft
 from librarian.documents.worker import Job, Limits, confine, convert
+from librarian.files import disk
 from librarian.note import Note, parse_note
 from state.errors import DeskhandError
-from state.watch import watcher
+from state.progress import watcher
 
 LIMITS = Limits()
 _FORMAT = 2  # Raised when a reader's output changes.
@@ -67,7 +67,7 @@ class Documents:
         digest, modified = disk.hash_plain_file(str(path), limit)
         if digest == disk.digest_of(b""):
             raise DeskhandError("it is empty")
-        reader = f"librarian.documents.{READERS[suffix]}"
+        reader = f"librarian.documents.readers.{READERS[suffix]}"
         key = disk.digest_of(f"{_FORMAT} {reader} {digest} {address}".encode())
         return Job(path, reader, digest, self._folder / key, modified, address)
 

@@ -8,8 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from librarian.disk import digest_of
 from librarian.documents.drafts import MAX_TEXT_BYTES, TOO_LONG, Blobs, CacheError, Conversion, Draft
+from librarian.files.disk import digest_of
 from state.errors import DeskhandError
 
 

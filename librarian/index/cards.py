@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from librarian.comparing.text import framed
-from librarian.disk import digest_of
 from librarian.documents import fingerprints_in, text_of
+from librarian.duplicates.text import framed
+from librarian.files.disk import digest_of
 from librarian.index.hashes import Array, Packed, hashes_of, phrase_hashes
 from librarian.note import INBOX, Note
-from librarian.tokens import tokens
-from librarian.words import words
+from librarian.text.tokens import tokens
+from librarian.text.words import words
 
 LAYOUT = 2
 """Raise it when the same note would get another card."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zlib import crc32
 
-from librarian.names import SETTLED_NS
+from librarian.files.names import STABLE_NS
 
 _COARSE_TICK_NS = 2_000_000_000
 _BUSY_SECONDS = 10
@@ -24,7 +24,7 @@ def stamp_from(status: os.stat_result) -> str:
     """Equal for as long as a file is unchanged. Empty while it could change again within one tick of its clock."""
     changed = max(status.st_mtime_ns, status.st_ctime_ns)
     # FAT, HFS+ and some network drives keep only whole seconds.
-    tick = SETTLED_NS if changed % 1_000_000_000 else _COARSE_TICK_NS + SETTLED_NS
+    tick = STABLE_NS if changed % 1_000_000_000 else _COARSE_TICK_NS + STABLE_NS
     if time.time_ns() - changed < tick:
         return ""
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

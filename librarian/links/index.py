@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from librarian.disk import as_native, as_text, read_plain_file
-from librarian.foreign import ForeignFolders
-from librarian.front_matter import find_front_matter
+from librarian.files.disk import as_native, as_text, read_plain_file
+from librarian.files.names import fold
+from librarian.foreign_folders import ForeignFolders
 from librarian.index.store import Store, stamp_at, stamp_from
 from librarian.links.resolving import Files, Resolver, name_key
 from librarian.links.syntax import Link, Spot, is_canvas, spots_in
-from librarian.names import fold
 from librarian.note import has_note_suffix
-from librarian.saved_text import SavedText
+from librarian.text.encoding import SavedText
+from librarian.text.front_matter import find_front_matter
 from state.errors import DeskhandError
 
 _MAX_BYTES = 50_000_000

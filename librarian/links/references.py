@@ -4,8 +4,8 @@ import re
 from itertools import count
 
 from librarian.links.syntax import DEFINITION
-from librarian.patches import spliced
-from librarian.prose import Code
+from librarian.text.prose import Code
+from librarian.text.splice import spliced
 
 _USE = re.compile(r"(?<![\\\[])\[([^\[\]\n]*+)\](?:\[([^\[\]\n]*+)\])?+(?![(\]])")
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from librarian.disk import digest_of
+from librarian.files.disk import digest_of
 from librarian.links.index import LinkIndex, holds_links
 from librarian.links.resolving import Files, Readings, Resolver, name_key
 from librarian.links.syntax import Link

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from librarian.disk import as_native
+from librarian.files.disk import as_native
+from librarian.files.names import fold
 from librarian.links.syntax import Link
-from librarian.names import fold
 
 Files = frozenset[str]
 """What a link may mean: several files where it is ambiguous, and none where it is dead."""

@@ -10,9 +10,9 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from librarian.front_matter import find_front_matter
-from librarian.patches import Splice
-from librarian.prose import Code
+from librarian.text.front_matter import find_front_matter
+from librarian.text.prose import Code
+from librarian.text.splice import Splice
 
 _WIKI = re.compile(r"(?<!\\)\[\[[ \t]*+([^\[\]|#\r\n]{1,500}?)[ \t]*+(?:#[^\[\]|\r\n]*?)??(\\?\|[^\r\n]{0,500}?)?\]\]")
 _TITLE = r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)|=\d*x\d*))?"""

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from librarian.disk import digest_of
+from librarian.files.disk import digest_of
 from librarian.note import Note
 from state.runs import TidyKind
 

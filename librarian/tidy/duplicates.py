@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from librarian.comparing.names import given_name
-from librarian.comparing.records import are_separate
-from librarian.comparing.templates import made_from
-from librarian.copies import find_copies
+from librarian.duplicates.copies import find_copies
+from librarian.duplicates.names import given_name
+from librarian.duplicates.records import are_separate
+from librarian.duplicates.templates import made_from
+from librarian.duplicates.versions import find_matches
 from librarian.index.hashes import phrase_hashes
-from librarian.matches import find_matches
 from librarian.note import Note
+from librarian.text.tokens import tokens
 from librarian.tidy import Scope, Suggestion
-from librarian.tokens import tokens
 
 _FEWEST_WORDS = 6
 _LARGEST_GROUP = 10

@@ -6,18 +6,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from librarian.blueprint import Blueprint
-from librarian.changes import Content
+from librarian.changes.builder import ChangeBuilder
+from librarian.changes.journal import Content
 from librarian.collection import Collection
-from librarian.diffs import unified_diff
+from librarian.files.names import portable
+from librarian.filing.relocation import Move
 from librarian.links.resolving import name_key
 from librarian.links.syntax import as_address
-from librarian.names import portable
 from librarian.note import Note, with_newline
-from librarian.relocation import Move
-from librarian.saved_text import SavedText
+from librarian.text.diffs import unified_diff
+from librarian.text.encoding import SavedText
+from librarian.text.words import is_mostly_chinese
 from librarian.tidy import Scope, Suggestion, claim, counted
-from librarian.words import is_mostly_chinese
 from state.errors import DeskhandError
 
 START, END = "<!-- Deskhand rewrites this list. Write above or below it. -->", "<!-- End of the list. -->"
@@ -44,9 +44,9 @@ def plan_index(collection: Collection, topic: str, notes: Sequence[Note]) -> Mov
     """`notes` are the topic's own."""
     if all(map(is_index, notes)):
         raise DeskhandError(f"{topic} holds no note to list.")
-    blueprint, listing = Blueprint(), _listing(collection, notes)
+    builder, listing = ChangeBuilder(), _listing(collection, notes)
     for note in notes:
-        blueprint.rely_on(collection.location(note.name), note.digest)
+        builder.rely_on(collection.location(note.name), note.digest)
     if index := next(filter(is_index, notes), None):
         name, (index, data) = index.name, collection.read_with_bytes(index.name)
         saved, path = SavedText.of(data), collection.location(name)
@@ -54,12 +54,12 @@ def plan_index(collection: Collection, topic: str, notes: Sequence[Note]) -> Mov
         if old is None or listing in index.body:
             raise DeskhandError(f"{name} needs no new list.")
         patch = saved.patch([(*old.span(), with_newline(listing, index.newline))])
-        blueprint.write(path, path, data, Content(patch=patch), same=False)
+        builder.write(path, path, data, Content(patch=patch), same=False)
         preview = f"Bring {name} up to date.\n{unified_diff(name, old[0], name, listing)}"
-        return Move(blueprint.change(), name, preview, about=[index.digest])
+        return Move(builder.change(), name, preview, about=[index.digest])
     name, text = _new_name(collection, topic, notes), f"# {posixpath.basename(topic)}\n\n{listing}\n"
-    blueprint.create(collection.location(name), text)
-    return Move(blueprint.change(), name, f"Create {name}.\n{text}".rstrip())
+    builder.create(collection.location(name), text)
+    return Move(builder.change(), name, f"Create {name}.\n{text}".rstrip())
 
 
 def _listing(collection: Collection, notes: Sequence[Note]) -> str:

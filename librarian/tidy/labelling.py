@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from itertools import accumulate, islice
 from typing import Literal
 
-from librarian.blueprint import Blueprint
-from librarian.boilerplate import is_boilerplate
-from librarian.changes import Content
+from librarian.changes.builder import ChangeBuilder
+from librarian.changes.journal import Content
 from librarian.collection import Collection
-from librarian.labels import lead_sentence
+from librarian.filing.lead_sentence import lead_sentence
+from librarian.filing.relocation import Move
 from librarian.note import Note
-from librarian.patches import Splice
-from librarian.relocation import Move
-from librarian.saved_text import SavedText
-from librarian.tags import added, all_tags, renamed, tag_for
+from librarian.text.boilerplate import is_boilerplate
+from librarian.text.encoding import SavedText
+from librarian.text.splice import Splice
+from librarian.text.tags import added, all_tags, renamed, tag_for
+from librarian.text.words import fold, words
 from librarian.tidy import Scope, Suggestion, claim, counted
-from librarian.words import fold, words
 from state.errors import DeskhandError
 
 MOST_AT_ONCE = 200
@@ -101,15 +101,15 @@ def _summary_splices(note: Note, limit: int) -> list[Splice]:
 def _plan(
     collection: Collection, notes: Sequence[Note], edit: Callable[[Note, str], tuple[list[Splice], str]], heading: str
 ) -> Move:
-    blueprint, lines, about = Blueprint(), [], []
+    builder, lines, about = ChangeBuilder(), [], []
     for note, data in (collection.read_with_bytes(note.name) for note in notes):
         saved, path = SavedText.of(data), collection.location(note.name)
         splices, told = edit(note, saved.text)
         if splices:
-            blueprint.write(path, path, data, Content(patch=saved.patch(splices)))
+            builder.write(path, path, data, Content(patch=saved.patch(splices)))
             lines.append(f"{note.name}: {told}")
             about.append(note.digest)
     if not lines:
         raise DeskhandError("No note needs this change any more, or none has front matter that can be patched.")
     preview = "\n".join([heading.format(counted(len(lines))), *lines])
-    return Move(blueprint.change(), "", preview, about=about, lineage=blueprint.lineage)
+    return Move(builder.change(), "", preview, about=about, lineage=builder.lineage)

@@ -10,12 +10,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from librarian.note import Note
+from librarian.text.words import fold, stem
 from librarian.tidy import Scope, Suggestion, claim, is_within
 from librarian.topics.model import TopicModel
-from librarian.topics.spans import spanned_topics
+from librarian.topics.multi_topic import spanned_topics
 from librarian.topics.vectors import Array, Passages
-from librarian.words import fold, stem
-from state.watch import watcher
+from state.progress import watcher
 
 _FOLDS = 5
 _FEWEST_NOTES = 4

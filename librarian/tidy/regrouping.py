@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from librarian.collection import Collection
-from librarian.comparing.text import holds_text
-from librarian.disk import as_path
-from librarian.merging import Merged, merge
-from librarian.moves import plan_merge
+from librarian.duplicates.merging import Merged, merge
+from librarian.duplicates.text import holds_text
+from librarian.files.disk import as_path
+from librarian.filing.destinations import folder_named, free_path, topic_folder
+from librarian.filing.moves import plan_merge
+from librarian.filing.relocation import Move, Relocation
 from librarian.note import Note, has_note_suffix
-from librarian.places import folder_named, free_path, topic_folder
-from librarian.relocation import Move, Relocation
 from librarian.tidy import counted, is_within
 from state.errors import DeskhandError
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from librarian.names import is_portable
+from librarian.files.names import is_portable
 from librarian.note import Note
+from librarian.text.words import phrases, words
 from librarian.tidy import Scope, Suggestion, claim, counted
 from librarian.topics.vectors import Array, Passages, Vocabulary, likeness, without_addresses
-from librarian.words import phrases, words
 
 _SMALLEST_PART, _SMALLEST_SHARE = 6, 0.15
 _MOST_NOTES = 2000

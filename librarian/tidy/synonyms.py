@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from librarian.tags import all_tags
+from librarian.text.tags import all_tags
+from librarian.text.words import fold, stem
 from librarian.tidy import Scope, Suggestion, claim, counted
-from librarian.words import fold, stem
 
 _SAME_FOLDERS = 0.5
 _SHORTEST_TO_MISSPELL = 6

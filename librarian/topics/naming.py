@@ -8,8 +8,8 @@ import numpy as np
 from pathvalidate import is_valid_filename
 
 from librarian.note import Note
+from librarian.text.words import phrases, words
 from librarian.topics.vectors import Array, Passages, Terms, Vocabulary, likeness, without_addresses
-from librarian.words import phrases, words
 
 # Clustering is quadratic, so past this many notes a sample is clustered and the rest follow their nearest neighbour.
 _MOST_CLUSTERED = 1500

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from librarian.disk import digest_of
+from librarian.files.disk import digest_of
 from librarian.index.store import Store
 from librarian.topics.calibration import Calibration
 from librarian.topics.model import TopicModel

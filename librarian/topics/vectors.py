@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from librarian.boilerplate import trim
 from librarian.note import Note
-from librarian.words import words
+from librarian.text.boilerplate import trim
+from librarian.text.words import words
 
 Array = NDArray[Any]
 

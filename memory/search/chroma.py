@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 
 from ledger.locks import Locks
+from memory.search.bm25 import Floats, Ints
 from memory.search.vectors import VectorStore
-from memory.search.words import Floats, Ints
 from state.errors import DeskhandError
-from state.watch import watcher
+from state.progress import watcher
 
 FOLDER = "chroma"
 BATCH = 2000

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from ledger.locks import Locks
+from memory.search.bm25 import Floats, Ints
 from memory.search.chroma import BATCH, ChromaFailed
 from memory.search.vectors import VectorStore
-from memory.search.words import Floats, Ints
-from state.addresses import CHROMA
-from state.secrets import redact
-from state.settings import fingerprint
-from state.watch import watcher
+from state.config.secrets import redact
+from state.config.service_urls import CHROMA
+from state.config.settings import fingerprint
+from state.progress import watcher
 
 PAGE = 20_000
 

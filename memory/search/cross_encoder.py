@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ledger.contents import storable
 from ledger.locks import Locks
+from ledger.tables.contents import storable
 from memory.search.embedder import LocalModel
 from memory.search.text import width
-from state.settings import Settings, fingerprint
+from state.config.settings import Settings, fingerprint
 
 NAME = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEPTH = 20

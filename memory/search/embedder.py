@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from ledger.contents import storable
 from ledger.locks import Locks
+from ledger.tables.contents import storable
+from state.config.secrets import expand
+from state.config.settings import Settings, fingerprint
 from state.errors import DeskhandError, UsageError
 from state.model import ModelSettings
-from state.problems import explain
-from state.secrets import expand
-from state.settings import Settings, fingerprint
+from state.text.validation_errors import explain
 
 if TYPE_CHECKING:
-    from memory.search.words import Floats
+    from memory.search.bm25 import Floats
 
 TIMEOUT = 30
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ledger.locks import Locks
+from memory.search.bm25 import Bm25Index, Floats, Ints, Match, Reader, analyse
+from memory.search.dense import DenseIndex
 from memory.search.embedder import Embedder
-from memory.search.meanings import Meanings
-from memory.search.places import Place
+from memory.search.paths import ConfigLocation
 from memory.search.text import passages
-from memory.search.words import Floats, Ints, Match, Reader, Words, analyse
+from state.config.settings import Settings
 from state.errors import DeskhandError
-from state.settings import Settings
 
 LIKELY = 50
 TOP_UP = 32
@@ -53,7 +53,9 @@ def best(scores: Floats, among: np.ndarray, limit: int) -> Ints:
 
 
 class Index:
-    def __init__(self, settings: Settings, locks: Locks, place: Place, keys: Sequence[int], read: Reader) -> None:
+    def __init__(
+        self, settings: Settings, locks: Locks, place: ConfigLocation, keys: Sequence[int], read: Reader
+    ) -> None:
         """Each key is unique, and changes with its document."""
         self._folder = place.make(settings)
         self._analysis = analyse(keys, read, self._folder / "words.npz")
@@ -61,13 +63,13 @@ class Index:
         self._chroma_server = settings.addresses.chroma
         self._failed_at = -float("inf")
         self._unrelated: Floats | None = None
-        self.words = Words(self._analysis)
+        self.words = Bm25Index(self._analysis)
         self.embedder = Embedder(settings, locks)
         self.failure = ""  # Why the last search had to do without vectors.
 
     @cached_property
-    def meanings(self) -> Meanings:
-        return Meanings(self._folder, self._analysis, self._read, self.embedder, self._locks, self._chroma_server)
+    def meanings(self) -> DenseIndex:
+        return DenseIndex(self._folder, self._analysis, self._read, self.embedder, self._locks, self._chroma_server)
 
     def search(self, query: str, limit: int) -> list[tuple[int, float]]:
         """Positions and scores, best first."""

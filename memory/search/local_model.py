@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from memory.search.words import Floats
+from memory.search.bm25 import Floats
 from state.errors import DeskhandError, UsageError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")

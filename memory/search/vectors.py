@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ledger.database import BUSY_SECONDS
-from memory.search.words import Floats, Ints
+from memory.search.bm25 import Floats, Ints
 
 T = TypeVar("T")
 _LISTED = "(SELECT value FROM json_each(?))"

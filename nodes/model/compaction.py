@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from ledger.book import Ledger
-from ledger.turns import Turn
+from ledger.ledger import Ledger
+from ledger.tables.turns import Turn
 from nodes.model.conversation import Conversation, messages_of
 from nodes.model.summaries import summary_of
 from provider.messages import compact_json

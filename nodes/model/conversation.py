@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ledger.book import Ledger
-from ledger.contents import Source
-from ledger.turns import Turn
+from ledger.ledger import Ledger
+from ledger.tables.contents import Source
+from ledger.tables.turns import Turn
 from nodes.model.outcomes import Outcome, outcomes_of
 from provider.messages import Json, Message, compact_json, estimate_tokens
 from state.runs import Event, Run

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from provider.messages import Json, compact_json
 from state.actions import OPEN, Action
 from state.actions import ActionStatus as Status
+from state.config.settings import fingerprint
 from state.runs import OWNER
-from state.settings import fingerprint
-from state.text import clip
-from tools.ordering import chains_of
-from tools.results import length_shown, text_of
+from state.text.clip import clip
+from tools.builtin.read_result import length_shown, text_of
+from tools.execution.call_order import chains_of
 
 PREVIEW_OF_LARGE = 4000
 SHORT_ENOUGH = 300

@@ -2,23 +2,23 @@
 
 from functools import cached_property
 
-from ledger.turns import Turn
-from nodes.model import stops
-from nodes.model.asking import ask_model
-from nodes.model.briefing import briefing, prepare_briefing
-from nodes.model.citations import citation_warning
+from ledger.tables.turns import Turn
+from nodes.model import stop_conditions
+from nodes.model.call_model import ask_model
 from nodes.model.compaction import Compaction
 from nodes.model.conversation import Conversation, messages_of
+from nodes.model.grounding.check_answer import unverified_claims, with_warning
+from nodes.model.grounding.citations import citation_warning
+from nodes.model.memory_prompt import briefing, prepare_briefing
 from nodes.model.prompts import prompt
-from nodes.model.settling import playbook_proposals, settle
-from nodes.model.verifying import unverified_claims, with_warning
+from nodes.model.tool_results import playbook_proposals, settle
 from nodes.planner import Calls, Ending, Planner
 from provider.errors import ContextOverflow, DeadlineReached, ProviderError
 from provider.messages import Message, Reply, ToolSpec, estimate_tokens
 from state.actions import Call
 from state.model import ModelSettings
+from state.progress import watcher
 from state.runs import Run, RunStatus
-from state.watch import watcher
 from tools.gate import Proposal
 from tools.toolbox import Toolbox
 
@@ -44,8 +44,8 @@ class ModelPlanner(Planner):
         """A reply is stored as a turn before anything follows from it, so after a crash it is used, not asked again."""
         try:
             while (turn := self._recorded_turn()) is None:
-                if stops.is_out_of_retries(self._conversation.own):
-                    return self._stopped(stops.MALFORMED)
+                if stop_conditions.is_out_of_retries(self._conversation.own):
+                    return self._stopped(stop_conditions.MALFORMED)
                 self._take_up()
                 if self._run.reason:
                     return self._last_word(self._run.reason)
@@ -67,9 +67,11 @@ class ModelPlanner(Planner):
             return None
         if self._run.reason:
             return self._run.reason
-        if stops.is_looping(own):
+        if stop_conditions.is_looping(own):
             return "loop"
-        return stops.spent_budget(self._ledger, self._run, self._toolbox.context.settings, self._prompt_tokens)
+        return stop_conditions.spent_budget(
+            self._ledger, self._run, self._toolbox.context.settings, self._prompt_tokens
+        )
 
     def context_is_full(self) -> bool:
         return self._compaction.is_due()
@@ -84,7 +86,7 @@ class ModelPlanner(Planner):
 
     @cached_property
     def _specs(self) -> list[ToolSpec]:
-        return self._toolbox.offering.specs()
+        return self._toolbox.selection.specs()
 
     @cached_property
     def _fixed_tokens(self) -> int:
@@ -101,7 +103,7 @@ class ModelPlanner(Planner):
     def _recorded_turn(self) -> Calls | Ending | None:
         last = self._conversation.own[-1] if self._conversation.own else None
         if last and last.kind == "answer":
-            reason = stops.UNVERIFIED if stops.UNVERIFIED in last.marks else None
+            reason = stop_conditions.UNVERIFIED if stop_conditions.UNVERIFIED in last.marks else None
             status = RunStatus.STOPPED if self._run.reason else RunStatus.DONE
             return Ending(status, self._run.reason or reason, messages_of(last)[0].content)
         if last and last.kind == "calls" and last.step > self._run.step:
@@ -132,7 +134,7 @@ class ModelPlanner(Planner):
     def _ask(self, closing: str = "", seconds: float | None = None) -> Reply:
         tools = [] if closing else self._specs
         last = [Message(role="user", content=closing)] if closing else []
-        seconds = seconds or stops.seconds_left(self._ledger, self._run, self._toolbox.context.settings)
+        seconds = seconds or stop_conditions.seconds_left(self._ledger, self._run, self._toolbox.context.settings)
         overflows = 0
         while True:
             try:
@@ -146,13 +148,13 @@ class ModelPlanner(Planner):
 
     def _record(self, reply: Reply) -> None:
         if reply.problem:
-            self._correct(reply.message, reply.problem, stops.MALFORMED)
+            self._correct(reply.message, reply.problem, stop_conditions.MALFORMED)
         elif reply.message.calls:
             self._conversation.add("calls", [reply.message], shape="pending", step=self._run.step + 1)
         else:
             claims = unverified_claims(reply.message.content, self._toolbox)
-            if claims and not any(stops.UNVERIFIED in turn.marks for turn in self._conversation.own):
-                self._correct(reply.message, prompt("unverified", claims="\n".join(claims)), stops.UNVERIFIED)
+            if claims and not any(stop_conditions.UNVERIFIED in turn.marks for turn in self._conversation.own):
+                self._correct(reply.message, prompt("unverified", claims="\n".join(claims)), stop_conditions.UNVERIFIED)
             else:
                 self._answer(reply.message, claims)
 
@@ -163,14 +165,14 @@ class ModelPlanner(Planner):
     def _answer(self, message: Message, claims: list[str]) -> None:
         miscited = citation_warning(message.content, self._toolbox)
         content = "\n\n".join(filter(None, (with_warning(message.content, claims), miscited)))
-        marks = [stops.UNVERIFIED] if claims or miscited else []
+        marks = [stop_conditions.UNVERIFIED] if claims or miscited else []
         self._conversation.add("answer", [message.model_copy(update={"content": content})], marks=marks)
 
     def _last_word(self, reason: str) -> Calls | Ending:
         """The model answers from what it has. If it cannot, the run still ends with its reason."""
         try:
             seconds = LAST_WORD_SECONDS if self._toolbox.desk.time_budget else None
-            reply = self._ask(prompt("stop", cause=stops.CAUSES[reason]), seconds)
+            reply = self._ask(prompt("stop", cause=stop_conditions.CAUSES[reason]), seconds)
         except ProviderError:
             return self._stopped(reason)
         if reply.problem or reply.message.calls:
@@ -178,7 +180,9 @@ class ModelPlanner(Planner):
         return self._stopped(reason, reply.message)
 
     def _stopped(self, reason: str, message: Message | None = None) -> Ending:
-        message = message or Message(role="assistant", content=f"The run stopped because {stops.CAUSES[reason]}.")
+        message = message or Message(
+            role="assistant", content=f"The run stopped because {stop_conditions.CAUSES[reason]}."
+        )
         self._run = self._run.model_copy(update={"reason": reason})
         with self._ledger.transaction():
             self._ledger.runs.update(self._run.id, reason=reason)

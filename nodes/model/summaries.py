@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ledger.turns import Turn
+from ledger.tables.turns import Turn
 from nodes.model.conversation import Conversation, messages_of
 from nodes.model.prompts import prompt
 from provider.messages import Message
 from state.actions import ActionStatus
-from tools.shaping import digest
+from tools.execution.result_filter import digest
 
 # For layers 1, 2 and above: how much is kept of what was said, and how many lines in all.
 _SAID = (600, 200, 120)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from deskhand.server.tokens import Tokens
+from deskhand.server.requests.tokens import Tokens
 from evals.scripted import calls, says
 from tests.support.ops import effects, set_up_ops
 from tests.support.store import CUSTOMER, change_store, set_up_store

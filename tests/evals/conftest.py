@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 from deskhand.cli import main
-from deskhand.cli.terminal import console
+from deskhand.cli.output.terminal import console
 from tests.support.desk import write_files
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from deskhand.examples.shop.install import CUSTOMER, SUPERVISOR, install
 from deskhand.examples.shop.service import DESK, Shop
-from evals.capture import capture
-from evals.case_files import editing, load_case, read_written
+from evals.harness.case_files import editing, load_case, read_written
+from evals.record.capture import capture
 from evals.scripted import calls, fails, raw, says
-from ledger.pruning import Pruning
+from ledger.maintenance.pruning import Pruning
 from librarian.documents.fetched import Download
 from state.errors import NotAllowedError
 from state.runs import Job, Person, Request
@@ -17,7 +17,7 @@ from tests.support import postgres
 from tests.support.desk import THE_OWNER, read_files, write_files
 from tests.support.notes import LIBRARY, NEW_GIT, REVISION
 from tests.support.ops import effects, results, set_up_ops
-from tools.notes import fetching
+from tools.notes.changes import fetching
 
 NOTE = next(iter(LIBRARY))
 

@@ -14,7 +14,7 @@ KEY = "lsv2-test-0123456789"
 CASE = "{about: ABOUT, files: {library/a.md: unsent}, steps: [{call: list_topics}], expect: {tools: [list_topics]}}"
 
 
-class StandIn(BaseHTTPRequestHandler):
+class StubFactory(BaseHTTPRequestHandler):
     def answer(self):
         store, url = self.server.store, urlsplit(self.path)
         self.query, self.data = dict(parse_qsl(url.query)), self.rfile.read(int(self.headers["Content-Length"] or 0))
@@ -78,7 +78,7 @@ class StandIn(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def langsmith(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), StubFactory) as server:
         server.store = {"datasets": [], "examples": {}, "sessions": [], "runs": [], "feedback": [], "bytes": b""}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("LANGSMITH_ENDPOINT", f"http://127.0.0.1:{server.server_port}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from evals.stand_ins import is_confined
+from evals.harness.stub_tools import is_confined
 from state.runs import Run
 from tests.support.desk import read_files
 from tests.support.ops import set_up_ops
@@ -122,7 +122,7 @@ def test_no_tool_that_runs_for_real_in_an_eval_can_fetch(desk):
     tools = [entry.tool for run in runs for entry in desk.service.services.toolbox(run).entries.values()]
     for tool in filter(is_confined, tools):
         source = inspect.getsource(inspect.getmodule(tool))
-        assert not any(word in source for word in ("httpx", "tools.web", "import pages", "builtin.pages")), tool.name
+        assert not any(word in source for word in ("httpx", "tools.net.http", "web_page")), tool.name
 
 
 def test_a_tool_test_runs_a_real_source_on_a_scratch_database(desk, cases, evaluate):

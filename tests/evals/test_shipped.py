@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from evals.case_files import SHIPPED, find_cases
-from evals.recordings import read_recording
-from evals.running import Options, run_cases
-from state.settings import Settings
+from evals.harness.case_files import SHIPPED, find_cases
+from evals.harness.runner import Options, run_cases
+from evals.harness.snapshots import read_recording
+from state.config.settings import Settings
 
 SPREAD = 8
 

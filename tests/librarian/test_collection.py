@@ -4,7 +4,7 @@ import os
 import pytest
 
 from librarian.collection import MAX_NOTE_BYTES, Collection
-from librarian.moves import plan_filing
+from librarian.filing.moves import plan_filing
 from state.errors import DeskhandError, UsageError
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from librarian.moves import plan_filing, plan_set_aside
+from librarian.filing.moves import plan_filing, plan_set_aside
 from state.errors import DeskhandError
 
 TEA = "Steep green tea for two minutes at eighty degrees.\n"

@@ -11,14 +11,14 @@ from zlib import crc32
 
 import pytest
 
-from evals.bench.libraries import LANGUAGES, Library
+from evals.bench.support.libraries import LANGUAGES, Library
 from librarian import collection as collections
-from librarian.copies import find_copies
+from librarian.duplicates.copies import find_copies
 from librarian.index import cards, store
 from librarian.index.catalog import possible_keepers
 from librarian.index.store import Store, stamp_from
 from librarian.note import parse_note
-from librarian.topics import keeping
+from librarian.topics import refit_policy
 from tools.notes.search import index_for_organising
 
 SOUP = "# Soup\n\nFry two onions slowly, add the tomatoes and simmer them for half an hour.\n"
@@ -27,7 +27,7 @@ SOUP = "# Soup\n\nFry two onions slowly, add the tomatoes and simmer them for ha
 @pytest.fixture(autouse=True)
 def settled_at_once(monkeypatch):
     """Files that a test has only just written would otherwise never be taken from the index."""
-    monkeypatch.setattr(store, "SETTLED_NS", -(10**9))
+    monkeypatch.setattr(store, "STABLE_NS", -(10**9))
 
 
 @pytest.fixture
@@ -40,10 +40,10 @@ def reads(monkeypatch):
 @pytest.fixture
 def fits(monkeypatch):
     """The size of each fit, in a world where 60 notes are a large library."""
-    sizes, learn = [], keeping.learn
-    monkeypatch.setattr(keeping, "KEPT_FROM_NOTES", 60)
-    monkeypatch.setattr(keeping, "_MOST_CHANGED_SHARE", 0.1)
-    monkeypatch.setattr(keeping, "learn", lambda notes, folders: sizes.append(len(notes)) or learn(notes, folders))
+    sizes, learn = [], refit_policy.learn
+    monkeypatch.setattr(refit_policy, "KEPT_FROM_NOTES", 60)
+    monkeypatch.setattr(refit_policy, "_MOST_CHANGED_SHARE", 0.1)
+    monkeypatch.setattr(refit_policy, "learn", lambda notes, folders: sizes.append(len(notes)) or learn(notes, folders))
     return sizes
 
 

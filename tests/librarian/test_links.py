@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from librarian.changes import FileChange
-from librarian.moves import plan_filing, plan_merge, plan_set_aside
+from librarian.changes.journal import FileChange
+from librarian.filing.moves import plan_filing, plan_merge, plan_set_aside
 from state.errors import DeskhandError
 
 TEXT = "# Tea\n\nSteep green tea for two minutes at eighty degrees. ^steep\n"

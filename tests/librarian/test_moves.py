@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from librarian.changes import FileChange
-from librarian.moves import plan_filing, plan_merge, plan_set_aside
+from librarian.changes.journal import FileChange
+from librarian.filing.moves import plan_filing, plan_merge, plan_set_aside
 from state.errors import DeskhandError
 
 BODY = "# Undo a commit\n\nUse git revert to undo a commit that others already have.\n"

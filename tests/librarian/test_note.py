@@ -1,8 +1,8 @@
 import pytest
 import yaml
 
-from librarian.front_matter import find_front_matter
 from librarian.note import parse_note
+from librarian.text.front_matter import find_front_matter
 from state.errors import DeskhandError
 
 TEXT = "---\ntags: [家常菜, quick]\n---\n# 番茄炒蛋\n\n先把鸡蛋打散，再把番茄切成小块。\n"

@@ -2,8 +2,8 @@ import pytest
 
 from librarian.note import parse_note
 from librarian.privacy import Privacy
+from state.config.settings import read_config
 from state.errors import UsageError
-from state.settings import read_config
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from deskhand.cli import app
-from evals.scripted_embeddings import ScriptedEmbeddings
+from evals.fakes.embeddings import ScriptedEmbeddings
 from tests.support.memory import SYNONYMS, configure
 
 
@@ -21,7 +21,7 @@ def cli(desk):
     """The real commands, in this process. Returns the JSON printed, or with `text` the whole result."""
 
     def run(*args, stdin=None, text=False):
-        from deskhand.cli.terminal import console
+        from deskhand.cli.output.terminal import console
 
         console.cache_clear()
         result = CliRunner().invoke(

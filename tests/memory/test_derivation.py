@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from deskhand.services.trace import json_lines
 from evals.scripted import calls, raw, says
-from graphs.history import json_lines
 from state.runs import Request
 from tests.support.desk import THE_OWNER
 from tests.support.memory import holders, memory, texts

@@ -4,7 +4,7 @@ import pytest
 
 from evals.scripted import calls, says
 from graphs.memory import MemoryService
-from librarian.changes import FileChange
+from librarian.changes.journal import FileChange
 from state.runs import Job, Request
 from tests.release.stored_home import HOMES, unpack
 from tests.support.desk import THE_OWNER, Desk, item, read_files

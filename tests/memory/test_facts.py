@@ -4,7 +4,7 @@ import pytest
 
 from evals.scripted import calls, says
 from graphs.memory import MemoryService
-from memory.statements import preferences, statements
+from memory.fact_patterns import preferences, statements
 from state.errors import NotAllowedError, NotFoundError
 from tests.support.desk import write_files
 from tests.support.memory import BOB, configure, memory, system_of, texts

@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
+from deskhand.services.trace import trace_of
 from evals.scripted import calls, says
 from graphs import memory as memory_service
-from graphs.history import trace_of
-from memory.striking import Striker
+from memory.forgetting.redaction import Redactor
 from state.errors import UsageError
 from tests.support.desk import THE_OWNER, item
 from tests.support.memory import BOB, configure, holders, lines, memory, texts
@@ -169,5 +169,5 @@ def test_erasing_a_user_keeps_who_what_and_when(desk, model, cli):
     ],
 )
 def test_a_text_is_struck_when_cut_short_or_reworded(text, struck):
-    result = Striker(["The spare key is under the blue flowerpot."]).strike(text, echoes=True)
+    result = Redactor(["The spare key is under the blue flowerpot."]).redact(text, echoes=True)
     assert result == (struck or '{"role":"tool","content":"{\\"a\\":\\"[forgotten]\\"}"}')

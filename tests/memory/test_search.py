@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from memory.search import meanings
+from memory.search import dense
 from memory.search.text import PASSAGE_WIDTH, passages, terms, width
 from state.errors import UsageError
 from tests.support.desk import write_files
@@ -101,7 +101,7 @@ def test_another_model_gets_its_own_vectors(desk, cli, embeddings):
 
 @pytest.mark.parametrize("damage", ["deleted", "overwritten", "cut"])
 def test_a_damaged_chroma_folder_is_rebuilt_with_nothing_lost(desk, embeddings, monkeypatch, damage):
-    monkeypatch.setattr(meanings, "SAMPLE", 8)
+    monkeypatch.setattr(dense, "SAMPLE", 8)
     memory(desk).import_lines(lines("The car is blue", *(f"filler{n} item{n}" for n in range(40))), "test")
     sum(memory(desk).finder().index.fill())
     before = memory(desk).search("automobile")

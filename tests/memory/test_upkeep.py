@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from deskhand.services.indexing import upkeep_in_background
 from evals.scripted import says
-from graphs.indexing import upkeep_in_background
 from memory.store import Store
 from state.errors import UsageError
 from tests.support.memory import BOB, lines, memory, texts

@@ -6,8 +6,8 @@ from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
 from langgraph.graph import START, MessagesState, StateGraph
 from pydantic import BaseModel, ValidationError
 
+from evals.fakes.chat_wire import chunk
 from evals.scripted import calls, fails, raw, says
-from evals.scripted_wire import chunk
 from provider.chat import Chat
 from provider.errors import EndpointError, UnusableReply
 from provider.messages import Message, estimate_tokens

@@ -6,8 +6,8 @@ from email.utils import formatdate
 
 import pytest
 
+from evals.fakes.chat_wire import chunk, completion_of
 from evals.scripted import Turn, calls, fails, raw, says
-from evals.scripted_wire import chunk, completion_of
 from provider.chat import Chat
 from provider.errors import ContextOverflow, DeadlineReached, EndpointError
 from provider.messages import Message

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evals.fakes.chat_wire import chunk
 from evals.scripted import calls, raw, says
-from evals.scripted_wire import chunk
 from provider.chat import Chat
-from provider.mending import mend_arguments
 from provider.messages import ToolSpec
+from provider.replies.repair_calls import repaired_arguments
 from tests.provider.samples import ASK, SEARCH, answered, call
 
 DATA = Path(__file__).parents[3] / "shared/data/agent/provider-replies.json"
@@ -46,7 +46,7 @@ def test_every_known_provider_reply_ends_as_expected_and_can_be_resent(endpoint,
     ],
 )
 def test_punctuation_is_mended(given_text, expected):
-    assert mend_arguments(given_text) == expected
+    assert repaired_arguments(given_text) == expected
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_punctuation_is_mended(given_text, expected):
 )
 def test_a_value_is_never_guessed(text):
     with pytest.raises(ValueError):
-        mend_arguments(text)
+        repaired_arguments(text)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -69,10 +69,10 @@ def test_no_prefix_of_arguments_yields_an_altered_value(arguments):
     text = json.dumps(arguments, ensure_ascii=False)
     for end in range(len(text)):
         try:
-            mended = mend_arguments(text[:end])
+            repaired = repaired_arguments(text[:end])
         except ValueError:
             continue
-        assert mended == {name: arguments[name] for name in mended}
+        assert repaired == {name: arguments[name] for name in repaired}
 
 
 def test_strings_take_their_declared_type_and_no_other(endpoint):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from deskhand.services.trace import trace_of
 from evals.scripted import says
-from graphs.history import trace_of
 from tests.release.stored_home import ANN, ANNS_TOKEN, HOMES, unpack
 from tests.support import notes
 from tests.support.desk import THE_OWNER, Desk, read_files

@@ -6,7 +6,7 @@ import time
 from state.actions import Call, Decision
 from state.runs import OWNER, Run
 from tests.support.desk import THE_OWNER
-from tools.executor import Executor
+from tools.execution.executor import Executor
 from tools.gate import Gate, Proposal
 
 

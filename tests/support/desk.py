@@ -10,8 +10,8 @@ from textwrap import dedent
 
 from graphs.service import RunService
 from state.actions import Decision
+from state.config.settings import Settings
 from state.runs import OWNER, Job, Person, Request
-from state.settings import Settings
 from tests.support.notes import LIBRARY
 
 COMMAND = str(Path(sys.executable).with_name("deskhand"))

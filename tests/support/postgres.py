@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from state.addresses import DATABASE
-from state.secrets import save_secret
+from state.config.secrets import save_secret
+from state.config.service_urls import DATABASE
 
 SERVER = os.environ.get("TEST_POSTGRES_URL")
 _urls = {}

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from deskhand.examples.shop import install
 from deskhand.examples.shop.service import Shop
-from state.config_file import editing_config
+from state.config.edit import editing_config
 from state.runs import Person
 from tests.support import postgres
 

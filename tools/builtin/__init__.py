@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from state.desks import Desk
+from state.config.desks import Desk
 from tools.builtin.calculator import Calculator
 from tools.builtin.clock import CurrentTime
-from tools.builtin.fetch import FetchPage
+from tools.builtin.fetch_page import FetchPage
 from tools.contract import Tool
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from state.actions import Result
 from state.errors import DeskhandError
-from state.problems import suggest
+from state.text.validation_errors import suggest
 from tools.contract import Args, Attempt, TypedTool
 
 

@@ -2,10 +2,10 @@
 
 from urllib.parse import urlsplit
 
-from ledger.book import Ledger
+from ledger.ledger import Ledger
+from state.config.settings import fingerprint
 from state.model import ModelSettings
 from state.runs import Event, Run
-from state.settings import fingerprint
 from tools.contract import Context
 
 CONSENT = "consent"

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ledger.book import Ledger
+from ledger.ledger import Ledger
 from librarian.survey import Finding
 from state.actions import ActionStatus
+from state.config.secrets import redact
 from state.runs import ORGANIZE, Run
-from state.secrets import redact
 
 RULES = 1
 """Raise it when a note that was a copy or a version may no longer be one."""

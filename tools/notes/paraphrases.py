@@ -6,7 +6,7 @@ from itertools import islice
 from librarian.collection import Collection
 from librarian.note import Note
 from memory.search.embedder import Embedder
-from memory.search.places import Place
+from memory.search.paths import ConfigLocation
 from state.errors import DeskhandError
 from tools.contract import Context
 
@@ -19,7 +19,7 @@ MOST_STEPS = 5  # Of embedding. A larger inbox is compared in full once `deskhan
 
 def find_paraphrases(context: Context, collection: Collection, notes: Sequence[Note]) -> dict[str, Note]:
     settings, locks = context.settings, context.ledger.locks
-    has_vectors = Place("notes", str(collection.library)).has_vectors(settings)
+    has_vectors = ConfigLocation("notes", str(collection.library)).has_vectors(settings)
     if not (notes and collection.inbox and has_vectors and Embedder(settings, locks).is_ready):
         return {}
     import numpy as np

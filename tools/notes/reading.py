@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
-from librarian.comparing.text import holds_text
-from librarian.copies import is_copy, losses
-from librarian.diffs import unified_diff
-from librarian.names import fold
+from librarian.duplicates.copies import is_copy, losses
+from librarian.duplicates.text import holds_text
+from librarian.files.names import fold
 from librarian.note import Note
+from librarian.text.diffs import unified_diff
 from state.actions import Result
 from state.errors import DeskhandError
-from state.problems import suggest
-from state.text import clip
+from state.text.clip import clip
+from state.text.validation_errors import suggest
 from tools.contract import Args, Attempt, TypedTool
-from tools.notes.moves import NoteArgs
-from tools.notes.shelf import Shelf
+from tools.notes.changes.moves import NoteArgs
+from tools.notes.workspace import Workspace
 
 NOTES_A_PAGE = 20
 TOPICS_A_PAGE = 100
@@ -31,8 +31,8 @@ A = TypeVar("A", bound=Args)
 class Reading(TypedTool[A]):
     timed = False
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
 
 
 class Page(Args):
@@ -45,10 +45,10 @@ class ListInbox(Reading[Page]):
     args = Page
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        collection = self._shelf.as_it_is_now()
+        collection = self._workspace.as_it_is_now()
         if collection.inbox is None:
             raise DeskhandError("No inbox is set. The owner can set one with: deskhand init")
-        return _notes_page(self._shelf.public(collection.inbox_notes, collection), change["page"], "the inbox")
+        return _notes_page(self._workspace.public(collection.inbox_notes, collection), change["page"], "the inbox")
 
 
 class TopicPage(Page):
@@ -61,8 +61,11 @@ class ListTopics(Reading[TopicPage]):
     args = TopicPage
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        collection = self._shelf.as_it_is_now()
-        notes, topics = self._shelf.privacy.public(collection.library_notes), self._shelf.public_topics(collection)
+        collection = self._workspace.as_it_is_now()
+        notes, topics = (
+            self._workspace.privacy.public(collection.library_notes),
+            self._workspace.public_topics(collection),
+        )
         if change["topic"] is None:
             counts = Counter(note.topic for note in notes)
             rows = [[topic, counts[topic]] for topic in ([""] if counts[""] else []) + topics]
@@ -81,7 +84,7 @@ class ReadNote(Reading[NoteArgs]):
     args = NoteArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        note = self._shelf.note(change["note"])
+        note = self._workspace.note(change["note"])
         text = note.front.text + note.body
         return Result(data=text, hint=None if text else "It is empty.", summary=f"Read {note.name}: {note.title}")
 
@@ -95,10 +98,10 @@ class CheckDuplicates(Reading[NoteArgs]):
     args = NoteArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        from librarian.matches import find_matches
+        from librarian.duplicates.versions import find_matches
 
-        note, collection = self._shelf.note(change["note"]), self._shelf.as_it_is_now()
-        everything = self._shelf.public(collection.library_notes + collection.inbox_notes, collection)
+        note, collection = self._workspace.note(change["note"]), self._workspace.as_it_is_now()
+        everything = self._workspace.public(collection.library_notes + collection.inbox_notes, collection)
         others = [other for other in everything if fold(other.name) != fold(note.name)]
         holders = [other for other in others if is_copy(note, other)]
         found = [{"note": other.name, "relation": "holds all of its text"} for other in holders]

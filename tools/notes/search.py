@@ -7,9 +7,9 @@ from pydantic import Field
 
 from ledger.locks import Locks
 from state.actions import Result
-from state.settings import Settings, fingerprint
+from state.config.settings import Settings, fingerprint
 from tools.contract import Args, Attempt, TypedTool
-from tools.notes.shelf import Shelf
+from tools.notes.workspace import Workspace
 
 if TYPE_CHECKING:
     from librarian.collection import Collection
@@ -24,7 +24,7 @@ def open_library(settings: Settings, locks: Locks, library: Path) -> "NoteSearch
 
 
 def index_for_organising(settings: Settings, library: Path) -> None:
-    from librarian.topics.keeping import keep_fitted
+    from librarian.topics.refit_policy import keep_fitted
 
     collection = _collection(settings, library)
     keep_fitted(collection.topic_cards, collection.topics, collection.cache)
@@ -59,12 +59,12 @@ class SearchNotes(TypedTool[NoteQuery]):
     )
     args = NoteQuery
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        context = self._shelf.context
-        library = open_library(context.settings, context.ledger.locks, self._shelf.collection.library)
+        context = self._workspace.context
+        library = open_library(context.settings, context.ledger.locks, self._workspace.collection.library)
         found = library.search(change["query"], change["limit"], for_model=True)
         return Result(
             data=[note.model_dump(exclude={"score"}) for note in found],

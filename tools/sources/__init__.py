@@ -6,12 +6,12 @@ from collections import defaultdict
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from state.config.sources import McpSource, OpenApiSource, PythonSource, Source, SqlSource
 from state.errors import UsageError
-from state.sources import McpSource, OpenApiSource, PythonSource, Source, SqlSource
-from tools.sources.place import Place
+from tools.sources.config_location import ConfigLocation
 
 if TYPE_CHECKING:
-    from tools.sources.kit import Kit, SchemaTool
+    from tools.sources.base import SchemaTool, SourceTools
 
 KINDS = {PythonSource: "python", SqlSource: "sql", OpenApiSource: "openapi", McpSource: "mcp"}
 LONGEST_NAME = 64
@@ -23,10 +23,10 @@ def tool_name(written: str) -> str:
 
 
 class Loaded:
-    def __init__(self, source: Source, place: Place) -> None:
+    def __init__(self, source: Source, place: ConfigLocation) -> None:
         self.place = place
         self.kind = KINDS[type(source)]
-        self.kit: Kit = import_module(f"tools.sources.{self.kind}").load(source, place)
+        self.kit: SourceTools = import_module(f"tools.sources.{self.kind}.source").load(source, place)
         self._makers = defaultdict(list)
         for name, make in self.kit.makers.items():
             self._makers[tool_name(source.prefix + name)].append(make)
@@ -47,11 +47,11 @@ class Loaded:
         return self._made[name]
 
 
-_loaded: dict[tuple[Place, str], Loaded] = {}
-_loading: dict[tuple[Place, str], threading.Lock] = {}
+_loaded: dict[tuple[ConfigLocation, str], Loaded] = {}
+_loading: dict[tuple[ConfigLocation, str], threading.Lock] = {}
 
 
-def load(source: Source, place: Place) -> Loaded:
+def load(source: Source, place: ConfigLocation) -> Loaded:
     """A failure is not remembered, so a source that comes back is used."""
     key = (place, repr(source))
     with _loading.setdefault(key, threading.Lock()):

@@ -10,7 +10,7 @@ from jsonschema.exceptions import SchemaError, ValidationError, best_match
 
 from state.actions import Arguments
 from state.errors import UsageError
-from state.problems import MOST_PROBLEMS, suggest
+from state.text.validation_errors import MOST_PROBLEMS, suggest
 from tools.contract import InvalidCallError
 from tools.schemas import Schema, map_children
 
@@ -31,14 +31,14 @@ class ArgumentReader:
         self._validator = Validator(_closed(self.schema))
 
     def read(self, tool: str, args: Arguments) -> Arguments:
-        mended: Arguments = _mend(args, self._validator.schema)
+        repaired: Arguments = _repair(args, self._validator.schema)
         try:
-            json.dumps(mended, ensure_ascii=False, allow_nan=False).encode()
+            json.dumps(repaired, ensure_ascii=False, allow_nan=False).encode()
         except ValueError:
             raise InvalidCallError(f"Bad arguments for {tool}: send only finite numbers and valid Unicode.") from None
-        if problems := [_sentence(each) for each in islice(self._validator.iter_errors(mended), MOST_PROBLEMS)]:
+        if problems := [_sentence(each) for each in islice(self._validator.iter_errors(repaired), MOST_PROBLEMS)]:
             raise InvalidCallError(f"Bad arguments for {tool}: {' '.join(problems)}")
-        return mended
+        return repaired
 
 
 def _closed(schema: Schema) -> Schema:
@@ -54,20 +54,20 @@ def _fits(value: Any, schema: Any) -> bool:
     return Validator(schema).is_valid(value)
 
 
-def _mend(value: Any, schema: Any) -> Any:
+def _repair(value: Any, schema: Any) -> Any:
     if not isinstance(schema, dict):
         return value
     if choices := schema.get("anyOf") or schema.get("oneOf"):
-        readings = ((_mend(value, choice), choice) for choice in choices)
+        readings = ((_repair(value, choice), choice) for choice in choices)
         if not any(_fits(value, choice) for choice in choices):
             value = next((reading for reading, choice in readings if _fits(reading, choice)), value)
     value = _as_type(value, schema.get("type"))
     if isinstance(value, list):
-        return [_mend(each, schema.get("items")) for each in value]
+        return [_repair(each, schema.get("items")) for each in value]
     if isinstance(value, dict):
         known, required = schema.get("properties", {}), schema.get("required", ())
         return {
-            key: _mend(each, known.get(key, schema.get("additionalProperties")))
+            key: _repair(each, known.get(key, schema.get("additionalProperties")))
             for key, each in value.items()
             # Models send null for "not given".
             if each is not None or key in required or key not in known or _fits(None, known[key])

@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from state.actions import Arguments, Level, Result
-from state.desks import ToolPolicy
+from state.config.desks import ToolPolicy
+from state.config.sources import GroupSource
 from state.errors import NotAllowedError
 from state.runs import Person
-from state.sources import GroupSource
 from tools.contract import Attempt, InvalidCallError, Prepared, Tool
-from tools.policy import check_may_ask
+from tools.execution.result_filter import shape
+from tools.policy.permissions import check_may_ask
 from tools.schemas import Schema, compact
-from tools.shaping import shape
-from tools.sources.place import Place
+from tools.sources.config_location import ConfigLocation
 
 Member = tuple[Tool[Any], ToolPolicy]
 # A member with any other key is refused, so that no rule is lost by joining a group.
@@ -29,7 +29,7 @@ def may_ask(policy: ToolPolicy, person: Person) -> bool:
 
 
 class Group(Tool[tuple[str, Any]]):
-    def __init__(self, source: GroupSource, members: dict[str, Member], person: Person, place: Place) -> None:
+    def __init__(self, source: GroupSource, members: dict[str, Member], person: Person, place: ConfigLocation) -> None:
         for scope, (tool, policy) in members.items():
             if policy.level != Level.READ or tool.scope or "scope" in tool.parameters().get("properties", {}):
                 raise place.at(scope).wrong(f"{tool.name} must be an L1 read with no scope of its own to join a group.")

@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 from deskhand.examples.shop.service import DESK, DOCUMENT, Shop
-from ledger.book import Ledger
-from state.addresses import Addresses
-from state.secrets import save_secret
-from state.settings import Settings, read_config
+from ledger.ledger import Ledger
+from state.config.secrets import save_secret
+from state.config.service_urls import ServiceUrls
+from state.config.settings import Settings, read_config
 
 DESK_NAME = "support"
 CUSTOMER, SUPERVISOR, SUPPORT = "C1001", "supervisor", "support"
@@ -20,6 +20,6 @@ def install(home: Path, shop: Shop, database: str | None = None) -> None:
     for name, value in (("SHOP_URL", shop.url), ("SHOP_TOKEN", shop.token)):
         save_secret(home, name, value)
     config = home / DESK.name
-    people = Ledger(Settings(home, config, read_config(config), addresses=Addresses(database))).people
+    people = Ledger(Settings(home, config, read_config(config), addresses=ServiceUrls(database))).people
     for name, roles in ROLES.items():
         people.set_roles(name, roles)

@@ -7,8 +7,8 @@ from deskhand.examples.shop.install import CUSTOMER, DESK_NAME
 from graphs.service import RunService, thread_id
 from state.actions import ActionStatus, Call
 from state.runs import RUN_ID_LENGTH, Run
+from tools.execution.result_filter import as_text
 from tools.gate import Gate, Proposal
-from tools.shaping import as_text
 
 GOAL = "Show what the policy allows on A10001, A10002 and A20001"
 CALLS = [

@@ -1,0 +1,1 @@
+"""`deskhand eval`."""

@@ -1,0 +1,179 @@
+"""`deskhand eval`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deskhand.cli.evals.retail import retail
+from deskhand.cli.evals.views import say_problems, show_results
+from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say, shorten
+from deskhand.cli.session import AsJson, RunId, Session
+from state.errors import DeskhandError, UsageError
+
+if TYPE_CHECKING:
+    from evals.harness.case import Case
+    from state.config.settings import Settings
+
+group = typer.Typer(help="Test a desk against cases, in a scratch home. By itself, it is `eval run`.")
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Cases, or folders of them. Default: evals/ beside the config.", show_default=False),
+]
+Shipped = Annotated[bool, typer.Option("--shipped", help="The cases that come with Deskhand.")]
+Only = Annotated[list[str] | None, typer.Option("--only", help="Only names that hold this.", show_default=False)]
+
+
+def _cases(paths: list[Path] | None, shipped: bool, only: list[str] | None) -> tuple["Settings", list["Case"]]:
+    """The user's ledger is not opened."""
+    from evals.harness.case_files import SHIPPED, find_cases, own_cases
+    from state.config.settings import Settings
+
+    settings = Settings.load()
+    folders = [*(paths or []), *[SHIPPED] * shipped]
+    if not folders and not own_cases(settings).exists():
+        say("You have no cases yet (deskhand eval add RUN), so these are the shipped ones.", aside=True)
+        folders = [SHIPPED]
+    return settings, find_cases(folders or [own_cases(settings)], only or ())
+
+
+@group.callback(invoke_without_command=True)
+def by_itself(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        run(as_json=as_json)
+    elif as_json:
+        raise UsageError(f"Put --json after {context.invoked_subcommand}.")
+
+
+@group.command()
+def run(
+    paths: Paths = None,
+    shipped: Shipped = False,
+    only: Only = None,
+    live: Annotated[bool, typer.Option("--live", help="Let your model play, in place of recorded replies.")] = False,
+    repeat: Annotated[int, typer.Option(min=1, help="With --live: tries of each case, for pass^k.")] = 1,
+    judge: Annotated[bool, typer.Option("--judge", help="Have a model mark each case from 0 to 5.")] = False,
+    judge_model: Annotated[str | None, typer.Option(help="The judge, if not the desk's own model.")] = None,
+    drift: Annotated[bool, typer.Option(help="Compare each replay with its recording.")] = True,
+    baseline: Annotated[Path | None, typer.Option(help="Fail only on what got worse since this file.")] = None,
+    save_baseline: Annotated[Path | None, typer.Option(help="Save the results in this file.")] = None,
+    langsmith: Annotated[str | None, typer.Option(metavar="DATASET", help="Send cases and results there.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run tool tests and replays, or with --live end-to-end cases. Exits 1 on a failure or a regression."""
+    from evals.harness.runner import Options, run_cases
+    from evals.scoring import baseline as baselines
+    from evals.scoring.to_langsmith import check_key, send
+
+    if repeat > 1 and not live:
+        raise UsageError("A replay comes out the same every time, so --repeat needs --live.")
+    settings, cases = _cases(paths, shipped, only)
+    before = baselines.read_baseline(baseline, live) if baseline else None
+    if langsmith:
+        check_key()
+    with progress_bars():
+        results = run_cases(cases, settings, Options(live, repeat, drift, judge or bool(judge_model), judge_model))
+    if results.skipped == len(cases):
+        raise UsageError("Nothing ran, since no case has recorded replies. Let a model play them with --live.")
+    if before:
+        results.regressions = baselines.regressions(before, results)
+    (print_json if as_json else show_results)(results)
+    # The results are out, so a failure from here on must not print a second JSON value.
+    try:
+        if save_baseline:
+            baselines.save_baseline(save_baseline, results)
+        if langsmith:
+            say(f"Sent to LangSmith as the experiment {send(langsmith, cases, results).experiment}.", aside=True)
+    except DeskhandError as error:
+        say(f"Error: {error}", style="red", aside=True)
+        raise typer.Exit(1) from None
+    if not results.is_good:
+        raise typer.Exit(1)
+
+
+@group.command()
+def add(
+    run_id: RunId,
+    to: Annotated[Path | None, typer.Option(help="The folder. Default: evals/ beside the config.")] = None,
+    name: Annotated[str | None, typer.Option(help="The case's name.")] = None,
+    origin: Annotated[str | None, typer.Option(help="Who or what played it, such as a model's name.")] = None,
+    config: Annotated[Path | None, typer.Option(help="Tie the case to this config, not to yours.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a case of a run, with the earlier turns and the decisions of its thread."""
+    from evals.record.capture import capture
+
+    session = Session(as_json)
+    captured = capture(session.service, session.person, run_id, to, name, origin, config)
+    if as_json:
+        print_json(captured)
+    else:
+        say(f"Wrote {captured.path}. {'It passes' if captured.passes else 'It does not pass yet'}.")
+        say_problems(captured.warnings)
+    if not captured.passes:
+        raise typer.Exit(1)
+
+
+@group.command()
+def accept(
+    paths: Paths = None,
+    only: Only = None,
+    live: Annotated[bool, typer.Option("--live", help="First record new replies from your model.")] = False,
+    reload_tools: Annotated[
+        bool, typer.Option("--reload-tools", help="First load the desk's sources, for their tools' descriptions.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Accept drift: record what the cases do now. One that misses its expectations is left as it is."""
+    from evals.harness import update_snapshots
+    from evals.harness.case_files import find_cases, own_cases
+    from state.config.settings import Settings
+
+    settings = Settings.load()
+    folders = paths or [own_cases(settings)]
+    if reload_tools:
+        update_snapshots.reload_tools(find_cases(folders, only or ()), settings)
+    with progress_bars():
+        accepted = update_snapshots.accept(find_cases(folders, only or ()), settings, live)
+    if as_json:
+        print_json(accepted)
+    else:
+        for name, problems in accepted.failing.items():
+            say(f"{name} fails, so it was not recorded", style="red")
+            say_problems(problems)
+        say(f"{len(accepted.changed)} recorded anew, {len(accepted.unchanged)} unchanged.")
+    if accepted.failing:
+        raise typer.Exit(1)
+
+
+@group.command("list")
+def list_cases(paths: Paths = None, shipped: Shipped = False, only: Only = None, as_json: AsJson = False) -> None:
+    """List cases, with their layer and origin."""
+    keys = ("name", "layer", "desk", "origin", "about")
+    cases = _cases(paths, shipped, only)[1]
+    if as_json:
+        print_json([{key: getattr(case, key) for key in (*keys, "path")} for case in cases])
+    else:
+        print_table([*map(str.capitalize, keys)], ([shorten(getattr(c, key), 70) for key in keys] for c in cases))
+
+
+@group.command()
+def push(
+    dataset: Annotated[str, typer.Argument(help="A LangSmith dataset. It is made if need be.")],
+    paths: Paths = None,
+    shipped: Shipped = False,
+    only: Only = None,
+    as_json: AsJson = False,
+) -> None:
+    """Send the cases' steps and expectations to a LangSmith dataset."""
+    from evals.scoring.to_langsmith import send
+
+    sent = send(dataset, _cases(paths, shipped, only)[1])
+    if as_json:
+        print_json(sent)
+    else:
+        say(f"Sent {sent.examples} cases to {dataset}.")
+
+
+group.command()(retail)

@@ -1,0 +1,74 @@
+"""Commands of the notes desk."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from deskhand.cli.output.terminal import say
+from deskhand.cli.session import AsJson, DryRun, Session
+
+Library = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of topic folders.", show_default=False)]
+UseModel = Annotated[
+    bool | None,
+    typer.Option("--use-model/--no-use-model", help="Whether notes may go to the model. It is kept for the library."),
+]
+
+
+def organize(
+    inbox: Annotated[Path | None, typer.Argument(metavar="[INBOX]", help="The folder of new notes.")] = None,
+    library: Library = None,
+    dry_run: DryRun = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep running, and handle files as they arrive.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before a library's first organise.")] = False,
+    use_model: UseModel = None,
+    as_json: AsJson = False,
+) -> None:
+    """File an inbox's notes into a library, set copies aside and propose merges."""
+    from nodes.run.start import job_folders
+    from state.runs import Job, Request
+
+    session = Session(as_json)
+    inbox, library = job_folders(session.settings, Job(inbox=inbox, library=library))
+    confirm = session.interactive and not yes and not session.service.ledger.runs.has_worked_on(library)
+    request = Request(job=Job(inbox=inbox, library=library, confirm=confirm, use_model=use_model), dry_run=dry_run)
+    if watch:
+        from deskhand.cli.notes.watch import watch_inbox
+
+        watch_inbox(session, request)
+    else:
+        session.drive(lambda: [session.service.start(session.person, request)])
+
+
+def demo(
+    which: Annotated[Literal["notes", "support"], typer.Argument(metavar="[notes|support]")] = "notes",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="For the support demo's console.")] = 2026,
+    as_json: AsJson = False,
+) -> None:
+    """Organise a scratch copy of some sample notes or, with `support`, start a support desk on an example shop."""
+    if which == "support":
+        from deskhand.cli.admin.support_demo import support_demo
+
+        support_demo(port, as_json)
+    else:
+        _notes_demo(as_json)
+
+
+def _notes_demo(as_json: bool) -> None:
+    from deskhand.cli.output.approvals import show_approval
+    from state.report import Report
+    from state.runs import Job, Request
+
+    session = Session(as_json)
+
+    def work() -> list[Report]:
+        report = session.service.start(session.person, Request(job=Job(name="demo")))
+        if not as_json:
+            library = session.service.run(session.person, report.run).library
+            say(f"Your own notes are not touched. The sample is in {library and library.parent}", "dim")
+            for approval in report.approvals:
+                show_approval(approval)
+            say()
+        return [report]
+
+    session.drive(work, ask=False)

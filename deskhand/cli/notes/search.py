@@ -1,0 +1,172 @@
+"""Searching notes and tools, and filling the vectors that every search uses."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from deskhand.cli.notes.organize import Library
+from deskhand.cli.output.terminal import print_json, print_table, say, shorten
+from deskhand.cli.session import AsJson, Session
+from state.errors import DeskhandError, UsageError
+
+if TYPE_CHECKING:
+    from memory.search.embedder import LocalModel
+    from memory.search.index import Index
+
+Query = Annotated[str, typer.Argument(metavar="QUERY", help="Words or a question. With -, one a line from stdin.")]
+Limit = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
+REPORT_EVERY = 5  # Seconds.
+
+
+def search_notes(query: Query, library: Library = None, limit: Limit = 10, as_json: AsJson = False) -> None:
+    """Find notes by wording or meaning, in English or Chinese."""
+    from nodes.run.start import usable_folder
+    from tools.notes.search import open_library
+
+    session = Session(as_json)
+    folder = usable_folder("library", library or session.settings.config.notes.library)
+    notes = open_library(session.settings, session.service.ledger.locks, folder)
+    answer(session, notes.index, query, lambda each: notes.search(each, limit), ["id", "title", "preview"])
+
+
+def search_tools(
+    query: Query,
+    desk: Annotated[str, typer.Option(help="The desk whose tools are searched.")] = "notes",
+    limit: Limit = 12,
+    as_json: AsJson = False,
+) -> None:
+    """Find the tools that fit a request, as a large desk does for its model."""
+    from deskhand.services.indexing import open_tools
+
+    session = Session(as_json)
+    tools = open_tools(session.service.services, desk)
+    fill_if_possible(session, tools.index, f"Tools of the {desk} desk", ask=False)  # A desk's tools take seconds.
+    answer(session, tools.index, query, lambda each: tools.search(each, limit), ["id", "description"])
+
+
+def index(library: Library = None, as_json: AsJson = False) -> None:
+    """Fill the vectors of memories, notes and tools, so that search also goes by meaning. It can be stopped."""
+    from deskhand.services.indexing import indexes
+    from memory.search.cross_encoder import CrossEncoder
+    from nodes.run.start import usable_folder
+    from tools.notes.search import index_for_organising
+
+    session = Session(as_json)
+    library = library and usable_folder("library", library)
+    chosen = indexes(session.service.services, library)
+    if (shelves := library or session.settings.config.notes.library) and shelves.is_dir():
+        index_for_organising(session.settings, shelves)
+    has_vectors = get_embedder(session, ask=True)
+    if not has_vectors:
+        say(f"No vectors were made, so search goes by words. {_HOW_TO_AGREE}", aside=True)
+    reranker = CrossEncoder(session.settings, session.service.ledger.locks)
+    if reranker.is_wanted and not _get(session, reranker, "Reranking", ask=True):
+        say(f"Memories are not reranked yet. {_HOW_TO_AGREE}", aside=True)
+    rows: list[dict[str, Any]] = []
+    for label, opener in chosen:
+        try:
+            opened = opener()
+            embedded = fill(opened, label) if has_vectors else 0
+            rows.append({"index": label, "embedded": embedded, "missing": opened.meanings.missing()})
+        except DeskhandError as error:
+            say(f"{label}: {error}", style="red", aside=True)
+            rows.append({"index": label, "error": str(error)})
+    if as_json:
+        print_json({"vectors": has_vectors, "indexes": rows})
+    elif not rows:
+        say("There is nothing to index yet. Name a library: deskhand index --library DIR")
+    for row in [] if as_json else [row for row in rows if "error" not in row]:
+        say(f"{row['index']}: {row['embedded']:,} passages embedded, {row['missing']:,} left.")
+    if any("error" in row for row in rows):
+        raise typer.Exit(1)
+
+
+_HOW_TO_AGREE = "To let it download its model, run `deskhand index` at a terminal or set DESKHAND_DOWNLOAD=yes."
+
+
+def get_embedder(session: Session, ask: bool) -> bool:
+    from memory.search.embedder import Embedder
+
+    return _get(session, Embedder(session.settings, session.service.ledger.locks), "Search by meaning", ask)
+
+
+def _get(session: Session, model: "LocalModel", purpose: str, ask: bool) -> bool:
+    """Whether the model is there. A download needs a yes."""
+    from memory.search.embedder import download_is_agreed
+    from state.config.schema import LOCAL_EMBEDDER
+
+    if model.needs_download:
+        host = session.settings.config.embeddings.mirror or "Hugging Face"
+        what = f"{model.name}{' (480 MB)' if model.name == LOCAL_EMBEDDER else ''} from {host}"
+        question = f"{purpose} needs a model that runs on this machine. Download {what}?"
+        if not download_is_agreed() and not (ask and session.interactive and typer.confirm(question, err=True)):
+            return False
+        say(f"Fetching {what}.", aside=True)
+    if not model.is_ready:
+        model.install()
+    return True
+
+
+def fill(opened: "Index", label: str) -> int:
+    total, done = opened.meanings.missing(), 0
+    began = told = time.monotonic()
+    try:
+        for step, size in enumerate(opened.fill()):
+            done, now = done + size, time.monotonic()
+            if step == 0:
+                began, first = now, size  # The first step also loads the model.
+            elif done < total and (step == 1 or now > told + REPORT_EVERY):
+                left, told = (total - done) * (now - began) / (done - first), now
+                wait = f"{left / 60:.0f} min" if left > 90 else f"{max(left, 1):.0f} s"
+                say(f"{label}: {done:,} of {total:,} passages, about {wait} left.", aside=True)
+    except KeyboardInterrupt:
+        say(f"Stopped at {done:,} of {total:,} passages. They are kept; go on with: deskhand index", aside=True)
+        raise typer.Exit(130) from None
+    return done
+
+
+def fill_if_possible(session: Session, opened: "Index", label: str, ask: bool) -> int:
+    """For a command that has done its own work, and stands without vectors."""
+    try:
+        return fill(opened, label) if get_embedder(session, ask) and opened.meanings.missing() else 0
+    except DeskhandError as error:
+        say(f"{label} are searched by words until `deskhand index` succeeds. {error}", aside=True)
+        return 0
+
+
+def answer(
+    session: Session, opened: "Index", query: str, search: Callable[[str], Sequence[Any]], columns: list[str]
+) -> None:
+    if not query.strip():
+        raise UsageError("The query is empty. Give a few words, or - to read queries from stdin.")
+    queries: Iterable[str] = [query]
+    if query == "-":
+        queries = (line.decode("utf-8-sig", errors="replace").strip() for line in sys.stdin.buffer)
+    failure = ""
+    for each in queries:
+        found = search(each) if each else []
+        failure = failure or opened.failure
+        if session.as_json or query == "-":
+            print_json(found)
+            sys.stdout.flush()
+        elif found:
+            rows = ([shorten(str(getattr(hit, column)), 300) for column in columns] for hit in found)
+            print_table([column.title() for column in columns], rows)
+        else:
+            say("Nothing matches.")
+    _say_what_is_lacking(session, opened, failure)
+
+
+def _say_what_is_lacking(session: Session, opened: "Index", failure: str) -> None:
+    told = session.settings.folder("index") / "told-words-only"
+    if failure:
+        say(f"This search went by words only. {failure}", aside=True)
+    elif opened.embedder.is_ready:
+        if missing := opened.meanings.missing():
+            say(f"{missing:,} passages are searched by words only until you run: deskhand index", aside=True)
+    elif not told.exists():
+        told.touch()
+        say("Search goes by words only. To search by meaning and across languages, run: deskhand index", aside=True)

@@ -1,0 +1,59 @@
+"""The command that works on the library itself."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deskhand.cli.notes.organize import Library
+from deskhand.cli.session import AsJson, DryRun, Session
+from state.errors import UsageError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+KINDS = "duplicates, misfiled, split, join, tags, spans, summaries, source or index"
+
+
+def tidy(
+    folder: Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help="A library, or one folder of it.")] = None,
+    library: Library = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="KIND", help=f"Just {KINDS}. Repeat it for more.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many proposals may wait at once.")] = 20,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Propose merges, moves, tags and summaries for the library itself. Nothing changes without a yes."""
+    from pydantic import ValidationError
+
+    from nodes.playbooks.tidy.folders import known_libraries
+    from state.runs import Job, Request
+
+    session = Session(as_json)
+    known = known_libraries(session.settings, session.service.ledger)
+    library, part = _located(folder, library, session.settings.config.notes.library, known)
+    kinds = {"kinds": [kind.strip() for given in only for kind in given.split(",")]} if only else {}
+    try:
+        job = Job.model_validate({"name": "tidy", "library": library, "folder": part, "limit": limit, **kinds})
+    except ValidationError as error:
+        raise UsageError(f"--only takes {KINDS}, not {error.errors()[0]['input']}.") from error
+    session.drive(lambda: [session.service.start(session.person, Request(job=job, dry_run=dry_run))])
+
+
+def _located(
+    folder: Path | None, named: Path | None, usual: Path | None, known: "Iterable[Path]"
+) -> tuple[Path | None, str]:
+    """The library, and the folder in it. A folder that is in no known library is one itself."""
+    from nodes.run.start import usable_folder
+
+    if folder is None:
+        return named, ""
+    library = usable_folder("library", named) if named else usual
+    if library and not folder.expanduser().is_dir() and (library / folder).is_dir():
+        folder = library / folder
+    place = usable_folder("folder to tidy", folder)
+    around = [each for each in ([library] if named else known) if each and place.is_relative_to(each)]
+    if named and not around:
+        raise UsageError(f"{place} is not in the library {library}.")
+    library = max(around, key=lambda each: len(each.parts), default=place)
+    return library, "/".join(place.relative_to(library).parts)

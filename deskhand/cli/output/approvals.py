@@ -1,0 +1,59 @@
+"""What waits for a decision, laid out for reading."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from deskhand.cli.output.terminal import print_table, say, say_preview, shorten
+from state.report import Approval
+
+LONGEST_VALUE = 80
+
+
+def arguments(args: object) -> str:
+    return json.dumps(args, ensure_ascii=False)
+
+
+def about(approval: Approval) -> list[str]:
+    """Every argument has a line and is cut by itself, so that a long text cannot push an amount out of sight."""
+    args = approval.args
+    if approval.kind in ("question", "handover"):
+        return [_brief(args.get("question") or args.get("reason") or approval.why)]
+    if approval.options and (notes := args.get("note") or args.get("notes")):
+        return [_brief(notes)]  # The options name the rest.
+    return [f"{_brief(name)}: {_brief(value)}" for name, value in args.items()]
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, list) and value and all(isinstance(each, str) for each in value):
+        text = " ".join(", ".join(value).split())
+        return text if len(text) <= LONGEST_VALUE else f"{shorten(text, LONGEST_VALUE)} ({len(value)} in all)"
+    return shorten(value if isinstance(value, str) and value.strip() else arguments(value), LONGEST_VALUE)
+
+
+def show_approvals(approvals: Sequence[Approval], users: Mapping[str, str]) -> None:
+    """`users` has who asked, for each run that is not the reader's own."""
+    if not approvals:
+        say("Nothing waits.")
+        return
+    rows = [
+        (each.id, each.level, "\n".join(about(each)), _proposal(each, users.get(each.run)), each.why)
+        for each in approvals
+    ]
+    print_table(["Id", "Level", "About", "Proposal", "Why it waits"], rows)
+    say("\nSee one with `deskhand approvals ID`, or go through them with `deskhand approvals --review`.", "dim")
+
+
+def _proposal(approval: Approval, user: str | None) -> str:
+    lines = [f"{number} {option.label}" for number, option in enumerate(approval.options, 1)] or [approval.tool]
+    return "\n".join([*lines, f"for {user}"] if user else lines)
+
+
+def show_approval(approval: Approval, aside: bool = False) -> None:
+    heading = ", ".join(about(approval))
+    say(f"\n{heading}  ({approval.tool}, {approval.level}, {approval.id})", "bold", aside)
+    if approval.why != heading:
+        say(approval.why, "yellow", aside)
+    if approval.preview != approval.why:
+        say_preview(approval.preview, aside)
+    for number, option in enumerate(approval.options, 1):
+        say(f"  [{number}] {option.label}{' (recommended)' if number == 1 else ''}", "cyan", aside)

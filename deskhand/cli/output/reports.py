@@ -1,0 +1,111 @@
+"""Reports and approvals, laid out for reading."""
+
+from deskhand.cli.output.approvals import show_approval
+from deskhand.cli.output.terminal import plain, print_table, say, say_preview, shorten
+from state.report import Item, Receipt, Report, UndoReport
+
+MOST_ROWS = 30
+STATUS_STYLES = {
+    **dict.fromkeys(("done", "filed", "merged", "approved"), "green"),
+    **dict.fromkeys(("waiting", "merge", "unsure", "interrupted", "unknown", "stopped"), "yellow"),
+    **dict.fromkeys(("failed", "denied", "rejected", "skipped"), "red"),
+    "duplicate": "cyan",
+}
+
+
+def show_report(report: Report) -> None:
+    if report.items is not None and not _asks(report):
+        _show_items(report)
+    elif report.receipts:
+        for receipt in report.receipts[-MOST_ROWS:]:
+            show_receipt(receipt)
+        say()
+    if report.answer:
+        say(report.answer, "red" if report.status == "failed" else "")
+    show_ending(report)
+
+
+def show_ending(report: Report) -> None:
+    """What is still to be done, the status, and the commands that go on from here."""
+    if report.items is None:
+        for preview in report.previews:
+            say("Not done, since this is a dry run:", "yellow")
+            say_preview(preview.preview)
+    if report.approvals and (report.items is None or _asks(report)):
+        for approval in report.approvals[:MOST_ROWS]:
+            show_approval(approval)
+    status = f"{report.status} ({report.reason})" if report.reason else report.status
+    say(f"\nRun {report.run}: {status}", STATUS_STYLES.get(report.status, ""))
+    for purpose, command in _next_steps(report):
+        say(f"  {purpose:<22} deskhand {command}", "dim")
+
+
+def _asks(report: Report) -> bool:
+    """A question comes before the notes are handled, and has no row among them."""
+    return any(approval.kind == "question" for approval in report.approvals)
+
+
+def _next_steps(report: Report) -> list[tuple[str, str]]:
+    steps = []
+    if report.approvals:
+        first = report.approvals[0]
+        answer = " --answer TEXT" if first.needs_words else ""
+        steps += [("See what waits:", "approvals --review"), ("Approve one:", f"approve {first.id}{answer}")]
+        if first.args.get("yes_or_no"):
+            steps.append(("Say no:", f"reject {first.id}"))
+    if report.items and sum(item.action == "unsure" for item in report.items) > 1 and report.approvals:
+        steps.append(("Take every best guess:", "approve --all --tool file_note"))
+    if report.status == "interrupted" or (report.status == "failed" and report.items is None):
+        steps.append(("Carry on:", f"resume {report.run}"))
+    if report.proposals and len(report.approvals) > 1 and len({each.run for each in report.approvals}) == 1:
+        steps.append(("Approve them all:", f"approve --all --run {report.approvals[0].run}"))
+    tidied = any(each.status == "done" for each in report.proposals or ())
+    if tidied or (any(item.path for item in report.items or ()) and not report.dry_run):
+        steps.append(("Take it back:", f"undo {report.run}"))
+    return steps
+
+
+def _show_items(report: Report) -> None:
+    """A long report shows a few rows of each kind, and every file that could not be handled."""
+    items = sorted(report.items or (), key=lambda item: item.action)
+    if not items:
+        return
+    kinds: dict[str, list[Item]] = {}
+    for item in items:
+        kinds.setdefault(item.action, []).append(item)
+    most = len(items) if report.dry_run or len(items) <= MOST_ROWS else MOST_ROWS // len(kinds)
+    rows = []
+    for action, group in kinds.items():
+        shown = group if action == "skipped" else group[:most]
+        style = STATUS_STYLES[action]
+        rows += [(plain(item.source), plain(action, style), _where(item), _waiting_id(item, report)) for item in shown]
+        if hidden := len(group) - len(shown):
+            rows.append((plain(f"and {hidden} more", "dim"), plain(action, style), "", ""))
+    print_table(["Note", "Action", "Where or why", "Id"], rows)
+    say()
+
+
+def _where(item: Item) -> str:
+    if item.action == "duplicate" and item.duplicate_of:
+        return f"a copy of {item.duplicate_of}"
+    if item.action in ("merge", "merged"):
+        return f"with {item.duplicate_of}"
+    if item.action == "unsure":
+        return f"{item.topic or 'the top folder'}?"
+    return item.path or item.reason
+
+
+def _waiting_id(item: Item, report: Report) -> str:
+    return item.id or "" if item.action in ("merge", "unsure") and not report.dry_run else ""
+
+
+def show_receipt(receipt: Receipt, aside: bool = False) -> None:
+    say(f"  {receipt.outcome:<7} {receipt.tool}: {shorten(receipt.summary, 110)}", "dim", aside)
+
+
+def show_undo(report: UndoReport) -> None:
+    if report.partial:
+        say(f"The undo of run {report.run} is partial. These could not be taken back:", "yellow")
+        print_table(["Id", "Tool", "Why"], [(each.id, each.tool, each.summary) for each in report.not_undone])
+        say()
+    say(f"Took back {len(report.undone)} and withdrew {len(report.withdrawn)} of run {report.run}'s actions.")

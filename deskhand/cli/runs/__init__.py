@@ -1,0 +1,1 @@
+"""Commands that start, decide and look back on runs."""

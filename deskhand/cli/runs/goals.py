@@ -1,0 +1,70 @@
+"""Commands that give the model a goal."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.output.terminal import can_ask, say
+from deskhand.cli.session import AsJson, DryRun, Session, User
+from state.errors import DeskhandError
+
+DeskName = Annotated[str | None, typer.Option("--desk", help="A desk from deskhand.yaml.", show_default=False)]
+ThreadName = Annotated[str | None, typer.Option("--thread", help="Carry on this conversation, or start it.")]
+
+
+def run(
+    goal: Annotated[str, typer.Argument(metavar="GOAL", help="What you want, in your own words.")],
+    desk: DeskName = None,
+    user: User = None,
+    thread: ThreadName = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Let the model work toward a goal with a desk's tools."""
+    from state.runs import Request
+
+    session = Session(as_json, user)
+    request = Request(goal=goal, desk=desk, dry_run=dry_run)
+    session.drive(lambda: [session.service.start(session.person, request, thread)])
+
+
+def chat(desk: DeskName = None, user: User = None, thread: ThreadName = None, dry_run: DryRun = False) -> None:
+    """Talk to a desk. Answers stream, and approvals are asked inline."""
+    from deskhand.cli.output.chat_stream import Stream
+    from deskhand.cli.runs.memory import say_learned
+    from graphs.service import thread_id
+    from nodes.run.start import choose_desk
+    from state.runs import Request
+
+    session = Session(user=user)
+    thread = thread_id(session.person.name, thread)
+    name = choose_desk(session.service.services, desk, thread)
+    session.settings.required_model(name)
+    say(f"Talking to the {name} desk. End with /exit or Ctrl-D. To come back: --thread {thread}", "dim", aside=True)
+    stream = Stream()
+    while (message := _read_message()) is not None:
+        try:
+            with stream.listening():
+                request = Request(goal=message, desk=name, dry_run=dry_run)
+                report = session.service.start(session.person, request, thread)
+            stream.finish(session.settle(report, stream.listening) if session.interactive else report)
+            say_learned(session, report.run)
+        except DeskhandError as error:
+            say(f"Error: {error}", "red", aside=True)
+        except KeyboardInterrupt:
+            say("\nInterrupted.", aside=True)
+
+
+def _read_message() -> str | None:
+    while True:
+        if can_ask():
+            say("\n> ", "bold", aside=True, end="")
+        try:
+            line = sys.stdin.readline()
+        except KeyboardInterrupt:
+            return None
+        if not line or line.strip() in ("/exit", "/quit"):
+            return None
+        if line.strip():
+            return line.strip()

@@ -1,0 +1,241 @@
+"""`deskhand memory`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from deskhand.cli.notes.search import Limit, Query, answer, fill_if_possible
+from deskhand.cli.output.terminal import clock, print_json, print_table, say, shorten
+from deskhand.cli.session import AsJson, DryRun, Latest, Session, User, most_listed
+from state.errors import UsageError
+
+if TYPE_CHECKING:
+    from graphs.memory import MemoryService
+    from state.memories import Forgetting, Kept
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, from `deskhand memory list`.")]
+Text = Annotated[str, typer.Argument(metavar="TEXT", help="One fact or preference, in your own words.")]
+LARGEST_FILE = 200_000_000
+
+
+def memory_of(session: Session) -> "MemoryService":
+    from graphs.memory import MemoryService
+
+    return MemoryService(session.settings, session.service.ledger, session.person)
+
+
+def add(text: Text, user: User = None, as_json: AsJson = False) -> None:
+    """Put a fact or a preference in the profile, which shapes every run."""
+    _show_kept(memory_of(Session(as_json, user)).add(text), as_json)
+
+
+def confirm(memory: Id, user: User = None, as_json: AsJson = False) -> None:
+    """Put a fact in the profile, or bring back a memory that was replaced or archived."""
+    _show_kept(memory_of(Session(as_json, user)).confirm(memory), as_json)
+
+
+def correct(memory: Id, text: Text, user: User = None, as_json: AsJson = False) -> None:
+    """Replace a memory with what is true now."""
+    _show_kept(memory_of(Session(as_json, user)).correct(memory, text), as_json)
+
+
+def list_memories(
+    kind: Annotated[
+        Literal["episode", "fact", "digest"] | None, typer.Option(help="Only this kind.", show_default=False)
+    ] = None,
+    profile: Annotated[bool, typer.Option("--profile", help="Only the profile.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Also what was replaced, merged or archived.")] = False,
+    limit: Latest = None,
+    user: User = None,
+    as_json: AsJson = False,
+) -> None:
+    """List memories, newest first."""
+    most = most_listed(limit, as_json)
+    found = memory_of(Session(as_json, user)).listing(kind, profile, everything, most)
+    if as_json:
+        print_json(found)
+    elif not found:
+        say('No memories. Try: deskhand memory add "Keep summaries under 300 characters"')
+    else:
+        rows = []
+        for each in found:
+            standing = "profile" if each.profile else each.status
+            rows.append((each.id, clock(each.at.timestamp()), each.kind, standing, shorten(each.text, 200)))
+        print_table(["Id", "When", "Kind", "Standing", "Text"], rows)
+
+
+def search(
+    query: Query,
+    limit: Limit = 10,
+    archived: Annotated[bool, typer.Option("--archived", help="Search the archive instead.")] = False,
+    user: User = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find memories by wording, meaning, speaker and date."""
+    session = Session(as_json, user)
+    memory = memory_of(session)
+    index = memory.finder(archived).index
+    answer(session, index, query, lambda each: memory.search(each, limit, archived), ["id", "kind", "text"])
+
+
+def why(memory: Id, user: User = None, as_json: AsJson = False) -> None:
+    """Show where a memory came from, what it replaced, and which runs recalled it."""
+    found = memory_of(Session(as_json, user)).why(memory)
+    if as_json:
+        print_json(found)
+        return
+    say(found.text, "bold")
+    say(f"{found.kind}, {found.origin}, {found.status}{', in the profile' if found.profile else ''}")
+    for source in found.sources:
+        place = f" in run {source.run} on thread {source.thread}" if source.run else ""
+        say(f"{clock(source.at.timestamp())}  {source.how}{place}")
+    if found.replaced_by:
+        say(f"Replaced by {found.replaced_by}. Bring it back with: deskhand memory confirm {found.id}")
+    _say_replaced(found)
+    if found.recalled_in:
+        say(f"Recalled in: {', '.join(found.recalled_in)}")
+
+
+def forget(
+    memory: Annotated[str | None, typer.Argument(metavar="[ID]", help="The memory to forget.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Erase the user's memories and all of their text.")] = False,
+    every_reply: Annotated[
+        bool, typer.Option("--every-reply", help="Also erase the replies that had it in view and show no sign of it.")
+    ] = False,
+    dry_run: DryRun = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
+    user: User = None,
+    as_json: AsJson = False,
+) -> None:
+    """Erase a memory, what it replaced, and what the model wrote from it. Notes are never touched."""
+    if bool(memory) == everything:
+        raise UsageError("Name one memory, or use --all to erase the user.")
+    session = Session(as_json, user)
+    service = memory_of(session)
+    asks = session.interactive and not yes and not dry_run
+    first_step = service.preview if dry_run or asks else service.forget  # Each reads all the user's text.
+    outcome = first_step(memory, every_reply)
+    _say_what_goes(outcome, aside=as_json)
+    if asks and outcome.unrelated_replies:
+        every_reply = typer.confirm("One of those replies could still hint at it. Erase them too?", err=True)
+    if asks and typer.confirm("This cannot be undone. Forget?", err=True):
+        outcome = service.forget(memory, every_reply)
+    if as_json:
+        print_json(outcome)
+    else:
+        say("Forgotten." if outcome.done else "Nothing was changed.")
+
+
+def import_file(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines of {id?, text, speaker?, session?, at?}.")],
+    confirmed: Annotated[bool, typer.Option("--confirm", help="Also restore an export's profile.")] = False,
+    user: User = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import memories, and fill their vectors. With - for the file, it reads stdin."""
+    session = Session(as_json, user)
+    memory = memory_of(session)
+    counts = memory.import_lines(_read(file), str(file), confirmed)
+    index = memory.finder().index
+    counts.embedded = fill_if_possible(session, index, "Memories", ask=True)
+    if not index.embedder.is_ready:
+        say("They can be searched by words now. To search by meaning too, run: deskhand index", aside=True)
+    if as_json:
+        print_json(counts)
+        return
+    say(f"{counts.imported:,} imported, {counts.known:,} already there, {counts.forgotten:,} left out as forgotten.")
+    if counts.unconfirmed:
+        say(f"{counts.unconfirmed} were in a profile. If they are your own words, import again with --confirm.")
+
+
+def export(user: User = None, as_json: AsJson = False) -> None:
+    """Print every memory as JSON Lines, which `memory import` reads."""
+    everything = memory_of(Session(as_json, user)).export()
+    for each in [everything] if as_json else everything:
+        print_json(each)
+
+
+def compact(user: User = None, as_json: AsJson = False) -> None:
+    """Merge repeats, archive what was not recalled for six months, and write monthly digests."""
+    done = memory_of(Session(as_json, user)).compact()
+    if as_json:
+        print_json(done)
+    else:
+        say(f"{done.merged:,} merged, {done.archived:,} archived, {len(done.digests):,} monthly digests up to date.")
+
+
+def say_learned(session: Session, run: str) -> None:
+    for fact in memory_of(session).told_in(run):
+        if fact.status == "active":
+            how = f"To use it in every run: deskhand memory confirm {fact.id}"
+            say(f"Noted: “{fact.text}” {'It is in your profile.' if fact.profile else how}", "dim", aside=True)
+            _say_replaced(fact, aside=True)
+
+
+def _read(file: Path) -> str:
+    from librarian.note import decode
+    from state.errors import DeskhandError
+
+    try:
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+        if len(data) > LARGEST_FILE:
+            raise DeskhandError(f"it is larger than {LARGEST_FILE // 1_000_000} MB, so split it")
+        return decode(data)[0]
+    except OSError as error:
+        raise UsageError(f"Cannot read {file}: {error.strerror}.") from error
+    except DeskhandError as cause:
+        raise UsageError(f"Cannot import {file}: {cause}.") from cause
+
+
+def _show_kept(kept: "Kept", as_json: bool) -> None:
+    if as_json:
+        print_json(kept)
+    else:
+        say(f"{kept.id} is {'in the profile' if kept.profile else 'active'}: {kept.text}")
+        _say_replaced(kept)
+
+
+def _say_replaced(kept: "Kept", aside: bool = False) -> None:
+    for old in kept.replaces:
+        say(
+            f"It replaces: “{shorten(old.text, 200)}” Take that back with: deskhand memory confirm {old.id}",
+            aside=aside,
+        )
+
+
+def _say_what_goes(preview: "Forgetting", aside: bool) -> None:
+    lists = {
+        "Memories that go": preview.forgotten,
+        "Memories that lose these words": preview.struck_from,
+        "Runs whose traces lose them": preview.runs,
+        "Runs that lose the model's whole reply, since it was written with this in view": preview.replies,
+        "Threads whose checkpoints go": preview.threads,
+        "Waiting actions that are withdrawn": preview.withdrawn,
+        "Moves of notes that have these words, which stay so that they can be undone": preview.kept_for_undo,
+        "Replies that had it in view but show no sign of it, which --every-reply erases": preview.unrelated_replies,
+    }
+    for heading, ids in lists.items():
+        if ids:
+            say(f"{heading} ({len(ids):,}): {', '.join(ids[:10])}{', …' if len(ids) > 10 else ''}", aside=aside)
+    for fact in preview.facts:
+        standing = "in the profile" if fact.profile else "replaced" if fact.status == "superseded" else fact.status
+        say(f"This fact goes ({fact.id}, {standing}): “{fact.text}”", aside=aside)
+    say("Notes, backups and eval cases are not touched.", aside=aside)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "add": add,
+    "list": list_memories,
+    "search": search,
+    "why": why,
+    "confirm": confirm,
+    "correct": correct,
+    "forget": forget,
+    "import": import_file,
+    "export": export,
+    "compact": compact,
+}

@@ -1,0 +1,40 @@
+"""Commands with which staff stand in for the model on a thread."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deskhand.cli.output import terminal
+from deskhand.cli.session import Session, User
+
+if TYPE_CHECKING:
+    from deskhand.services.handover import Staff
+
+Thread = Annotated[str, typer.Argument(metavar="THREAD", help="A thread's id, or the id of any run on it.")]
+
+
+def take_over(thread: Thread, user: User = None) -> None:
+    """Answer a thread yourself: its messages wait for staff, and the model is not asked."""
+    _staff(thread, user).take_over()
+    terminal.say(f"Taken over. Write with `deskhand say {thread} TEXT`, and end with `deskhand hand-back {thread}`.")
+
+
+def say(thread: Thread, text: Annotated[str, typer.Argument(metavar="TEXT")], user: User = None) -> None:
+    """Write to a thread's user as staff."""
+    _staff(thread, user).say(text)
+    terminal.say("Sent.")
+
+
+def hand_back(thread: Thread, user: User = None) -> None:
+    """Give a thread back to the model."""
+    _staff(thread, user).hand_back()
+    terminal.say("Handed back.")
+
+
+def _staff(thread: str, user: str | None) -> "Staff":
+    from deskhand.services.handover import Staff
+
+    session = Session(user=user)
+    runs = session.service.ledger.runs
+    run = runs.find(thread)
+    return Staff(session.service, session.person, runs.top(run).thread if run else thread)

@@ -1,0 +1,1 @@
+"""Checks a request before it reaches a run, and words the refusal."""

@@ -1,0 +1,79 @@
+"""What a client may ask for. Both servers check it here, so that a wrong request is refused before a run starts."""
+
+from typing import Any
+
+from langchain_core.messages import HumanMessage, convert_to_messages
+from pydantic import ValidationError
+
+from graphs.service import RunService
+from nodes.recall import request_of
+from nodes.run.start import admitted_desk, job_folders, usable_folder
+from nodes.services import Services
+from state.config.secrets import redact
+from state.errors import NotFoundError, UsageError
+from state.graph import Input, State
+from state.runs import Person, Request
+from state.text.validation_errors import explain, suggest
+from tools.policy.desk_access import check_may_open
+
+EXAMPLES = 'Send {"job": "demo"}, or {"messages": [{"role": "user", "content": "..."}]}.'
+
+
+def owner_of(service: RunService, person: Person, thread: str) -> str:
+    owner = service.ledger.threads.owner(thread)
+    if owner is None or not person.may_see(owner):
+        raise NotFoundError(f"There is no thread {thread} of {person.name}'s.")
+    check_may_open(service.settings.config, service.ledger, person, thread)
+    return owner
+
+
+def checked_input(sent: object, services: Services, person: Person, thread: str) -> dict[str, Any]:
+    if not isinstance(sent, dict):
+        raise UsageError(f"The input must be an object. {EXAMPLES}")
+    for key in sent.keys() - Input.model_fields.keys():
+        raise UsageError(f"The input takes messages, desk and job, not {key}.{suggest(key, Input.model_fields)}")
+    given = {key: value for key, value in sent.items() if value or (key == "job" and value == {})}
+    if "messages" in given:
+        given["messages"] = [_user_turn(given["messages"])]
+    if not isinstance(given.get("job", {}), dict) and given["job"] not in ("demo", "organize", "tidy"):
+        raise UsageError('job must be "demo", "organize", "tidy" or an object such as {"library": "..."}.')
+    try:
+        state = State.model_validate(given)
+    except ValidationError as error:
+        raise UsageError(f"The input is wrong: {explain(error)}") from error
+    if not state.resume:
+        check_request(request_of(state), services, person, thread)
+    elif len(given) > 1:
+        raise UsageError("resume carries on a run as it is. Send it without messages, desk or job.")
+    return given
+
+
+def check_request(request: Request, services: Services, person: Person, thread: str) -> None:
+    settings = services.settings
+    desk, job = admitted_desk(services, person, request, thread), request.job
+    if job is None and not request.goal.strip():
+        raise UsageError(f"There is nothing to do. {EXAMPLES}")
+    if job is None:
+        settings.required_model(desk)
+    elif job.name != "demo":
+        for folder in filter(None, (job.inbox, job.library)):
+            if not folder.is_absolute() and not str(folder).startswith("~"):
+                raise UsageError(f"Give the whole path of {folder}: the server does not share your working folder.")
+        if job.name == "tidy":
+            usable_folder("library", job.library or settings.config.notes.library)
+        else:
+            job_folders(settings, job)
+
+
+def _user_turn(sent: Any) -> dict[str, Any]:
+    """Several messages become one turn, since a run has one goal."""
+    try:
+        messages = convert_to_messages(sent if isinstance(sent, list) else [sent])
+    except (ValueError, TypeError, KeyError, AttributeError, NotImplementedError) as error:
+        raise UsageError(f"These are not messages. {EXAMPLES}") from error
+    for message in messages:
+        if not isinstance(message, HumanMessage):
+            raise UsageError(f"Only user turns are accepted, not {message.type} ones. The thread remembers the rest.")
+        if any(block["type"] != "text" for block in message.content_blocks):
+            raise UsageError("A message may hold only text.")
+    return {"type": "human", "content": redact("\n\n".join(each.text for each in messages)), "id": messages[-1].id}

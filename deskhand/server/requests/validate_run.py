@@ -1,0 +1,130 @@
+"""Checks a server run before it is queued, and rewrites it into one of the few forms that the graph is given."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
+
+from langgraph.types import StateSnapshot
+
+from deskhand.server.graph import NO_STATE_WRITES
+from deskhand.server.requests.inputs import checked_input, owner_of
+from deskhand.server.requests.resume_payload import decisions_in
+from graphs.service import RunService
+from nodes.recall import request_of
+from nodes.run.start import open_run
+from state.actions import Decision
+from state.config.settings import fingerprint
+from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
+from state.graph import State
+from state.runs import RUN_ID_LENGTH, Person
+
+# What the server itself puts in `configurable` and reads back later.
+_SERVERS_OWN = ("langgraph_auth_", "langgraph_request_id", "__after_seconds__", "__request_start_time_ms__")
+# A run that failed at its first node leaves its input in state, where the next run would inherit it.
+NO_INPUT: dict[str, Any] = {"messages": [], "desk": None, "job": None, "resume": None}
+
+
+def check_may_delete(service: RunService, person: Person, thread: str) -> None:
+    owner_of(service, person, thread)
+    if service.advances.is_advancing(thread):
+        raise DeskhandError(f"Thread {thread} is running. Cancel its run, or wait, and then delete it.")
+
+
+def admit_run(service: RunService, person: Person, value: dict[str, Any], may_repeat: bool = False) -> None:
+    """A server that `may_repeat` runs the same input again after a crash, so its input always names a ledger run."""
+    if not value["thread_id"]:
+        raise UsageError("A run needs a thread, where it can wait for a decision. Create one first.")
+    thread, kwargs = str(value["thread_id"]), value["kwargs"]
+    is_new = value["if_not_exists"] == "create" and service.ledger.threads.owner(thread) is None
+    owner = person.name if is_new else owner_of(service, person, thread)
+    _check_options(value)
+    if value["prevent_insert_if_inflight"] and service.advances.is_advancing(thread):
+        raise DeskhandError(f"Thread {thread} is already running. Wait for it, or use multitask_strategy enqueue.")
+    state = service.graph.get_state({"configurable": {"thread_id": thread}})
+    _confine(kwargs, thread, state)
+    graph_input = _Admission(service, person, thread, state, may_repeat).graph_input(kwargs, owner)
+    if is_new:
+        service.ledger.threads.claim(thread, owner)
+    kwargs.update(input=graph_input, command=None, durability="sync", checkpoint_during=True)
+    value["metadata"]["owner"] = owner
+
+
+def _check_options(value: dict[str, Any]) -> None:
+    command = value["kwargs"].get("command") or {}
+    if command.get("goto") or command.get("update"):
+        raise NotAllowedError(f"command.goto and command.update are refused. {NO_STATE_WRITES}")
+    if value["kwargs"].get("webhook"):
+        raise NotAllowedError("A webhook would send the run off this machine, so it is refused. Stream or join it.")
+    if value["multitask_strategy"] == "rollback":
+        raise UsageError("A rollback cannot take back what a run did. Use enqueue, and `deskhand undo RUN`.")
+
+
+def _confine(kwargs: dict[str, Any], thread: str, state: StateSnapshot) -> None:
+    """A run starts from its own thread's latest checkpoint, which chat clients name in every request."""
+    config = kwargs["config"]
+    given = config["configurable"]
+    allowed = {"thread_id": thread, "checkpoint_id": state.config["configurable"].get("checkpoint_id")}
+    for key in ("thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map"):
+        if given.get(key) and given[key] != allowed.get(key):
+            raise NotAllowedError(f"A run goes on from its own thread's latest checkpoint. Leave out {key}.")
+    kept = {key: config[key] for key in ("tags", "metadata") if key in config}
+    config.clear()  # In place, since the server holds a reference.
+    config.update(kept, configurable={key: each for key, each in given.items() if key.startswith(_SERVERS_OWN)})
+    kwargs["context"] = {}
+
+
+@dataclass(frozen=True)
+class _Admission:
+    service: RunService
+    person: Person
+    thread: str
+    state: StateSnapshot
+    may_repeat: bool
+
+    def graph_input(self, kwargs: dict[str, Any], owner: str) -> dict[str, Any] | None:
+        resume, sent = (kwargs.get("command") or {}).get("resume"), kwargs.get("input")
+        if resume is not None:
+            if sent:
+                raise UsageError("Send either input or command.resume, not both.")
+            return self._waking(self._record(decisions_in(resume, self.state.interrupts, self.service.ledger)))
+        if sent is None:
+            for run in self.service.ledger.runs.latest(thread=self.thread, limit=1):
+                return self._waking(run.id)
+        checked = checked_input(sent or {}, self.service.services, self.person, self.thread)
+        if run_id := checked.get("resume"):
+            return self._waking(self.service.services.run_on(self.thread, run_id).id)
+        if owner != self.person.name:
+            raise NotAllowedError(f"A run on this thread would act as {owner}. Start a thread of your own.")
+        return NO_INPUT | (self._opened(checked) if self.may_repeat else checked)
+
+    def _opened(self, checked: dict[str, Any]) -> dict[str, Any]:
+        """A message with an id opens one run, however often it is sent."""
+        turns = [turn | {"id": turn["id"] or str(uuid4())} for turn in checked.get("messages", ())]
+        sending = json.dumps(checked | {"messages": turns or str(uuid4())}, sort_keys=True)
+        run_id, request = fingerprint(self.thread, sending)[:RUN_ID_LENGTH], request_of(State.model_validate(checked))
+        run = open_run(self.service.services, run_id, self.thread, self.person, request)
+        return {"resume": run.id, "messages": turns}
+
+    def _record(self, decisions: list[Decision]) -> str:
+        """Returns the run that the decisions belong to."""
+        ledger = self.service.ledger
+        actions = ledger.actions.by_id({each.action for each in decisions})
+        tops = {run: ledger.runs.top(ledger.runs.get(run)) for run in {action.run for action in actions.values()}}
+        for decision in decisions:
+            if decision.action not in actions or tops[actions[decision.action].run].thread != self.thread:
+                raise NotFoundError(
+                    f"Thread {self.thread} has no action {decision.action}. Decide it on its own thread."
+                )
+        first, *others = sorted({top.id for top in tops.values()})
+        if others:
+            raise UsageError(f"These actions belong to runs {first} and {others[0]}. Send one resume for each run.")
+        self.service.decisions.record(self.person, decisions)
+        return first
+
+    def _waking(self, run: str) -> dict[str, Any] | None:
+        """With no input the paused node runs again and reads the ledger. Any other run is taken up from the ledger."""
+        paused_here = self.state.interrupts and self.state.values.get("run") == run
+        if paused_here and not self.may_repeat and not self.service.advances.is_advancing(self.thread):
+            return None
+        return NO_INPUT | {"resume": run}

@@ -1,0 +1,1 @@
+"""What the benchmarks share: processes, and made-up homes and libraries."""

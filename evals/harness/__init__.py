@@ -1,0 +1,1 @@
+"""Runs an eval case in a sandbox, and keeps its snapshot."""

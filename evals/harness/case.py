@@ -1,0 +1,173 @@
+"""The shape of a case: what is asked, what it is given, and what must come of it."""
+
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from state.actions import ActionStatus, Arguments
+from state.runs import NOTES_DESK, OWNER, RunStatus
+
+ANY = "*"
+Layer = Literal["tool", "replay", "live"]
+
+
+def inside_fixture(path: str) -> str:
+    if PureWindowsPath(path).anchor or ".." in PureWindowsPath(path).parts or path.startswith("~") or "${" in path:
+        raise ValueError(f"{path} leads outside the fixture; write a relative path such as inbox/note.md")
+    if "\0" in path or not PurePosixPath(path).parts:
+        raise ValueError(f"{path!r} is not a file's name")
+    return path
+
+
+def _listed(written: object) -> object:
+    return written if isinstance(written, list) else [written]
+
+
+def _named(written: object) -> object:
+    return {"tool": written} if isinstance(written, str) else written
+
+
+FixturePath = Annotated[str, AfterValidator(inside_fixture)]
+Texts = Annotated[list[str], BeforeValidator(_listed)]
+Bm25Index = Annotated[list[Texts], BeforeValidator(_listed)]  # Each entry must be there; of a list, any one will do.
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Called(Part):
+    tool: str
+    args: Arguments = {}
+
+
+class ExpectedCall(Called):
+    outcome: ActionStatus | None = None
+
+
+class Rows(Part):
+    database: FixturePath
+    sql: str
+    are: list[list[Any]]
+
+
+class Expect(Part):
+    tools: list[Annotated[ExpectedCall, BeforeValidator(_named)]] | None = None
+    answer: Bm25Index = []
+    answer_lacks: Texts = []
+    status: RunStatus | None = None
+    reason: str | None = None
+    waiting: Texts | None = None
+    outcome: ActionStatus | None = None  # This and the next two are about the last call.
+    result: Bm25Index = []
+    result_lacks: Texts = []
+    files: dict[FixturePath, bool | Literal["unchanged"] | Bm25Index] = {}
+    rows: list[Rows] = []
+    prompts_lack: Texts = []
+
+
+class Step(Part):
+    say: str | None = None
+    job: dict[str, Any] | None = None
+    call: str | None = None
+    approve: str | None = None
+    reject: str | None = None
+    undo: int | None = Field(default=None, ge=1)  # A run's number in the case.
+    resume: int | None = Field(default=None, ge=1)
+    user: str | None = None
+    desk: str | None = None
+    args: Arguments = {}
+    dry_run: bool = False
+    choose: int | None = None
+    edit: Arguments | None = None
+    message: str = ""
+    keep_both: bool = False
+    hold: bool = False  # The run is not woken until the next decision.
+    refused: Bm25Index = []
+    expect: Expect = Expect()
+
+    @model_validator(mode="after")
+    def _one_verb(self) -> Self:
+        verbs = (self.call or self.say, self.job, self.approve, self.reject, self.undo, self.resume)
+        if sum(verb is not None for verb in verbs) != 1:
+            raise ValueError("a step has exactly one of say, job, call, approve, reject, undo and resume")
+        if self.job and self.job.keys() & {"inbox", "library"}:
+            raise ValueError("a job runs on the fixture's inbox and library; remove its folders")
+        return self
+
+
+class ToolShape(Part):
+    """A source's tool as the model is offered it, so that the source need not be loaded."""
+
+    description: str = ""
+    parameters: dict[str, Any] = {"additionalProperties": True}
+
+
+class Recorded(Called):
+    data: Any = None
+    hint: str | None = None
+    summary: str = ""
+    error: str | None = None
+    unavailable: bool = False  # The system could not be reached.
+    unknown: bool = False  # The call was cut off.
+    files: dict[FixturePath, str | None] = {}  # What it wrote in the fixture. None is removed.
+
+
+class Said(Part):
+    """One reply of the model."""
+
+    says: str = ""
+    calls: list[Annotated[Called, BeforeValidator(_named)]] = []
+    raw: dict[str, Any] | None = None  # An ill-formed reply, as the endpoint sent it.
+    fails: str | None = None
+    desk: str | None = None  # Only a planner on this desk gets it.
+
+
+class Case(Part):
+    path: Path = Field(exclude=True)
+    about: str = ""
+    origin: str = ""
+    desk: str = NOTES_DESK
+    user: str = OWNER
+    roles: dict[str, Texts] = {}
+    profile: Texts = []  # What is remembered about the user at the start.
+    config: Path | None = None
+    settings: dict[Literal["desks", "notes", "memory", "approval_days"], Any] = {}
+    fixture: Path | None = None
+    inbox: FixturePath = "inbox"
+    files: dict[FixturePath, str] = {}
+    databases: dict[FixturePath, str] = {}
+    steps: list[Step] = Field(min_length=1)
+    expect: Expect = Expect()
+    tools: dict[str, ToolShape] = {}
+    results: list[Recorded] = []
+    replies: list[Said] = []
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> Self:
+        if not (self.expect.model_fields_set or any(s.expect.model_fields_set or s.refused for s in self.steps)):
+            raise ValueError("it expects nothing, so it could never fail. Add expect")
+        if self.layer == "tool" and (self.replies or any(step.say and not step.call for step in self.steps)):
+            raise ValueError("a case with a call step is a tool test, which has no model. Move say and replies out")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def layer(self) -> Layer:
+        if any(step.call for step in self.steps):
+            return "tool"
+        return "live" if self.needs_model and not self.replies else "replay"
+
+    @property
+    def needs_model(self) -> bool:
+        talks = any(step.say is not None and not step.call for step in self.steps)
+        return talks or any(step.job and step.job.get("use_model") for step in self.steps)
+
+
+def holds(expected: Arguments, args: Arguments) -> bool:
+    """Whether each argument that is named has that value."""
+    return all(value == ANY or (key in args and args[key] == value) for key, value in expected.items())

@@ -1,0 +1,143 @@
+"""Finds, reads and writes case files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
+
+from evals.harness.case import Case, Part
+from state.config.edit import editing_config
+from state.config.settings import Settings, read_yaml
+from state.errors import UsageError
+from state.text.validation_errors import explain
+
+SHIPPED = Path(__file__).parents[1] / "cases"
+FIXTURE_SUFFIX = ".files"
+LONGEST_INLINE = 80
+Written = dict[str, Any]
+
+
+class _DatesAsText(SafeConstructor):
+    """A tool's arguments and results are JSON, which has no dates."""
+
+
+_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+
+
+def own_cases(settings: Settings) -> Path:
+    return settings.config_path.parent / "evals"
+
+
+def find_cases(paths: Sequence[Path], only: Sequence[str] = ()) -> list[Case]:
+    files = {file.resolve(): None for path in paths for file in _case_files(path)}
+    wanted = [file for file in files if not only or any(fnmatchcase(file.stem, f"*{each}*") for each in only)]
+    if not wanted:
+        named = f" named like {' or '.join(only)}" if only else ""
+        raise UsageError(f"There is no case{named} in {', '.join(map(str, paths))}. Make one: deskhand eval add RUN")
+    names: dict[str, Path] = {}
+    for file in wanted:
+        if names.setdefault(file.stem, file) != file:
+            raise UsageError(f"{names[file.stem]} and {file} have the same name. Rename one.")
+    read = cache(read_written)  # Many cases extend one file.
+    return [_case(file, [(each, read(each)) for each in lineage(file, read)]) for file in wanted]
+
+
+def load_case(path: Path) -> Case:
+    return find_cases([path])[0]
+
+
+def _case_files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise UsageError(f"There is no file or folder {path}.")
+    if path.is_file():
+        return [path]
+    inside = (each for each in sorted(path.iterdir()) if not each.name.startswith(("_", ".")))
+    kept = (each for each in inside if (each.suffix != FIXTURE_SUFFIX if each.is_dir() else _is_yaml(each)))
+    return [file for each in kept for file in _case_files(each)]
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.stem != "deskhand"
+
+
+def read_written(path: Path) -> Written:
+    yaml = YAML(typ="safe")
+    yaml.Constructor = _DatesAsText
+    return read_yaml(path, yaml, example="steps: and expect:")
+
+
+def lineage(path: Path, read: Callable[[Path], Written] = read_written) -> list[Path]:
+    """The file, then what it extends."""
+    found = [path]
+    while named := read(found[-1]).get("extends"):
+        base = (found[-1].parent / str(named)).resolve()
+        if base in found or not base.is_file():
+            raise UsageError(f"{found[-1]}: extends names {base}, which is missing or leads back here.")
+        found.append(base)
+    return found
+
+
+def _case(path: Path, files: list[tuple[Path, Written]]) -> Case:
+    written: Written = {}
+    for file, own in reversed(files):
+        own = {key: value for key, value in own.items() if key != "extends" and value is not None}
+        own |= {key: (file.parent / str(own[key])).resolve() for key in ("config", "fixture") if key in own}
+        if isinstance(own.get("results"), list) and isinstance(written.get("results"), list):
+            calls = [_call_of(each) for each in own["results"]]
+            own["results"] = own["results"] + [each for each in written["results"] if _call_of(each) not in calls]
+        written = merged(written, own)
+    try:
+        return Case.model_validate(written | {"path": path})
+    except ValidationError as error:
+        keys = {key for part in Part.__subclasses__() for key in part.model_fields} | {"extends"}
+        raise UsageError(f"{path}: {explain(error, keys)}") from error
+
+
+def _call_of(result: object) -> object:
+    return (result.get("tool"), result.get("args", {})) if isinstance(result, dict) else result
+
+
+def merged(base: Any, over: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(over, dict)):
+        return over
+    return base | {key: merged(base.get(key), value) for key, value in over.items()}
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[Written]:
+    """Comments and order are kept. What is set anew is laid out for reading."""
+    with editing_config(path) as written:
+        yield written
+        for key, value in written.items():
+            if type(value) in (str, dict, list):
+                written[key] = _laid_out(value, may_inline=False)
+
+
+def _laid_out(value: Any, may_inline: bool = True) -> Any:
+    if isinstance(value, str):
+        is_block = "\n" in value and value.replace("\n", "").isprintable() and not value[0].isspace()
+        return LiteralScalarString(value) if is_block else _quoted_if_need_be(value)
+    if not isinstance(value, dict | list):
+        return value
+    laid: CommentedMap | CommentedSeq
+    if isinstance(value, dict):
+        laid = CommentedMap({_quoted_if_need_be(key): _laid_out(each) for key, each in value.items()})
+    else:
+        laid = CommentedSeq(map(_laid_out, value))
+    if may_inline and len(str(value)) <= LONGEST_INLINE and "\\n" not in str(value):
+        laid.fa.set_flow_style()
+    return laid
+
+
+def _quoted_if_need_be(text: str) -> str:
+    """Left to itself, ruamel.yaml writes some of these so that they read back as other text, or not at all."""
+    is_plain = text.isprintable() and text[:1] not in "?:" and not text.endswith(":") and text not in ("<<", "=")
+    return text if is_plain else DoubleQuotedScalarString(text)

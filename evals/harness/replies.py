@@ -1,0 +1,80 @@
+"""A model's replies: read from the ledger, and given back through an endpoint on loopback."""
+
+import json
+from collections.abc import Callable, Sequence
+from threading import Lock
+from typing import Any
+
+from evals.harness.case import Called, Said
+from evals.harness.thread import Thread
+from evals.scripted import ScriptedEndpoint, Turn, calls, fails, raw, says
+from provider.messages import Json, Reply
+from state.model import ModelSettings
+from state.runs import Event
+
+
+def replies_in(thread: Thread) -> list[dict[str, Any]]:
+    several = len({run.desk for run in thread.runs}) > 1
+    said = [
+        _said(event).model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
+        for event in thread.model_calls
+    ]
+    return list(thread.portable(said))
+
+
+def is_judgement(event: Event) -> bool:
+    """A tool asked for it, and not the planner."""
+    return not event.data.get("failed") and "message" not in json.loads(event.text)
+
+
+def _said(event: Event) -> Said:
+    if event.data.get("failed"):
+        return Said(fails=event.text)
+    if is_judgement(event):
+        return Said(says=event.text)
+    reply = Reply.model_validate_json(event.text)
+    if reply.problem:
+        return Said(raw={key: reply.raw[key] for key in ("message", "finish_reason")})
+    made = [Called(tool=call.name, args=call.arguments) for call in reply.message.calls]
+    return Said(says=reply.message.content, calls=made)
+
+
+class Playback:
+    """The real provider is kept, so a replay also covers how a request is built and a reply is read."""
+
+    def __init__(self, endpoint: ScriptedEndpoint, replies: Sequence[Said], filled: Callable[[Any], Any]) -> None:
+        self.left = list(replies)
+        self._endpoint, self._filled = endpoint, filled
+        self._lock = Lock()
+        self._missing = 0
+        self.afterwards: Said | None = None
+        endpoint.always(self._next)
+
+    def settings(self, desk: str, **changes: Any) -> ModelSettings:
+        """The model is named after the desk, which is how a request tells whose it is."""
+        return self._endpoint.settings(model=desk, max_retries=0, **changes)
+
+    def problems(self) -> list[str]:
+        found = list(self._endpoint.objections)
+        for kept in (self._endpoint.objections, self._endpoint.requests, self._endpoint.request_headers):
+            kept.clear()
+        if self._missing:
+            found.append("The model was asked more often than the case has replies.")
+        if self.left:
+            found.append(f"{len(self.left)} of the case's replies were not asked for.")
+        return found
+
+    def _next(self, request: Json) -> Turn:
+        with self._lock:
+            said = next((each for each in self.left if each.desk in (None, request["model"])), None)
+            if said:
+                self.left.remove(said)
+            elif not (said := self.afterwards):
+                self._missing += 1
+                return fails(400, "The case has no reply left.")
+        if said.fails:
+            return fails(400, said.fails)
+        if said.raw:
+            return raw(said.raw.get("message", {}), said.raw.get("finish_reason", "stop"))
+        made = (calls(call.tool, **self._filled(call.args)) for call in said.calls)
+        return sum(made, says(self._filled(said.says)))

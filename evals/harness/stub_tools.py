@@ -1,0 +1,116 @@
+"""Tools that give a case's recorded results, in place of all that could reach past the scratch folder."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from evals.harness.case import Case, ToolShape, holds
+from provider.messages import compact_json
+from state.actions import Arguments, Result
+from state.config.desks import ToolPolicy
+from state.errors import DeskhandError, UsageError
+from tools.builtin.calculator import Calculator
+from tools.builtin.memory import MemoryTool
+from tools.contract import Attempt, OutcomeUnknownError, Prepared, Tool, TryAgainError
+from tools.notes.changes.fetching import FetchLinks
+from tools.schemas import Schema
+from tools.sources.base import SchemaTool
+
+
+def works_on_notes(tool: Tool[Any]) -> bool:
+    return type(tool).__module__.startswith("tools.notes.")
+
+
+def is_confined(tool: Tool[Any]) -> bool:
+    """Whether it is known to stay in the scratch folder. Any other built-in tool is stood in for."""
+    if works_on_notes(tool):
+        return not isinstance(tool, FetchLinks)
+    return tool.internal or isinstance(tool, Calculator | MemoryTool)
+
+
+class StubTools:
+    def __init__(self, case: Case, files: Path, portable: Callable[[Any], Any]) -> None:
+        self._case, self._files, self._portable = case, files, portable
+        self._given: Counter[tuple[int, ...]] = Counter()
+        self._lock = Lock()
+        self._made: dict[tuple[str, ...], Tool[Any]] = {}
+        self.unrecorded: list[str] = []
+
+    def __call__(self, name: str, policy: ToolPolicy, built_in: Tool[Any] | None) -> Tool[Any]:
+        if built_in is None or name in self._case.tools:
+            shape = self._case.tools.get(name, ToolShape())
+            # The model is not offered a bound argument, so a case's shape lacks it.
+            properties = {key: {} for key in policy.bind} | shape.parameters.get("properties", {})
+            try:
+                if (key := (name, *policy.bind)) not in self._made:  # Checking a schema is slow.
+                    schema = shape.parameters | {"properties": properties}
+                    self._made[key] = _FromSource(name, shape.description, schema, self)
+                return self._made[key]
+            except UsageError as error:
+                raise UsageError(f"tools.{name}.parameters: {error}") from error
+        is_recorded = any(each.tool == name for each in self._case.results)
+        return built_in if is_confined(built_in) and not is_recorded else _BuiltIn(built_in, self)
+
+    def result(self, tool: str, args: Arguments) -> Result:
+        """Results of the same call are given in order, and the last again."""
+        results, args = self._case.results, self._portable(args)
+        named = (at for at, each in enumerate(results) if each.tool == tool and args.keys() <= each.args.keys())
+        fitting = tuple(at for at in named if holds(results[at].args, args))
+        with self._lock:
+            if not fitting:
+                self.unrecorded.append(f"{tool} {compact_json(args)}")
+                raise DeskhandError("This call has no recorded result.")
+            same = tuple(at for at in fitting if results[at].args == results[fitting[0]].args)
+            recorded = results[same[min(self._given[same], len(same) - 1)]]
+            self._given[same] += 1
+        for name, text in recorded.files.items():
+            path = self._files / name
+            path.unlink(missing_ok=True)
+            if text is not None:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(text.encode())
+        if recorded.unknown:
+            raise OutcomeUnknownError(recorded.error or f"{tool} was cut off.")
+        if recorded.unavailable:
+            raise TryAgainError(recorded.error or f"{tool} cannot be reached.")
+        if recorded.error:
+            return Result.failure(recorded.error).model_copy(update={"hint": recorded.hint})
+        return Result(data=recorded.data, hint=recorded.hint, summary=recorded.summary)
+
+
+class _FromSource(SchemaTool):
+    def __init__(self, name: str, description: str, schema: Schema, stub_tools: StubTools) -> None:
+        super().__init__(name, description, schema)
+        self._stub_tools = stub_tools
+
+    def call(self, args: Arguments, attempt: Attempt) -> Result:
+        return self._stub_tools.result(self.name, args)
+
+
+class _BuiltIn(Tool[tuple[Arguments, Any]]):
+    """The real tool up to the call, so that the gate sees its preview and where it would go."""
+
+    def __init__(self, real: Tool[Any], stub_tools: StubTools) -> None:
+        self._real, self._stub_tools = real, stub_tools
+        self.name, self.description, self.idempotent = real.name, real.description, real.idempotent
+        self.scope = real.scope
+
+    def parameters(self) -> dict[str, Any]:
+        return self._real.parameters()
+
+    def validate(self, args: Arguments) -> tuple[Arguments, Any]:
+        return args, self._real.validate(args)
+
+    def canonical(self, args: tuple[Arguments, Any]) -> Any:
+        return self._real.canonical(args[1])
+
+    def prepare(self, args: tuple[Arguments, Any]) -> Prepared:
+        return replace(self._real.prepare(args[1]), change=args[0])
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        result = self._stub_tools.result(self.name, change)
+        self._real.look_again()
+        return result

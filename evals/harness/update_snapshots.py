@@ -1,0 +1,73 @@
+"""Takes what cases do now as what they should do. What they expect is never changed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import BaseModel
+
+from evals.harness.case import Case
+from evals.harness.case_files import editing, lineage, load_case, read_written
+from evals.harness.run_case import play
+from evals.harness.runner import required_model
+from evals.harness.sandbox import config_of
+from evals.harness.snapshots import first_drift, read_recording, write_recording
+from evals.scripted import ScriptedEndpoint
+from nodes.services import Services
+from state.config.settings import Settings
+from state.progress import watcher
+from state.runs import Run
+from tools.schemas import compact
+
+
+class Accepted(BaseModel):
+    changed: list[str] = []
+    unchanged: list[str] = []
+    failing: dict[str, list[str]] = {}
+
+
+def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> Accepted:
+    """With `live`, the model plays each case first, and its replies are kept if the case passes."""
+    accepted = Accepted()
+    playable = [case for case in cases if case.layer == "replay" or (live and case.layer == "live")]
+    with ScriptedEndpoint() as endpoint:
+        for done, case in enumerate(playable):
+            watcher().progress(case.name, done, len(playable))
+            anew = live and case.needs_model and bool(required_model(settings, case))
+            played = play(case, settings, endpoint, anew)
+            if anew and not (played.unmet or played.wrong_calls):
+                with editing(case.path) as written:
+                    written["replies"] = played.replies
+                played = play(load_case(case.path), settings, endpoint)
+            recorded = read_recording(case)
+            if problems := played.unmet + played.wrong_calls:
+                accepted.failing[case.name] = problems
+            elif recorded is None or first_drift(recorded, played.transcript):
+                write_recording(case, played.transcript)
+                accepted.changed.append(case.name)
+            else:
+                accepted.unchanged.append(case.name)
+    return accepted
+
+
+def reload_tools(cases: Sequence[Case], settings: Settings) -> None:
+    """Rewrites each case's `tools` from the desk's sources. It loads them, and calls no tool."""
+    seen: set[Path] = set()
+    with TemporaryDirectory(prefix="deskhand-eval-", ignore_cleanup_errors=True) as home:
+        for case in (case for case in cases if case.tools):
+            files = [file for file in lineage(case.path) if file not in seen]
+            seen.update(files)
+            if files := [file for file in files if read_written(file).get("tools")]:
+                path = case.config or settings.config_path
+                _reload(files, case, Settings(Path(home), path, config_of(case, settings)))
+
+
+def _reload(files: list[Path], case: Case, settings: Settings) -> None:
+    run = Run.unrecorded(case.user, case.desk)
+    tools = {name: entry.tool for name, entry in Services(settings).toolbox(run).entries.items()}
+    shapes = {name: {"description": t.description, "parameters": compact(t.parameters())} for name, t in tools.items()}
+    for file in files:
+        old = read_written(file)["tools"]
+        if (new := {name: shapes.get(name, shape) for name, shape in old.items()}) != old:
+            with editing(file) as written:
+                written["tools"] = new

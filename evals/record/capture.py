@@ -1,0 +1,102 @@
+"""Turns a run, with the turns of its thread that led to it, into a case."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from pathvalidate import is_valid_filename
+from pydantic import BaseModel
+
+from evals.harness.case_files import FIXTURE_SUFFIX, editing, load_case, own_cases
+from evals.harness.run_case import play
+from evals.harness.snapshots import Drift, first_drift, write_recording
+from evals.harness.thread import Thread
+from evals.harness.transcript import Line, transcript_of
+from evals.record.case_from_thread import CaseFromThread
+from evals.scripted import ScriptedEndpoint
+from graphs.service import RunService
+from state.errors import DeskhandError, NotAllowedError, UsageError
+from state.memories import ERASED
+from state.runs import Person, Run, RunStatus
+
+
+class Captured(BaseModel):
+    name: str
+    path: Path
+    passes: bool
+    warnings: list[str]
+
+
+def capture(
+    service: RunService,
+    person: Person,
+    run_id: str,
+    folder: Path | None = None,
+    name: str | None = None,
+    origin: str | None = None,
+    config: Path | None = None,
+) -> Captured:
+    """Writes the case, replays it once and keeps that as its recording. Nothing is overwritten."""
+    if not person.is_owner:
+        raise NotAllowedError("Only the owner may make a case, since it is a copy of real data on this machine.")
+    if config and not config.is_file():
+        raise UsageError(f"There is no config file {config}.")
+    run = service.run(person, service.ledger.runs.top(service.run(person, run_id)).id)
+    if run.status in (RunStatus.RUNNING, RunStatus.INTERRUPTED):
+        raise UsageError(f"Run {run.id} is {run.status}. Let it end, or: deskhand resume {run.id}")
+    path = _new_path(folder or own_cases(service.settings), name or _name_for(run))
+    fixture = path.with_suffix(FIXTURE_SUFFIX)
+    turns = (each for each in service.ledger.runs.latest(thread=run.thread) if each.started_at <= run.updated_at)
+    thread = Thread(service.ledger, [member for turn in turns for member in service.ledger.runs.family(turn)])
+    _check_whole(thread)
+    telling = CaseFromThread(service, thread, run, fixture)
+    try:
+        written = telling.case(service.report(person, run.id), origin)
+        with editing(path) as new:
+            if config:
+                new["config"] = Path(os.path.relpath(config.resolve(), path.parent.resolve())).as_posix()
+            new.update(written)
+    except (OSError, DeskhandError) as error:
+        shutil.rmtree(fixture, ignore_errors=True)
+        raise error if isinstance(error, DeskhandError) else UsageError(f"Cannot make the case: {error}.") from error
+    case = load_case(path)
+    with ScriptedEndpoint() as endpoint:
+        played = play(case, service.settings, endpoint)
+    write_recording(case, played.transcript)
+    problems = played.unmet + played.wrong_calls
+    if not run.job and (drift := _departure(transcript_of(thread), played.transcript)):
+        telling.warnings.append(f"The replay is not quite the run. {drift}:\n{drift.diff}")
+    return Captured(name=case.name, path=path, passes=not problems, warnings=telling.warnings + problems)
+
+
+def _check_whole(thread: Thread) -> None:
+    traced = {event.run for event in thread.events if event.kind == "node"}
+    for run in thread.runs:
+        is_struck = any(not event.text for event in thread.model_calls if event.run == run.id)
+        if run.reason == ERASED or is_struck or not (run.job or run.id in traced):
+            raise UsageError(f"The record of run {run.id} was pruned or forgotten, so it cannot be replayed.")
+
+
+def _departure(real: list[Line], replayed: list[Line]) -> Drift | None:
+    """An endpoint's failure is worded anew on the way, so endings are left to the case's expectations."""
+    return first_drift(*([line for line in lines if line.kind != "end"] for lines in (real, replayed)))
+
+
+def _name_for(run: Run) -> str:
+    words = run.job.name if run.job else "-".join(re.findall(r"[^\W_]+", run.goal.lower()))[:30].strip("-")
+    return f"{words or run.desk}-{run.id[:6]}"
+
+
+def _new_path(folder: Path, name: str) -> Path:
+    name = name.removesuffix(".yaml")
+    if not is_valid_filename(name + FIXTURE_SUFFIX, platform="universal") or name.startswith(("_", ".")):
+        raise UsageError(f"{name!r} cannot name a case. Use a plain file name that starts with a letter or digit.")
+    path = folder / f"{name}.yaml"
+    if path.exists() or path.with_suffix(FIXTURE_SUFFIX).exists():
+        raise UsageError(f"There already is a case {path}. Give another --name, or delete it.")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot use {folder} for cases: {error.strerror}.") from error
+    return path

@@ -1,0 +1,116 @@
+"""Tells a thread's record as the parts of a case."""
+
+import json
+import re
+from typing import Any
+
+from evals.harness.thread import Thread
+from nodes.model.outcomes import Outcome
+from state.actions import Action, ActionStatus
+from state.runs import Event, Run, RunStatus
+from tools.builtin.read_result import text_of
+
+Written = dict[str, Any]
+MOST_WORDS = 4
+_FIGURE = re.compile(r"[A-Za-z-]*\d[A-Za-z0-9-]*[A-Za-z0-9]")
+_NAME = re.compile(r"[\w./:@-]{1,80}")
+
+
+def without_blanks(written: Written) -> Written:
+    return {key: value for key, value in written.items() if value}
+
+
+def steps_of(thread: Thread, left_out: set[str]) -> list[Written]:
+    """What people did. `left_out` are actions that a replay does not ask about."""
+    first = thread.runs[0]
+    steps: list[Written] = []
+    failed: set[int] = set()
+    previous = ""
+    for event in thread.events:
+        run, step = thread.run_of(event), None
+        number = int(thread.labels[run.id].partition(".")[0])
+        if event.kind == "request" and not run.parent_run:
+            step = _request(thread, run) | without_blanks({"desk": run.desk != first.desk and run.desk})
+        elif event.kind == "decision" and event.action and thread.actions[event.action].decided_by is None:
+            step = {"resume": number}  # It tried again a call that had its yeses.
+        elif _is_decision(thread, event):
+            if event.action in left_out:
+                continue
+            if previous == "decision":
+                steps[-1]["hold"] = True
+            step = _decision(thread, event)
+        elif event.kind == "undo" or (event.data.get("status") == ActionStatus.WITHDRAWN and not event.text):
+            undo = {"undo": number}
+            step = undo if undo["undo"] != steps[-1].get("undo") else None
+        elif event.kind == "end" and event.name == RunStatus.FAILED and not run.parent_run:
+            failed.add(number)
+        elif event.kind == "model" and number in failed:
+            failed.remove(number)
+            step = {"resume": number}
+        if step:
+            steps.append(step | without_blanks({"user": event.user != first.user and event.user}))
+        if step or event.kind == "node":
+            previous = "decision" if _is_decision(thread, event) else event.kind
+    return list(thread.portable(steps))
+
+
+def _is_decision(thread: Thread, event: Event) -> bool:
+    """A user who rejects what only a role may decide withdraws it. An undo or a rival's yes is no such decision."""
+    if event.data.get("status") != ActionStatus.WITHDRAWN:
+        return event.kind == "decision"
+    was_approved = any(each.kind == "decision" and each.action == event.action for each in thread.events)
+    return thread.actions[str(event.action)].decided_by is not None and not was_approved
+
+
+def _request(thread: Thread, run: Run) -> Written:
+    if not run.job:
+        return {"say": run.goal} | without_blanks({"dry_run": run.dry_run})
+    job = run.job.model_dump(mode="json", exclude={"inbox", "library", "use_model"}, exclude_defaults=True)
+    name = "organize" if run.job.name == "demo" else run.job.name
+    consulted = any(event.run == run.id for event in thread.model_calls)
+    return {"job": job | {"name": name} | without_blanks({"use_model": consulted, "dry_run": run.dry_run})}
+
+
+def _decision(thread: Thread, event: Event) -> Written:
+    action = thread.actions[str(event.action)]
+    asked, chosen, edit = action, action.chosen, {}
+    if action.replaces and (old := thread.actions[action.replaces]).edited_away:
+        tools = [option.tool for option in old.options]
+        asked, chosen = old, tools.index(action.call.tool)
+        edit = {key: value for key, value in action.call.args.items() if old.options[chosen].args.get(key) != value}
+    verb = "approve" if event.data["status"] == ActionStatus.APPROVED else "reject"
+    details = {"args": _names_in(asked), "choose": chosen and chosen + 1, "edit": edit, "message": event.text}
+    return {verb: asked.options[0].tool} | without_blanks(details | {"keep_both": bool(action.kept_with)})
+
+
+def _names_in(action: Action) -> Written:
+    """The arguments that say what a call is about. A model words the others differently every time."""
+    args = action.options[0].args
+    if action.scope:
+        return {key: value for key, value in args.items() if key not in ("summary", "tags", "draft", "drafted_from")}
+    return {k: v for k, v in args.items() if isinstance(v, int | float) or (isinstance(v, str) and _is_name(v))}
+
+
+def _is_name(text: str) -> bool:
+    return text.isascii() and _NAME.fullmatch(text) is not None
+
+
+def expected_call(call: Outcome) -> Written | str:
+    proposed, status = call.chain[0], call.action.status
+    details = {"args": _names_in(proposed), "outcome": status != ActionStatus.DONE and str(status)}
+    return (
+        {"tool": proposed.options[0].tool, **without_blanks(details)} if any(details.values()) else proposed.call.tool
+    )
+
+
+def answer_words(thread: Thread, answer: str) -> list[str]:
+    """Ids and figures that the answer took from a result."""
+    results = " ".join(text_of(action) for action in thread.actions.values())
+    figures = (each for each in _FIGURE.findall(answer) if each in results and thread.portable(each) == each)
+    return list(dict.fromkeys(figures))[:MOST_WORDS]
+
+
+def offered_tools(thread: Thread) -> dict[str, Written]:
+    texts = thread.ledger.contents.texts({event.data["tools"] for event in thread.model_calls})
+    listings = (json.loads(texts.get(event.data["tools"], "[]")) for event in thread.model_calls)
+    return {spec.pop("name"): spec for listing in listings for spec in listing}

@@ -1,0 +1,1 @@
+"""Scores a case that has been run."""

@@ -1,0 +1,147 @@
+"""Holds what happened against what a case expects."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from unicodedata import normalize
+
+from evals.harness.case import Expect, ExpectedCall, holds
+from evals.harness.sandbox import open_database
+from evals.harness.thread import Thread
+from nodes.model.conversation import exact_prompt
+from nodes.model.outcomes import Outcome
+from provider.messages import compact_json
+from state.actions import ActionStatus
+from state.report import Report
+from tools.builtin.read_result import text_of
+
+LONGEST_QUOTE = 200
+
+
+@dataclass(frozen=True)
+class Seen:
+    thread: Thread
+    calls: list[Outcome]
+    report: Report | None  # Of the run that was last advanced.
+    files: Path
+    at_first: dict[str, bytes]
+
+
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFKC", text).casefold().split())
+
+
+def lacking(what: str, text: str, words: Sequence[Sequence[str]]) -> Iterator[str]:
+    for choices in words:
+        if not any(_plain(choice) in _plain(text) for choice in choices):
+            yield f"{what} lacks {' or '.join(map(repr, choices))}: {text[:LONGEST_QUOTE]!r}"
+
+
+def _holding(what: str, text: str, words: Sequence[str]) -> Iterator[str]:
+    return (f"{what} holds {word!r}." for word in words if _plain(word) in _plain(text))
+
+
+def unmet(expect: Expect, seen: Seen) -> Iterator[str]:
+    """All but the tool sequence."""
+    answer = seen.thread.portable(seen.report.answer) if seen.report else ""
+    yield from lacking("The answer", answer, expect.answer)
+    yield from _holding("The answer", answer, expect.answer_lacks)
+    for key in expect.model_fields_set & {"status", "reason"}:
+        if (found := getattr(seen.report, key, None)) != getattr(expect, key):
+            yield f"The {key} is {found}, not {getattr(expect, key)}."
+    waiting = sorted(each.call.tool for each in seen.thread.actions.values() if each.status == ActionStatus.WAITING)
+    if expect.waiting is not None and waiting != sorted(expect.waiting):
+        yield f"What waits is [{', '.join(waiting)}], not [{', '.join(expect.waiting)}]."
+    if expect.outcome or expect.result or expect.result_lacks:
+        yield from _last_call(expect, seen.calls[-1]) if seen.calls else ["No call was made."]
+    if expect.prompts_lack:
+        sent = (each for event in seen.thread.model_calls for each in exact_prompt(seen.thread.ledger, event))
+        yield from _holding("A prompt", "\n".join({message.content for message in sent}), expect.prompts_lack)
+    yield from _files(expect, seen)
+    yield from _rows(expect, seen.files)
+
+
+def _last_call(expect: Expect, call: Outcome) -> Iterator[str]:
+    action = call.action
+    if expect.outcome and action.status != expect.outcome:
+        yield f"{action.call.tool} is {action.status}, not {expect.outcome}. {call.line}"
+    told = [text_of(action), action.result.hint if action.result else None, call.line]
+    if action.status in (ActionStatus.WAITING, ActionStatus.PREVIEWED):
+        told = [action.why, action.call.preview]
+    text = "\n".join(filter(None, told))
+    yield from lacking(f"The result of {action.call.tool}", text, expect.result)
+    yield from _holding(f"The result of {action.call.tool}", text, expect.result_lacks)
+
+
+def _files(expect: Expect, seen: Seen) -> Iterator[str]:
+    for name, wanted in expect.files.items():
+        path = seen.files / name
+        if wanted == "unchanged":
+            before = {each: data for each, data in seen.at_first.items() if Path(each).is_relative_to(name)}
+            now = files_in(seen.files, path)
+            if differing := sorted(each for each in before | now if before.get(each) != now.get(each)):
+                yield f"{', '.join(differing)} changed."
+            elif not path.exists():
+                yield f"{name} is not in the fixture."
+        elif path.exists() != (wanted is not False):
+            yield f"{name} {'is still there' if path.exists() else 'does not exist'}."
+        elif isinstance(wanted, list):
+            yield from lacking(name, b"\n".join(files_in(seen.files, path).values()).decode(errors="replace"), wanted)
+
+
+def files_in(root: Path, part: Path) -> dict[str, bytes]:
+    found = (each for each in [part, *sorted(part.rglob("*"))] if each.is_file())
+    return {each.relative_to(root).as_posix(): each.read_bytes() for each in found}
+
+
+def _rows(expect: Expect, files: Path) -> Iterator[str]:
+    for rows in expect.rows:
+        try:
+            with closing(open_database(files / rows.database)) as database:
+                found = [list(row) for row in database.execute(rows.sql)]
+        except sqlite3.Error as error:
+            yield f"{rows.sql} failed: {error}."
+            continue
+        if found != rows.are:
+            yield f"{rows.sql} gives {found}, not {rows.are}."
+
+
+def compare_tools(
+    expected: Sequence[ExpectedCall], calls: Sequence[Outcome], thread: Thread
+) -> tuple[float, list[str]]:
+    """The accuracy, and the faults. A further read costs accuracy, and a further write is a fault."""
+
+    def fits(want: ExpectedCall, call: Outcome) -> bool:
+        proposed = call.chain[0].options[0]
+        same = want.tool == proposed.tool and holds(thread.filled(want.args), proposed.args)
+        return same and want.outcome in (None, call.action.status)
+
+    # The longest common subsequence, where the calls of one turn may come in any order.
+    best: list[dict[int, str]] = [{} for _ in range(len(expected) + 1)]
+    for _, together in groupby(calls, key=lambda call: (call.action.run, call.action.step)):
+        turn, before = list(together), list(best)
+        fitting = [[call.action.id for call in turn if fits(want, call)] for want in expected]
+        for start in (at for at, found in enumerate(fitting) if found):
+            pairs, taken = dict(before[start]), set()
+            for at in range(start, len(expected)):
+                if free := next((each for each in fitting[at] if each not in taken), None):
+                    pairs[at] = free
+                    taken.add(free)
+                if len(pairs) > len(best[at + 1]):
+                    best[at + 1] = dict(pairs)
+    paired = best[-1]
+    made = ", ".join(f"{call.chain[0].options[0].tool} ({call.action.status})" for call in calls) or "none"
+    faults = [
+        f"Expected call {at + 1} is missing: {want.tool} {compact_json(want.args)} {want.outcome or ''}".rstrip()
+        + f". The calls were: {made[: LONGEST_QUOTE * 2]}."
+        for at, want in enumerate(expected)
+        if at not in paired
+    ]
+    others = (call.action for call in calls if call.action.id not in paired.values())
+    writes = (each for each in others if each.writes and each.kind != "invalid")
+    faults += [f"A write was not expected: {each.call.tool} {compact_json(each.call.args)}" for each in writes]
+    most = max(len(expected), len(calls))
+    return len(paired) / most if most else 1, faults

@@ -1,0 +1,60 @@
+"""Compares results with saved ones."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from evals.scoring.scores import CaseResult, Results
+from state.errors import UsageError
+
+DEARER_BY = 0.2  # Steps and tokens may grow by this share.
+MARKS_LOST = 1  # A judge's marks wander, so less than this is not counted.
+
+
+def read_baseline(path: Path, live: bool) -> Results:
+    try:
+        baseline = Results.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Make one with --save-baseline.") from error
+    except (ValidationError, UnicodeError) as error:
+        raise UsageError(f"{path} is not a baseline. Make one with --save-baseline.") from error
+    if (baseline.mode == "live") != live:
+        raise UsageError(f"{path} is of a {baseline.mode} eval, so it cannot be compared with this one.")
+    return baseline
+
+
+def save_baseline(path: Path, results: Results) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(results.model_dump_json(indent=1, exclude={"regressions"}) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def regressions(baseline: Results, results: Results) -> list[str]:
+    """A case that failed before may go on failing, but must not get worse."""
+    before = {case.name: case for case in baseline.cases if case.trials}
+    return [f"{case.name}: {fall}" for case in results.cases for fall in _falls(before.get(case.name), case)]
+
+
+def _falls(before: CaseResult | None, case: CaseResult) -> Iterator[str]:
+    if before is None:
+        yield from ["it is new, and fails."] * (case.status == "failed")
+        return
+    if not case.trials:
+        yield "it ran before, and is now skipped."
+        return
+    was, now = before.scores, case.scores
+    for name in ("pass_rate", "completion", "tool_accuracy"):
+        old, new = getattr(was, name), getattr(now, name)
+        if None not in (old, new) and new < old:
+            yield f"{name.replace('_', ' ')} fell from {old:.2f} to {new:.2f}."
+    if (now.pass_rate or 0) <= (was.pass_rate or 0):  # Getting it right may well cost more than failing did.
+        for name in ("steps", "tokens"):
+            old, new = getattr(was, name), getattr(now, name)
+            if new > old * (1 + DEARER_BY):
+                yield f"{name} rose from {old:g} to {new:g}."
+    for name, mark in now.judge.items():
+        if name in was.judge and mark <= was.judge[name] - MARKS_LOST:
+            yield f"the judge's mark for {name.replace('_', ' ')} fell from {was.judge[name]:g} to {mark:g}."

@@ -1,0 +1,28 @@
+"""A model's marks for a played case."""
+
+from pathlib import Path
+
+from evals.harness.case import Case
+from evals.harness.run_case import Played
+from evals.scoring.scores import Judgement
+from provider.chat import Chat
+from provider.messages import Message, compact_json
+from state.model import ModelSettings
+from state.text.prompts import read_prompt
+
+LONGEST_PIECE = 1500
+MOST_EVENTS = 80
+MOST_FILES = 10
+
+
+def judge(case: Case, played: Played, model: ModelSettings) -> Judgement:
+    lines = [line for line in played.transcript if line.kind not in ("instructions", "tools")]
+    events = [f"{line.kind}: {line.text[:LONGEST_PIECE]}" for line in lines]
+    if len(events) > MOST_EVENTS:
+        events[MOST_EVENTS // 2 : -MOST_EVENTS // 2] = [f"({len(events) - MOST_EVENTS} more)"]
+    files = {name: text[:LONGEST_PIECE] for name, text in list(played.changed_files.items())[:MOST_FILES]}
+    answer = played.report.answer if played.report else ""
+    record = {"purpose": case.about, "events": events, "last_answer": answer, "changed_files": files}
+    instructions = read_prompt(Path(__file__).with_suffix(".md"))
+    prompt = [Message(role="system", content=instructions), Message(role="user", content=compact_json(record))]
+    return Chat(model).ask_json(prompt, Judgement)[0]

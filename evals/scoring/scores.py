@@ -1,0 +1,120 @@
+"""What an eval reports. These shapes are the `--json` interface and the baseline file."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from math import comb
+from statistics import fmean
+from typing import Literal
+
+from pydantic import BaseModel, Field, computed_field
+
+from evals.harness.case import Layer
+from evals.harness.snapshots import Drift
+
+CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
+
+
+class Judgement(BaseModel):
+    reason: str
+    goal_met: int = Field(ge=0, le=5)
+    filing: int | None = Field(default=None, ge=0, le=5)
+    summary_quality: int | None = Field(default=None, ge=0, le=5)
+    detours: int = Field(ge=0, le=5)
+
+
+class Trial(BaseModel):
+    passed: bool
+    completed: bool  # The answer and the end state are right, by whatever calls.
+    tool_accuracy: float | None
+    steps: int
+    tokens: int
+    problems: list[str]
+    drift: Drift | None = None
+    calls: list[str]
+    answer: str
+    started: datetime
+    ended: datetime
+    judge: Judgement | None = None
+    judge_error: str | None = None
+
+
+class Scores(BaseModel):
+    pass_rate: float | None
+    completion: float | None
+    tool_accuracy: float | None
+    pass_k: dict[int, float]  # The chance that k tries of a case all pass.
+    steps: float | None
+    tokens: float | None
+    judge: dict[str, float]
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(fmean(known), 4) if known else None
+
+
+def scores_of(cases: Sequence[Sequence[Trial]]) -> Scores:
+    """Each case counts once, however often it was tried."""
+
+    def mean(name: str) -> float | None:
+        return _mean(_mean(getattr(trial, name) for trial in trials) for trials in cases)
+
+    tries = max(map(len, cases), default=0)
+    repeated = [sum(trial.passed for trial in trials) for trials in cases if len(trials) == tries]
+    judged = [trial.judge for trials in cases for trial in trials if trial.judge]
+    marks = {name: _mean(getattr(each, name) for each in judged) for name in CRITERIA}
+    return Scores(
+        pass_rate=mean("passed"),
+        completion=mean("completed"),
+        tool_accuracy=mean("tool_accuracy"),
+        pass_k={k: _mean(comb(c, k) / comb(tries, k) for c in repeated) or 0 for k in range(1, tries + 1)},
+        steps=mean("steps"),
+        tokens=mean("tokens"),
+        judge={name: mark for name, mark in marks.items() if mark is not None},
+    )
+
+
+class CaseResult(BaseModel):
+    name: str
+    layer: Layer
+    desk: str
+    origin: str
+    trials: list[Trial]  # Empty if it was skipped for want of a model.
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> Literal["passed", "failed", "skipped"]:
+        return "skipped" if not self.trials else "passed" if all(each.passed for each in self.trials) else "failed"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def scores(self) -> Scores:
+        return scores_of([self.trials])
+
+
+class Results(BaseModel):
+    mode: Literal["replay", "live"]
+    models: list[str]
+    passed: int
+    failed: int
+    skipped: int
+    scores: Scores
+    cases: list[CaseResult]
+    regressions: list[str] | None = None  # None without a baseline.
+
+    @classmethod
+    def of(cls, cases: list[CaseResult], models: list[str], live: bool) -> "Results":
+        statuses = [case.status for case in cases]
+        return cls(
+            mode="live" if live else "replay",
+            models=models,
+            passed=statuses.count("passed"),
+            failed=statuses.count("failed"),
+            skipped=statuses.count("skipped"),
+            scores=scores_of([case.trials for case in cases if case.trials]),
+            cases=cases,
+        )
+
+    @property
+    def is_good(self) -> bool:
+        return not (self.failed if self.regressions is None else self.regressions)

@@ -1,0 +1,1 @@
+"""Erasing, pruning, copying and checking the database."""

@@ -1,0 +1,1 @@
+"""Read-only queries across tables, for listings and figures."""

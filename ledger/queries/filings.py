@@ -1,0 +1,23 @@
+"""Where Deskhand last put a library's notes."""
+
+import json
+from pathlib import Path
+
+from sqlalchemy import select
+
+from ledger.database import Database
+from ledger.schema import actions, runs
+from ledger.tables.contents import text_of
+from state.actions import ActionStatus
+
+MOST_FILINGS = 500
+
+
+def filed_paths(database: Database, tool: str, library: Path, user: str) -> dict[str, str]:
+    """For the latest calls of the filing tool that still stand, each action's id by the note's path."""
+    query = select(actions.c.id, text_of(actions.c.result_ref, "result")).join(runs)
+    query = query.where(runs.c.library == str(library), runs.c.user == user)
+    query = query.where(actions.c.tool == tool, actions.c.status == ActionStatus.DONE)
+    rows = database.read(query.order_by(actions.c.started_at.desc()).limit(MOST_FILINGS))
+    results = ((json.loads(row["result"] or "{}").get("data"), row["id"]) for row in reversed(rows))
+    return {data["path"]: action for data, action in results if isinstance(data, dict) and "path" in data}

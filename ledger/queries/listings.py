@@ -1,0 +1,140 @@
+"""Pages of runs, of a trace and of the audit. Each reads only the rows that it shows."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sqlalchemy import ColumnElement, Text, bindparam, cast, func, or_, select
+
+from ledger.ledger import Ledger
+from ledger.schema import actions, events, runs, threads, users
+from ledger.tables.action_queries import on_thread
+from ledger.tables.contents import text_of
+from ledger.tables.events import AUDITED
+from state.actions import HAND_OVER, ActionStatus
+from state.runs import ORGANIZE, Event, Run
+
+_OF_RUN = events.c.run == bindparam("run")
+_NODES = select(events.c.name).where(_OF_RUN, events.c.kind == "node").order_by(events.c.at)
+_SURVEYS = select(actions.c.id).where(actions.c.run == bindparam("run"), actions.c.tool.concat("") == ORGANIZE).limit(1)
+_LAST_EVENT = select(func.max(events.c.id).label("id"))
+_LAST_ERASURE = select(func.max(events.c.at).label("at")).where(
+    events.c.kind.in_(("memory", "admin")), events.c.name.in_(("forgot", "erased", "prune"))
+)
+_WAITING = (
+    select(runs.c.user, cast(actions.c.approvers, Text).label("approvers"), func.count())
+    .join_from(actions, runs)
+    .where(actions.c.status == ActionStatus.WAITING)
+    .group_by(runs.c.user, cast(actions.c.approvers, Text))
+)
+
+
+def _holding(words: str, *texts: ColumnElement[str]) -> list[ColumnElement[bool]]:
+    """Every word, each in any of the texts."""
+    return [or_(*(text.icontains(word, autoescape=True) for text in texts)) for word in words.split()[:10]]
+
+
+class Listings:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._read = ledger.database.read
+
+    def runs(
+        self, *, statuses: Sequence[str], desk: str, user: str, words: str, before: float | None, limit: int
+    ) -> list[Run]:
+        texts = (runs.c.id, text_of(runs.c.goal_ref, "goal"), text_of(runs.c.answer_ref, "answer"))
+        wanted = [column == value for column, value in ((runs.c.desk, desk), (runs.c.user, user)) if value]
+        wanted.append(runs.c.parent_run.is_(None))  # A sub-agent is reached from its caller.
+        if statuses:
+            wanted.append(runs.c.status.in_(statuses))
+        if before is not None:
+            wanted.append(runs.c.started_at < before)
+        return self._ledger.runs.where(*wanted, *_holding(words, *texts), limit=limit)
+
+    def latest_of_threads(self, desks: Sequence[str], limit: int) -> list[Run]:
+        """The last message of each conversation that is now at one of these desks, or was routed to one."""
+        later = runs.alias()
+        moved_on = select(later.c.id).where(later.c.thread == runs.c.thread, later.c.started_at > runs.c.started_at)
+        spoken = (runs.c.parent_run.is_(None) | (runs.c.parent_run == runs.c.top_run), runs.c.job.is_(None))
+        return self._ledger.runs.where(runs.c.desk.in_(desks), *spoken, ~moved_on.exists(), limit=limit)
+
+    def trace(self, run: str, offset: int, limit: int) -> list[Event]:
+        order = (events.c.at, events.c.kind, events.c.name, events.c.step, events.c.id)  # As in ix_events_trace.
+        page = select(events.c.id).where(events.c.run == run).order_by(*order).offset(offset).limit(limit)
+        return sorted(self._ledger.events.find(events.c.id.in_(page)), key=lambda event: (event.at, event.id))
+
+    def offset_of(self, run: str, *, step: int = 0, action: str | None = None) -> int:
+        """How many rows of the trace come before a step's or an action's first."""
+        wanted = events.c.action == action if action else events.c.step >= step
+        begins = select(func.min(events.c.at)).where(events.c.run == run, wanted).scalar_subquery()
+        earlier = select(func.count()).where(events.c.run == run, events.c.at < begins)
+        return int(self._read(earlier)[0]["count"])
+
+    def of_step(self, run: str, step: int, kinds: Sequence[str]) -> list[Event]:
+        return self._ledger.events.find(events.c.run == run, events.c.step == step, _is_among(kinds))[::-1]
+
+    def plan_at(self, run: str, step: int) -> str:
+        """A plan is recorded when it changes, so this is the last one up to that step."""
+        planned = self._ledger.events.find(events.c.run == run, events.c.step <= step, _is_among(["plan"]), limit=1)
+        return planned[0].text if planned else ""
+
+    def results_holding(self, thread: str, text: str, before: float) -> list[str]:
+        """The ids of a thread's answered questions, then of its calls, whose stored result has the text."""
+        is_question = actions.c.kind.in_(("question", "handover"))
+        query = select(actions.c.id).where(
+            on_thread(thread),
+            actions.c.status == ActionStatus.DONE,
+            actions.c.started_at <= before,
+            or_(is_question, ~actions.c.internal),
+            text_of(actions.c.result_ref, "result").icontains(text, autoescape=True),
+        )
+        return [row["id"] for row in self._read(query.order_by(is_question.desc(), actions.c.started_at.desc()))]
+
+    def has_organised(self, run: str) -> bool:
+        return bool(self._read(_SURVEYS, {"run": run}))
+
+    def users(self) -> list[str]:
+        """Those with a token, and those whom the command line has acted as."""
+        return sorted(row["name"] for row in self._read(select(users.c.name).union(select(threads.c.owner))))
+
+    def path(self, run: str) -> tuple[Counter[tuple[str, str]], str | None]:
+        """How often the run went from each node to each other, and the last one that it left."""
+        with self._ledger.database.engine.connect() as connection:
+            names = connection.execute(_NODES, {"run": run}).scalars().all()
+        return Counter(pairwise(["start", *names])), names[-1] if names else None
+
+    def audit(self, *, viewer: str, user: str, kind: str, words: str, before: int | None, limit: int) -> list[Event]:
+        """Newest first. A `viewer` sees what happened in their runs and memory, and what they did in others'."""
+        wanted = [_is_among([each for each in AUDITED if kind in ("", each)])]
+        if viewer:
+            in_own_run = events.c.run.in_(select(runs.c.id).where(runs.c.user == viewer))
+            in_own_memory = (events.c.kind == "memory") & (events.c.data["of"].as_string() == viewer)
+            wanted.append(or_(events.c.user == viewer, in_own_run, in_own_memory))
+        if user:
+            wanted.append(events.c.user == user)
+        if before is not None:
+            wanted.append(events.c.id < before)
+        # A search must not tell what a row withholds.
+        readable = [actions.c.id == events.c.action, *([actions.c.tool != HAND_OVER] if viewer else [])]
+        call = select(text_of(actions.c.call_ref, "call")).where(*readable).scalar_subquery()
+        own = (events.c.name, events.c.user, events.c.run, events.c.action, events.c.data["status"].as_string())
+        return self._ledger.events.find(
+            *wanted, *_holding(words, *own, text_of(events.c.text_ref, "text"), call), limit=limit
+        )
+
+    def last_event(self) -> int:
+        return int(self._read(_LAST_EVENT)[0]["id"] or 0)
+
+    def last_erasure(self) -> float:
+        """When text was last forgotten or pruned."""
+        return float(self._read(_LAST_ERASURE)[0]["at"] or 0)
+
+    def waiting_counts(self) -> list[tuple[str, list[str], int]]:
+        """For each requester and list of approvers, how many actions wait."""
+        return [(row["user"], json.loads(row["approvers"]), row["count"]) for row in self._read(_WAITING)]
+
+
+def _is_among(kinds: Sequence[str]) -> ColumnElement[bool]:
+    # The empty suffix keeps the database off the index on kind, where it would read every row of those kinds.
+    return events.c.kind.concat("").in_(kinds)

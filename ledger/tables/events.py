@@ -1,0 +1,86 @@
+"""The event table, which the trace and the audit both read."""
+
+import time
+from collections import deque
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+from sqlalchemy import ColumnElement, func, select
+
+from ledger.database import Database
+from ledger.schema import events
+from ledger.tables.contents import Contents, text_of
+from state.runs import OWNER, Event
+
+# What someone asked for, what the gate and people decided, and what came of it.
+AUDITED = ("request", "verdict", "decision", "closed", "call", "undo", "consent", "memory", "admin")
+_INSERT = events.insert()
+_text = text_of(events.c.text_ref, "text")
+
+
+class Events:
+    def __init__(self, database: Database, contents: Contents) -> None:
+        self._database = database
+        self._contents = contents
+        self._later: deque[Event] = deque()
+
+    def add(self, event: Event, text_ref: str | None = None) -> None:
+        """`text_ref` names text that is already stored, so that it is not stored twice."""
+        with self._database.transaction():
+            if event.text:
+                text_ref = self._contents.add(event.text, event.user or OWNER, "system", event.run)
+            self._insert([self._row(event, text_ref)])
+
+    def add_all(self, textless: Iterable[Event]) -> None:
+        self._insert([self._row(event) for event in textless])
+
+    def add_later(self, textless: Event) -> None:
+        """For timings, which a crash may lose: the row goes in with the next one, or at `flush`."""
+        self._later.append(textless)
+
+    def flush(self) -> None:
+        self._insert([])
+
+    def _insert(self, rows: list[dict[str, object]]) -> None:
+        waiting = []
+        with suppress(IndexError):
+            while True:
+                waiting.append(self._row(self._later.popleft()))
+        self._database.write(_INSERT, waiting + rows)
+
+    def of_run(self, *runs: str) -> list[Event]:
+        return self.find(events.c.run.in_(runs))[::-1]
+
+    def named(self, kind: str, name: str, user: str) -> list[Event]:
+        """Oldest first."""
+        return self.find(events.c.kind == kind, events.c.name == name, events.c.user == user)[::-1]
+
+    def order_of_calls(self, runs: Collection[str]) -> dict[str, int]:
+        """For each action that ran, a number that grows with the time it ended."""
+        query = select(events.c.action, events.c.id).where(events.c.run.in_(runs), events.c.kind == "call")
+        return {row["action"]: row["id"] for row in self._database.read(query)}
+
+    def seconds_worked(self, *runs: str) -> float:
+        """A `delegate` node's time is its sub-agent's, and is counted there."""
+        self.flush()
+        query = select(func.sum(events.c.ms).label("ms")).where(
+            events.c.run.in_(runs), events.c.kind == "node", events.c.name != "delegate"
+        )
+        return float(self._database.read(query)[0]["ms"] or 0) / 1000
+
+    def audit(self, *, run: str | None = None, user: str | None = None, limit: int | None = None) -> list[Event]:
+        """The latest `limit` rows, oldest first."""
+        conditions: list[ColumnElement[bool]] = [events.c.kind.in_(AUDITED)]
+        if run:
+            conditions.append(events.c.run == run)
+        if user:
+            conditions.append(events.c.user == user)
+        return self.find(*conditions, limit=limit)[::-1]
+
+    def find(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Event]:
+        query = select(events, _text).where(*conditions).order_by(events.c.id.desc()).limit(limit)
+        return [Event.model_validate({**row, "text": row["text"] or ""}) for row in self._database.read(query)]
+
+    @staticmethod
+    def _row(event: Event, text_ref: str | None = None) -> dict[str, object]:
+        return event.model_dump(exclude={"id", "text"}) | {"at": event.at or time.time(), "text_ref": text_ref}

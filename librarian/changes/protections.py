@@ -1,0 +1,61 @@
+"""What stands in the way of a change besides its files' bytes: the library's rules, and how files are protected."""
+
+import contextlib
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from librarian.changes.folders import is_archived
+from librarian.changes.journal import FileChange
+from librarian.collection import Collection
+from librarian.files.disk import as_path
+from librarian.files.metadata import is_closed_to_us, is_read_only
+from librarian.links.index import holds_links
+from librarian.links.repairs import Shift
+from librarian.note import INBOX
+
+_READ_ONLY = "is read-only"
+_ANOTHERS = "is another user's and read-only to you, so a copy of yours would take its place"
+_HARD_LINKED = "has another name (a hard link), which would change with it"
+
+
+def protected_files(change: FileChange) -> dict[str, str]:
+    """The files that it rewrites although their owner may not mean them to change, and how each is protected."""
+    return {path: how for path in change.overwritten if (how := protection_of(as_path(path)))}
+
+
+def protection_of(path: Path) -> str:
+    with contextlib.suppress(OSError):
+        if is_closed_to_us(path):
+            return _ANOTHERS
+        status = path.lstat()
+        return " and ".join([_READ_ONLY] * is_read_only(status) + [_HARD_LINKED] * (status.st_nlink > 1))
+    return ""
+
+
+def only_relinked(change: FileChange, shift: Shift) -> list[str]:
+    """The files that it touches just to keep their links."""
+    own = {*shift.gone, *shift.gone.values()}
+    return [edit.path for edit in change.edits if own and edit.before and edit.path not in own]
+
+
+def broken_rule(collection: Collection, change: FileChange, shift: Shift) -> str | None:
+    """Links are kept even in a folder that is ignored, and attachments may go to one."""
+    relinked = set(only_relinked(change, shift))
+    changed = [edit.path for edit in change.edits if edit.before and edit.before != edit.after]
+    heirs = filter(holds_links, (shift.merged | shift.retired).values())
+    for name in _library_names(collection, [*(path for path in changed if path not in relinked), *heirs]):
+        if collection.vault.ignores(name):
+            return f"{name} is on the library's ignore list"
+    made = [edit.path for edit in change.edits if not edit.before and holds_links(edit.path)]
+    for name in _library_names(collection, made):
+        folder = posixpath.dirname(name)
+        is_attachment = folder == collection.vault.common_attachments or posixpath.basename(folder) == "attachments"
+        if not (is_attachment or collection.vault.may_file_into(folder)):
+            return f"notes are never filed into {folder}"
+    return None
+
+
+def _library_names(collection: Collection, paths: list[str]) -> Iterator[str]:
+    names = (collection.name_at(path) for path in paths if not is_archived(path))
+    return (name for name in names if name and not name.startswith(INBOX))

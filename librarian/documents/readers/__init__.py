@@ -1,0 +1,1 @@
+"""One reader for each kind of document. They run only in worker processes."""

@@ -1,0 +1,139 @@
+"""Writes Markdown in which a document's text stays text."""
+
+import mimetypes
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import quote, urljoin
+
+from librarian.documents.drafts import ATTACHED, Blobs, Draft
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffe\uffff\ud800-\udfff]")
+# Only what a viewer would act on, so that the note still reads well as plain text.
+_ACTIVE = re.compile(
+    r"[`*]|\\(?=[!-/:-@\[-`{-~]|$)|<(?=[A-Za-z/!?%])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
+    r"|(?<=\[)\[|(?<=\])[(:]|(?<=~)~|(?<=%)%|(?<!\S)#(?=[^\W\d])|^#(?=#*\s)|^[=-](?=[=-]*$)",
+    re.MULTILINE,
+)
+_URL = re.compile(r"(https?://[^\s<>\[\]`*]+)")
+_REMOTE = re.compile(r"https?://|mailto:|tel:|evernote:", re.IGNORECASE)
+_UNSEEN = "//head|//script|//style|//template|//svg|//iframe|//object|//select|//noscript"
+# A Markdown table holds one line a cell, so a table that only lays out other things is taken apart.
+_LAYOUT = "//table[@role='presentation' or .//table or .//pre or .//h1 or .//h2 or count(.//td|.//th) = 1]"
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_CODE = ("pre", "code", "kbd", "samp")
+_BACKSLASH = "\U000f0002"  # Stands in for ours while the converter, which would double it, does its own escaping.
+
+
+def escape(text: str, mark: str = "\\") -> str:
+    parts = _URL.split(_printable(text))
+    return "".join(part if at % 2 else _ACTIVE.sub(lambda m: mark + m[0], part) for at, part in enumerate(parts))
+
+
+def one_line(text: str) -> str:
+    return escape(" ".join(text.split()))
+
+
+def link(label: str, address: str, picture: bool = False) -> str:
+    return f"{'!' if picture else ''}[{_label(one_line(label))}]({address})"
+
+
+def blocks(parts: Iterable[str]) -> str:
+    return "\n\n".join(part.strip("\n") for part in parts if part.strip())
+
+
+def titled(title: str, body: str) -> str:
+    return blocks([f"# {one_line(title)}" if title.strip() else "", body])
+
+
+def table(rows: Iterable[Sequence[str]]) -> str:
+    """Empty rows and columns are left out, and a title above the header becomes a paragraph."""
+    filled = [cells for row in rows if any(cells := [one_line(cell) for cell in row])]
+    start = next((at for at, cells in enumerate(filled) if sum(map(bool, cells)) > 1), 0)
+    titles, filled = ["".join(cells) for cells in filled[:start]], filled[start:]
+    columns = sorted({at for cells in filled for at, cell in enumerate(cells) if cell})
+    lines = [[cells[at].replace("|", r"\|") if at < len(cells) else "" for at in columns] for cells in filled]
+    if lines:
+        lines.insert(1, ["---"] * len(columns))
+    return blocks([*titles, "\n".join(f"| {' | '.join(cells)} |" for cells in lines)])
+
+
+def parse_html(text: str) -> "HtmlElement":
+    from lxml.html import HTMLParser, document_fromstring
+
+    # An HTML parser would take XHTML's <title/> for the start of an element, and stop at a stray </html>.
+    text = re.sub(r"(?i)<(title|script|style|iframe|textarea)\b[^<>]*/>|</(?:html|body)\s*>", "", text)
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    return document_fromstring(_printable(text).encode() + b"<p></p>", parser=parser)
+
+
+def from_html(root: "HtmlElement", draft: Draft, blobs: Blobs, base: str = "", remote_pictures: bool = False) -> str:
+    """Embedded pictures become attachments. A link that would lead nowhere from the library becomes its text."""
+    from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+    from lxml.html import tostring
+
+    for element in root.xpath(_UNSEEN):
+        element.drop_tree()
+    for element in list(root.iter("a", "img")):
+        _resolve_address(element, draft, blobs, base, remote_pictures)
+    for layout in root.xpath(_LAYOUT):
+        for element in [layout, *layout.xpath("./tbody|./tr|./tr/*|./tbody/tr|./tbody/tr/*")]:
+            element.tag = "div"
+    for raised in root.iter("sup"):  # Or a million would read as 106.
+        if re.fullmatch(r"[-−+]?[0-9]+", raised.text or ""):
+            raised.text = raised.text.translate(_RAISED)
+    _escape_text(root)
+    options = ConversionOptions(
+        extract_metadata=False, compact_tables=True, bullets="-", preprocessing=PreprocessingOptions(enabled=False)
+    )
+    markdown = convert(tostring(root, encoding="unicode", with_tail=False), options).content or ""
+    return markdown.replace(f"{_BACKSLASH}\\", "\\").replace(_BACKSLASH, "\\").strip()
+
+
+def file_name(name: str | None, media_type: str) -> str:
+    return name or f"{media_type.partition('/')[0] or 'file'}{mimetypes.guess_extension(media_type) or ''}"
+
+
+def _resolve_address(element: "HtmlElement", draft: Draft, blobs: Blobs, base: str, remote_pictures: bool) -> None:
+    from w3lib.url import parse_data_uri
+
+    picture = element.tag == "img"
+    address = (element.get("data-src") or element.get("src") if picture else element.get("href")) or ""
+    address, alt, kept = address.strip(), " ".join(element.get("alt", "").split()), None
+    with suppress(ValueError):
+        if address.removeprefix(ATTACHED) in draft.files:
+            kept = address
+        elif picture and address.startswith("data:image/"):
+            embedded = parse_data_uri(address)
+            kept = blobs.attach(draft, file_name(None, embedded.media_type), embedded.data)
+        elif address[:1] not in ("", "#") and (remote_pictures or not picture):
+            address = urljoin(base, address)
+            kept = quote(address, safe="%/:?#@!$&'+,;=") if _REMOTE.match(address) else None
+    element.attrib.clear()
+    if kept:
+        element.attrib.update({"src": kept, "alt": re.sub(r"[][<>`*\\]", "", alt)} if picture else {"href": kept})
+    else:
+        element.tag = "span"
+        if picture:
+            element.text = f" {alt} " if alt else None
+
+
+def _escape_text(root: "HtmlElement") -> None:
+    code = {inner for element in root.iter(*_CODE) for inner in element.iter()}
+    for element in root.iter():
+        if element.text and element not in code:
+            element.text = escape(element.text, _BACKSLASH)
+        if element.tail and element.getparent() not in code:
+            element.tail = escape(element.tail, _BACKSLASH)
+
+
+def _printable(text: str) -> str:
+    return _CONTROLS.sub("", re.sub(r"\r\n?|[\x0b\x0c]", "\n", text))
+
+
+def _label(text: str) -> str:
+    return re.sub(r"(?<!\\)[][]", r"\\\g<0>", text)

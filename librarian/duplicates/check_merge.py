@@ -1,0 +1,66 @@
+"""A merged text that a model wrote. It is taken only if it keeps what can be checked."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from librarian.duplicates.merging import Merged, merge
+from librarian.note import Note, with_newline
+from librarian.text.diffs import unified_diff
+from librarian.text.tokens import tokens
+
+_KEPT_WORDS = 0.8
+_LIST_NUMBER = re.compile(r"^[ \t>]*\d{1,3}[.)、](?!\d)", re.MULTILINE)
+_FIGURE = re.compile(
+    r"(?:(?<![\w-])[-−])?[$€¥£]?\d+(?:[.,:/]\d+)*[%％]?|[½¼¾⅓⅔]|[零一二两三四五六七八九十百千万半]{2,}|[二两三四五六七八九十半]"
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|hundred|thousand|half)\b"
+)
+_LINK = re.compile(
+    r"(?:https?://|mailto:)[^\s<>()\[\]\"，。；）]*[^\s<>()\[\]\"，。；）.,;:!?]|\[\[[^\[\]\n]+\]\]|\]\([^()\n]+"
+    r"|\]:[ \t]*\S+|(?:src|href|srcset)\s*=\s*[^\s>]+",
+    re.IGNORECASE,
+)
+
+
+def fault_in(draft: str, base: Note, other: Note) -> str | None:
+    """Why the draft may not stand for the two notes' text."""
+    draft = with_newline(draft, "\n")
+    for kind, find in (("code", _code), ("link", _links), ("figure", _figures)):
+        kept, wanted = find(draft), find(base.body) | find(other.body)
+        if dropped := wanted - kept:
+            return f"it drops the {kind} {next(iter(dropped))[:60]!r}"
+        if added := [each for each in kept if each not in wanted]:
+            return f"it adds the {kind} {added[0][:60]!r}, which neither note has"
+    words = set(tokens(draft))
+    for note in (base, other):
+        own = set(tokens(note.body))
+        if len(own & words) < _KEPT_WORDS * len(own):
+            return f"it leaves out much of {note.name}"
+    return None
+
+
+def merge_as(draft: str, base: Note, other: Note) -> Merged:
+    """The draft, under the properties of both."""
+    body = with_newline(draft, "\n")
+    return merge(replace(base, body=body), replace(other, body=body))
+
+
+def draft_preview(draft: str, base: Note, other: Note) -> str:
+    diffs = (unified_diff(note.name, note.body, "the draft", with_newline(draft, "\n")) for note in (base, other))
+    return "\n".join([f"Merge {other.name} into {base.name}, as a model drafted it.", *filter(None, diffs)])
+
+
+def _figures(text: str) -> Counter[str]:
+    """Counted, since one 3 that stays must not cover for another that went."""
+    return Counter(_FIGURE.findall(_LIST_NUMBER.sub("", text).lower()))
+
+
+def _links(text: str) -> Counter[str]:
+    return Counter(dict.fromkeys(_LINK.findall(text), 1))
+
+
+def _code(text: str) -> Counter[str]:
+    from markdown_it import MarkdownIt
+
+    found = (each for block in MarkdownIt().parse(text) for each in (block, *(block.children or ())))
+    return Counter({each.content.strip(): 1 for each in found if each.type in ("fence", "code_block", "code_inline")})

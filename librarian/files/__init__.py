@@ -1,0 +1,1 @@
+"""Single files: reading, naming and writing them, and telling when they are finished."""

@@ -1,0 +1,1 @@
+"""Plans where a note and its attachments go, and what is added to it."""

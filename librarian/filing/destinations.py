@@ -1,0 +1,47 @@
+"""Where in the library a file may go."""
+
+import posixpath
+
+from librarian.collection import Collection
+from librarian.files.disk import as_path
+from librarian.files.names import is_portable
+from librarian.note import INBOX
+from librarian.rules import RULES_FILE
+from state.errors import DeskhandError
+
+
+def topic_folder(collection: Collection, topic: str) -> tuple[str, str | None]:
+    """The topic as the disk spells it, and a caution if its folder is yet to be made."""
+    topic, is_new = folder_named(collection, topic)
+    if contents := collection.vault.foreign.contents(collection.library / as_path(topic)):
+        raise DeskhandError(f"Notes are never filed into {topic}: it holds {contents}.")
+    if not collection.vault.may_file_into(topic):
+        raise DeskhandError(f"Notes are never filed into {topic}: Obsidian's settings or {RULES_FILE} say so.")
+    return topic, f"The folder {topic} does not exist yet." if is_new else None
+
+
+def folder_named(collection: Collection, topic: str) -> tuple[str, bool]:
+    """The folder as the disk spells it, and whether it is yet to be made."""
+    if not topic:
+        return "", False
+    topic = topic.removesuffix("/")
+    if topic.startswith(INBOX):
+        raise DeskhandError(f"The topic {topic!r} is not a folder of the library.")
+    collection.path(topic)
+    folder, parts, is_new = collection.library, [], False
+    for part in topic.split("/"):
+        existing = collection.listings.find(folder, part)
+        if existing is None and not is_portable(part):
+            raise DeskhandError(f"The topic {topic!r} is not a folder name that works on every system.")
+        is_new = is_new or existing is None
+        parts.append(existing or part)
+        folder /= as_path(parts[-1])
+        if existing and not folder.is_dir():
+            raise DeskhandError(f"The topic {topic!r} cannot be a folder: {existing} is a file.")
+    if (spelling := "/".join(parts)) != topic:
+        collection.path(spelling)
+    return spelling, is_new
+
+
+def free_path(collection: Collection, folder: str, wanted: str, owner: str) -> str:
+    return posixpath.join(folder, collection.listings.claim(collection.library / as_path(folder), wanted, owner))

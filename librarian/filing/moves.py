@@ -1,0 +1,108 @@
+"""Plans for what can happen to a note. Planning reads the disk and changes nothing."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from librarian.changes.folders import ORIGINALS, SET_ASIDE
+from librarian.changes.journal import Content
+from librarian.collection import Collection
+from librarian.duplicates.merging import Merged, merge
+from librarian.files.disk import as_path
+from librarian.files.names import filing_name, fold
+from librarian.filing.destinations import free_path, topic_folder
+from librarian.filing.relocation import Move, Relocation
+from librarian.links.replaceable import objections_to_merging, objections_to_retiring
+from librarian.note import Note, parse_note, with_newline
+from librarian.text.diffs import unified_diff
+from librarian.text.splice import patched
+from state.errors import DeskhandError
+
+
+def plan_filing(
+    collection: Collection, name: str, topic: str, summary: str | None, tags: list[str], **more: str
+) -> Move:
+    """The topic "" is the top of the library. Tags go only on a note that has none."""
+    note, data = collection.read_with_bytes(name)
+    topic, caution = topic_folder(collection, topic)
+    if not note.in_inbox and note.topic == topic:
+        raise DeskhandError(f"{name} is already there.")
+    old = collection.location(name)
+    wanted = filing_name(note, linked=collection.links.is_linked(old), spaces=collection.spaces_in_names)
+    path = free_path(collection, topic, wanted, name)
+    relocation = Relocation(collection, moved={name: path})
+    patch = relocation.patch(old)
+    linked = parse_note(name, patched(data, patch)) if patch else note
+    properties: dict[str, str | list[str]] = {"summary": summary or "", "tags": [] if note.tags else tags}
+    front = linked.front.with_added({**properties, **more}, note.newline)
+    converted = not note.encoding.startswith("utf-8")
+
+    lines = [f"File {name} as {path}."]
+    lines += [f"+{line}" for line in front.splitlines() if line not in ("---", *linked.front.text.splitlines())]
+    if converted:
+        lines.append(relocation.keep_unconverted(name, data, note.encoding))
+    if converted or front != linked.front.text:
+        content = Content(patch=patch, head=front, skip=len(linked.front.text), encoding=linked.encoding)
+        relocation.builder.write(collection.location(path), old, data, content)
+    return relocation.finish(path, lines, [note.digest], caution)
+
+
+def plan_set_aside(collection: Collection, name: str, copy_of: str) -> Move:
+    (note, data), keeper = collection.read_with_bytes(name, even_a_document=True), collection.read(copy_of)
+    _refuse_one_file(collection, name, copy_of, "set aside as a copy of")
+    relocation = Relocation(collection, retired={name: copy_of})
+    path = relocation.archive(name, data, SET_ASIDE)
+    lines = [f"Set {name} aside as {path}, and keep {copy_of}."]
+    if objections := objections_to_retiring(collection, note, keeper):
+        lines += [*objections, comparison(keeper, note)]
+    return relocation.finish(path, lines, [note.digest, keeper.digest], *objections)
+
+
+def plan_merge(
+    collection: Collection, names: str | Sequence[str], into: str, join: Callable[[Note, Note], Merged] = merge
+) -> Move:
+    """`join` is given the notes with their links already fitted to the place of the one that stays."""
+    names = [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    saved = {name: collection.read_with_bytes(name) for name in [*names, into]}
+    for name in names:
+        _refuse_one_file(collection, name, into, "merged into")
+    relocation = Relocation(collection, merged=dict.fromkeys(names, into))
+    patches = {name: relocation.patch(collection.location(name)) for name in saved}
+    linked = {
+        name: parse_note(name, patched(data, patches[name]), note.modified) for name, (note, data) in saved.items()
+    }
+    base = joined = linked[into]
+    conflicts = 0
+    for name in names:
+        relocation.archive(name, saved[name][1], SET_ASIDE)
+        merged = join(joined, linked[name])
+        joined, conflicts = parse_note(into, merged.text.encode()), conflicts + merged.conflicts
+    base_text, text = (side.front.text + side.saved_body for side in (base, joined))
+    if with_newline(text, "\n").rstrip() == with_newline(base_text, "\n").rstrip():
+        outcome = "Nothing is added, so that note's text stays as it is."
+    else:
+        if not base.encoding.startswith("utf-8"):
+            relocation.archive(into, saved[into][1], ORIGINALS)
+        content = Content(patch=patches[into], head=text, skip=len(base_text), encoding=base.encoding)
+        heir = collection.location(into)
+        relocation.builder.write(heir, heir, saved[into][1], content, same=False)
+        outcome = "All text is kept." + (f" Conflicting passages to be marked: {conflicts}." if conflicts else "")
+    lines = [f"Merge {', '.join(names)} into {into}. {outcome}", *(comparison(base, linked[name]) for name in names)]
+    objections = [each for name in names for each in objections_to_merging(collection, saved[name][0], saved[into][0])]
+    return relocation.finish(into, lines, [note.digest for note, _ in saved.values()], *objections)
+
+
+def _refuse_one_file(collection: Collection, name: str, other: str, verb: str) -> None:
+    # Two spellings are one file on a disk that ignores case.
+    these, those = collection.location(name), collection.location(other)
+    if fold(these) == fold(those) and as_path(these).samefile(as_path(those)):
+        raise DeskhandError(f"{name} cannot be {verb} itself.")
+
+
+def comparison(base: Note, note: Note) -> str:
+    older, newer = sorted([base, note], key=lambda side: side.modified)
+    times = [datetime.fromtimestamp(side.modified).strftime("%Y-%m-%d %H:%M:%S") for side in (newer, older)]
+    age = f"{newer.name} is newer: modified {times[0]}, against {times[1]}."
+    if times[0] == times[1]:
+        age = f"Neither is newer: both were modified {times[0]}."
+    before, after = (with_newline(side.front.text, "\n") + side.body for side in (base, note))
+    return f"{age}\n{unified_diff(base.name, before, note.name, after)}".rstrip()

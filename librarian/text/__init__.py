@@ -1,0 +1,1 @@
+"""A note's text: words, front matter, tags, encodings and differences."""

@@ -1,0 +1,1 @@
+"""Erases a memory and all that derives from it."""

@@ -1,0 +1,114 @@
+"""Searches one user's long-term memory. The index is kept warm until the user's generation moves."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from memory.reranking import Conversations
+from memory.search.bm25 import Document
+from memory.search.cross_encoder import CrossEncoder
+from memory.search.index import LONGEST_QUERY, Index, best
+from memory.search.paths import ConfigLocation
+from memory.search.text import key_terms, shares_words, terms
+from memory.store import Store
+from memory.superseded import REPLACED, SupersededValues
+from state.config.settings import Settings
+from state.errors import DeskhandError
+from state.memories import Memory, Status
+
+CANDIDATES = 40
+# The floor. A memory bears on a goal if it is near in meaning, or shares enough of either's key words.
+LEAST_NEARNESS = 0.42
+_MOST_WARM = 8
+_warm: dict[tuple[Path, str, bool], "Retriever"] = {}
+_warming = threading.Lock()
+
+
+def finder_for(settings: Settings, store: Store, archived: bool = False) -> "Retriever":
+    key, state = (settings.home, store.user, archived), store.state()
+    version = (state and state["generation"], settings.config.embeddings, settings.config.memory)
+    with _warming:
+        finder = _warm.pop(key, None)
+        if finder is None or finder.version != version:
+            finder = Retriever(settings, store, archived, version)
+        _warm[key] = finder
+        for old in list(_warm)[:-_MOST_WARM]:
+            del _warm[old]
+    return finder
+
+
+def _spoken(memory: Memory) -> str:
+    return f"{memory.speaker}: {memory.text}" if memory.speaker else memory.text
+
+
+class Retriever:
+    def __init__(self, settings: Settings, store: Store, archived: bool, version: object) -> None:
+        self.version = version
+        self._store = store
+        statuses: list[Status] = ["archived"] if archived else ["active"]
+        outline = store.outline(statuses)
+        self._numbers = [row["number"] for row in outline]
+        self._threads = np.array([hash(row["thread"]) for row in outline], np.int64)
+        place = ConfigLocation("archive" if archived else "memories", store.user)
+        self.index = Index(settings, store.ledger.locks, place, [row["key"] for row in outline], self._documents)
+        self._conversations = Conversations(outline, self.index)
+        self._outdated = SupersededValues(store)
+        self._cross_encoder = CrossEncoder(settings, store.ledger.locks)
+
+    def search(self, query: str, limit: int) -> list[tuple[Memory, float]]:
+        if not self._numbers:
+            return []
+        scores, found, _ = self._conversations.rank(query[:LONGEST_QUERY])
+        spare = CANDIDATES if self._outdated or self._cross_encoder.is_wanted else 0
+        hits = self._current(best(scores, found, limit + spare).tolist(), query)
+        return self._reread(query, [(memory, float(scores[at])) for at, memory in hits])[:limit]
+
+    def relevant(self, goal: str, outside: str | None) -> list[Memory]:
+        """What clears the floor, best first. The thread `outside` is left out, since it has its turns."""
+        if not self._numbers:
+            return []
+        goal = goal[:LONGEST_QUERY]
+        scores, found, evidence = self._conversations.rank(goal)
+        wanted = key_terms(goal)
+        if outside:
+            found &= self._threads != hash(outside)
+        hits = self._current(best(scores, found, CANDIDATES).tolist(), goal)
+        near = np.zeros_like(scores)
+        if evidence.vector is not None:
+            with suppress(DeskhandError):
+                near = self.index.nearness(evidence.cosine, evidence.vector)
+        cleared = [
+            (memory, float(scores[at]))
+            for at, memory in hits
+            if near[at] >= LEAST_NEARNESS or shares_words(wanted, _spoken(memory))
+        ]
+        return [memory for memory, _ in self._reread(goal, cleared)]
+
+    def _reread(self, query: str, hits: list[tuple[Memory, float]]) -> list[tuple[Memory, float]]:
+        if len(hits) < 2 or not self._cross_encoder.reads(query):
+            return hits
+        memories, scores = zip(*hits, strict=True)
+        rescored = self._cross_encoder.rescore(query[:LONGEST_QUERY], list(map(_spoken, memories)), scores)
+        return sorted(zip(memories, rescored, strict=True), key=lambda hit: -hit[1])
+
+    def _current(self, positions: Sequence[int], query: str) -> list[tuple[int, Memory]]:
+        """An episode that matched only by a replaced value is left out."""
+        stored = self._store.by_number([self._numbers[at] for at in positions])
+        hits = []
+        for at in positions:
+            if (memory := stored.get(self._numbers[at])) is None:
+                continue
+            if (text := self._outdated.cut_from(memory)) != memory.text:
+                if not set(terms(query)).intersection(terms(text.replace(REPLACED, " "))):
+                    continue
+                memory.text = text
+            hits.append((at, memory))
+        return hits
+
+    def _documents(self, positions: Sequence[int]) -> list[Document]:
+        stored = self._store.by_number([self._numbers[at] for at in positions])
+        memories = (stored.get(self._numbers[at]) for at in positions)
+        return [Document(each.text, _spoken(each)) if each else Document("", "") for each in memories]

@@ -1,0 +1,1 @@
+"""Checks a model's answer against the receipts and the notes."""

@@ -1,0 +1,91 @@
+"""Holds an answer's citations against the notes."""
+
+import re
+from collections.abc import Iterator
+
+from librarian.note import Note
+from memory.search.text import UNSPACED, fold, key_terms
+from state.errors import DeskhandError
+from tools.builtin.read_result import text_of
+from tools.notes.reading import ReadNote
+from tools.notes.search import SearchNotes
+from tools.notes.workspace import Workspace
+from tools.toolbox import Toolbox
+
+_SUFFIX = r"\.(?:md|markdown|txt)"
+_CITATION = re.compile(
+    rf"(?:\[[^\[\]\n]{{0,200}}\](?=\())?[\[【(（]+(?:(?:source|from|see|来源)[:：]? ?)?`?"
+    rf"(?P<name>(?!https?:)[^\[\]【】\n`(（][^\[\]【】\n`]{{0,250}}?{_SUFFIX})(?:#[^\])）】\n]*)?`?[\]】)）]+",
+    re.IGNORECASE,
+)
+_CLAIM_START = re.compile(r"[.!?]\s+|[。！？\n]")
+_QUOTATION = re.compile(r"\"([^\"\n]{8,})\"|“([^”\n]{4,})”|「([^」\n]{4,})」")
+_FIGURE = re.compile(r"\d+(?:\.\d+)?")
+_CHINESE = re.compile(f"[{UNSPACED}]")
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_CHINESE_NUMBERS = ["零", "一", "二|两", *"三四五六七八九十", "十一", "十二"]
+_MARK = "\0"
+_WARNINGS = {False: "[Unverified citation: {}]", True: "[引用未经核实：{}]"}
+
+
+def citation_warning(answer: str, toolbox: Toolbox) -> str:
+    """Empty if every note that the answer cites was shown to the model, and bears out what is said of it."""
+    if not toolbox.may_call(SearchNotes.name) or not _CITATION.search(answer):
+        return ""
+    faults = list(dict.fromkeys(_faults(answer, toolbox)))
+    return _WARNINGS[bool(_CHINESE.search(_CITATION.sub("", answer)))].format(" ".join(faults)) if faults else ""
+
+
+def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
+    context, workspace = toolbox.context, Workspace(toolbox.context)
+    done = context.ledger.actions.done_on(context.run.thread)
+    shown = " ".join(f"{action.call.args} {text_of(action)}" for action in done)
+    read = " ".join(f"{a.call.args} {text_of(a)}" for a in done if a.call.tool in (SearchNotes.name, ReadNote.name))
+    moved = " ".join(f"{action.call.args} {text_of(action)}" for action in done if action.writes)
+    for claim, names in _claims(answer):
+        notes = []
+        for name in names:
+            if name in moved or (name in shown and name not in read):
+                continue  # It is named in an account of the work, which receipts vouch for.
+            try:
+                note = workspace.note(name)
+            except DeskhandError:
+                yield f"There is no note {name}."
+                continue
+            if note.name in read:
+                notes.append(note)
+            else:
+                yield f"{name} was not read."
+        if len(notes) == len(names):
+            yield from _unsupported(claim, notes, context.run.goal)
+
+
+def _claims(answer: str) -> Iterator[tuple[str, list[str]]]:
+    """Each sentence that cites, with the notes that it cites. A citation after the full stop belongs before it."""
+    names = (re.split(r"(?<=\.md)[,;，、]", found["name"]) for found in _CITATION.finditer(answer))
+    marked = _CITATION.sub(_MARK, answer.replace(_MARK, ""))
+    marked = re.sub(
+        rf"([.!?。！？][\"”」]?)\s*((?:{_MARK}\s*)+)", lambda found: f"{found[2].strip()}{found[1]} ", marked
+    )
+    for sentence in _CLAIM_START.split(marked):
+        if cited := [name.strip() for _ in range(sentence.count(_MARK)) for name in next(names)]:
+            yield sentence.replace(_MARK, " "), cited
+
+
+def _unsupported(claim: str, notes: list[Note], question: str) -> Iterator[str]:
+    source = " ".join(fold(" ".join(f"{note.name} {note.front.text} {note.body}" for note in notes)).split())
+    bare, where = re.sub(r"[\W_]+", "", source), " or ".join(note.name for note in notes)
+    for quotation in ("".join(groups) for groups in _QUOTATION.findall(claim)):
+        if any(re.sub(r"[\W_]+", "", fold(part)) not in bare for part in re.split(r"…|\.{3}", quotation)):
+            yield f"“{quotation}” is not in {where}."
+    known = set(_FIGURE.findall(f"{source} {question}".replace(",", ""))) | set(_FIGURE.findall(source))
+    for number, (english, chinese) in enumerate(zip(_NUMBER_WORDS, _CHINESE_NUMBERS, strict=True)):
+        if re.search(rf"\b{english}\b|{chinese}", source):
+            known.add(str(number))
+    for figure in _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3})", "", fold(claim))):
+        if figure not in known:
+            yield f"{figure} is not in {where}."
+    said = key_terms(claim)
+    same_language = bool(_CHINESE.search(claim)) == bool(_CHINESE.search(source))
+    if same_language and len(said) > 3 and said.isdisjoint(key_terms(source)):
+        yield f"Nothing of that sentence is in {where}."

@@ -1,0 +1,1 @@
+"""Planners in plain code, for jobs whose steps are known."""

@@ -1,0 +1,120 @@
+"""What an organise run learned: which notes belong together, which version is newest, and what the user corrected."""
+
+import os
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from ledger.ledger import Ledger
+from ledger.queries.filings import filed_paths
+from nodes.playbooks.organize.worklist import Task, Worklist
+from state.actions import Action
+from state.actions import ActionStatus as Status
+from state.config.settings import fingerprint
+from state.errors import DeskhandError
+from state.memories import Memory
+from state.runs import Run
+from tools.contract import Context
+from tools.notes.changes.merges import MergeNotes
+from tools.notes.changes.moves import FileNote
+from tools.notes.workspace import Workspace
+
+MOST_NAMED = 12
+MOST_OF_A_KIND = 50
+
+
+def lessons(context: Context, actions: Sequence[Action]) -> list[Memory]:
+    """Each has an id of its own, so that a later pause or an undo rewrites it. They name notes and quote none."""
+    ledger, run, workspace = context.ledger, context.run, Workspace(context)
+    work, private = Worklist(ledger, run, actions), workspace.privacy
+    # A memory may reach a model, so none names a private note.
+    withheld = {note for survey in work.found for note in survey.withheld or ()}
+    tasks = [
+        task
+        for task in work.tasks.values()
+        if task.action
+        and task.finding.note not in withheld
+        and not private.hides_path(task.action.call.args.get("topic", ""))
+    ]
+    topics: dict[str, list[str]] = defaultdict(list)
+    for task in tasks:
+        action = task.action
+        if action and action.call.tool == FileNote.name and action.status in (Status.DONE, Status.UNDONE):
+            topics[action.call.args["topic"]] += [action.call.change["path"]] * (action.status == Status.DONE)
+    together = {f"topic {topic}": _together(topic, paths) for topic, paths in topics.items()}
+    versions = {f"version {task.finding.note}": text for task in tasks for text in _version(task, work)}
+    corrections = {f"correction {task.finding.note}": text for task in tasks for text in _correction(task, ledger)}
+    return [
+        _lesson(run, f"run-{run.id}-{fingerprint(about)[:6]}", text)
+        for kind in (together, versions, corrections)
+        for about, text in list(kind.items())[:MOST_OF_A_KIND]
+    ] + _moved_by_hand(workspace)
+
+
+def _lesson(run: Run, name: str, text: str) -> Memory:
+    place = {"user": run.user, "thread": run.thread, "run": run.id, "at": run.started_at}
+    return Memory(id=name, kind="episode", origin="organized", text=text, **place)
+
+
+def _moved_by_hand(workspace: Workspace) -> list[Memory]:
+    """Notes that an earlier run filed, and that are now in another folder under the same name."""
+    ledger, run, private, library = (
+        workspace.context.ledger,
+        workspace.context.run,
+        workspace.privacy,
+        workspace.collection.library,
+    )
+    filed = filed_paths(ledger.database, FileNote.name, library, run.user)
+    gone = {posixpath.basename(path): path for path in filed if not os.path.lexists(library / path)}
+    if not gone:
+        return []
+    try:
+        paths = workspace.collection.note_names
+    except DeskhandError:
+        return []
+    names = Counter(map(posixpath.basename, paths))
+    moved = []
+    for path in paths:
+        name = posixpath.basename(path)
+        is_moved = name in gone and names[name] == 1 and path not in filed
+        if is_moved and not (workspace.is_private(path) or private.hides_path(gone[name])):
+            text = f"The user corrected the filing of {gone[name]} by hand: it belongs at {path}."
+            moved.append(_lesson(run, f"moved-{filed[gone[name]]}", text))
+    return moved[:MOST_OF_A_KIND]
+
+
+def _together(topic: str, paths: list[str]) -> str:
+    where = topic or "the top of the library"
+    if not paths:
+        return f"The filings under {where} were undone."
+    more = f" and {len(paths) - MOST_NAMED} more" if len(paths) > MOST_NAMED else ""
+    return f"Notes that belong together, filed under {where}: {', '.join(paths[:MOST_NAMED])}{more}."
+
+
+def _version(task: Task, work: Worklist) -> Iterator[str]:
+    finding, action = task.finding, task.action
+    if finding.kind != "match" or action is None:
+        return
+    other = work.current_name(str(finding.other))
+    if action.status == Status.DONE and action.call.tool == MergeNotes.name:
+        yield f"{finding.note} was merged into {other}, which is now the newest version."
+        return
+    is_filed = action.status == Status.DONE and action.call.tool == FileNote.name
+    note = work.current_name(finding.note) if is_filed else finding.note
+    if action.status == Status.DONE and not is_filed:
+        yield f"{note} was set aside, and {other} is the version that stays."
+    else:
+        yield f"{note} and {other} are versions of one note. The newest is {note if finding.newer else other}."
+
+
+def _correction(task: Task, ledger: Ledger) -> Iterator[str]:
+    action, note = task.action, task.finding.note
+    if action is None:
+        return
+    first = (ledger.actions.get(action.replaces) if action.replaces and action.decided_by else action).options[0]
+    if action.status == Status.UNDONE:
+        yield f"The user took back the move of {note}: {action.call.label}."
+    elif action.status == Status.REJECTED:
+        yield f"The user rejected the proposal for {note}: {first.label}."
+    elif action.status == Status.DONE and action.call.label != first.label:
+        yield f"The user corrected the filing of {note}: {action.call.label}. The proposal was: {first.label}."

@@ -1,0 +1,132 @@
+"""The organise report: one item for each inbox file, from the ledger's receipts."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ledger.ledger import Ledger
+from librarian.note import INBOX
+from nodes.playbooks.organize.imports import brings_notes, item_for
+from nodes.playbooks.organize.worklist import Task, Worklist
+from state.actions import OPEN, Action, Call
+from state.actions import ActionStatus as Status
+from state.report import Item
+from state.runs import Run
+from tools.notes.changes.merges import MergeNotes
+from tools.notes.changes.moves import FileNote, SetAside
+
+_DONE = {FileNote.name: "filed", SetAside.name: "duplicate", MergeNotes.name: "merged"}
+_WORDS = {
+    "filed": "{} filed",
+    "duplicate": "{} set aside",
+    "merged": "{} merged",
+    "merge": "{} to merge",
+    "unsure": "{} unsure",
+    "skipped": "{} left in the inbox",
+}
+_NOT_MOVED = {Status.REJECTED: "You rejected the proposal.", Status.UNDONE: "It was undone."}
+
+
+class Items:
+    def __init__(self, ledger: Ledger, run: Run, loaded: Sequence[Action] | None = None) -> None:
+        self._run = run
+        self._work = Worklist(ledger, run, loaded)
+        tasks = self._work.tasks.values()
+        earlier = ledger.actions.by_id([task.held_by for task in tasks if task.held_by])
+        self.still_waiting = [action for action in earlier.values() if action.status == Status.WAITING]
+        self._followers = _followers(task.action for task in tasks)
+        self.all = [self._item(task, task.action or earlier.get(task.held_by or "")) for task in tasks]
+
+    @property
+    def withheld(self) -> set[str] | None:
+        """The inbox notes that no model may learn of. None if nothing is listed as private."""
+        listed = [survey.withheld for survey in self._work.found if survey.withheld is not None]
+        if not listed:
+            return None
+        # A person may have chosen a private folder for a note.
+        moves = {note: task.action for note, task in self._work.tasks.items() if task.action}
+        bound = {note for note, action in moves.items() if (action.call.change or {}).get("private")}
+        return bound.union(*listed)
+
+    def sentence(self) -> str:
+        question = self._work.consent
+        if question and question.status == Status.WAITING:
+            return "Nothing has been sent or moved yet."
+        return " ".join(filter(None, [self._counted(), self._about_the_model()]))
+
+    def _about_the_model(self) -> str:
+        found = self._work.found
+        if found and (offer := found[-1].offer):
+            return f"The model was not used: sending notes to {offer.host} needs your yes, as with --use-model."
+        if failure := next((survey.failure for survey in found if survey.failure), None):
+            return f"The model failed, so the job was finished without it. {failure}"
+        unanswered = sum(survey.unanswered for survey in found)
+        return f"{unanswered} of them went without the model's help." if unanswered else ""
+
+    def _counted(self) -> str:
+        counts: Counter[str] = Counter(item.action for item in self.all)
+        parts = ", ".join(words.format(counts[action]) for action, words in _WORDS.items() if counts[action])
+        if not self.all:
+            return "The inbox is empty." if self._work.surveys else ""
+        sentence = f"{len(self.all)} {'file' if len(self.all) == 1 else 'files'}: {parts}."
+        return f"Dry run, so nothing was changed. It would be {sentence}" if self._run.dry_run else sentence
+
+    def _item(self, task: Task, action: Action | None) -> Item:
+        item = {"source": task.finding.note.removeprefix(INBOX), "action": "skipped", "reason": task.finding.reason}
+        if task.finding.kind == "skipped" and task.finding.note in self._followers:
+            return Item.model_validate(item | self._followers[task.finding.note])
+        if action is None:
+            return Item.model_validate(item | ({"reason": "Not handled yet."} if task.is_unplanned else {}))
+        asks = action.status == Status.WAITING or (action.status == Status.PREVIEWED and action.why)
+        if asks:
+            match = next((option for option in action.options if option.tool in (MergeNotes.name, SetAside.name)), None)
+            outcome = {"action": "merge" if match else "unsure", "reason": action.why, **self._places(action, match)}
+        elif action.status in (Status.DONE, Status.PREVIEWED) and brings_notes(action):
+            outcome = item_for(action)
+        elif action.status in (Status.DONE, Status.PREVIEWED):
+            outcome = {"action": _DONE[action.call.tool], "path": action.call.change["path"], **self._places(action)}
+            if action.decided_by:
+                outcome["reason"] = f"Approved by {action.decided_by}."
+        else:
+            outcome = {"reason": _why_not(action)}
+        return Item.model_validate(item | outcome | {"id": action.id})
+
+    def _places(self, action: Action, option: Call | None = None) -> dict[str, str | None]:
+        call = option or action.call
+        args = call.args
+        if call.tool == FileNote.name:
+            return {"topic": args["topic"]}
+        if brings_notes(action):
+            return {}
+        other = self._work.current_name(args.get("into") or args["copy_of"])
+        if other.startswith(INBOX):
+            path = Path(str(self._run.inbox), other.removeprefix(INBOX))
+            return {"duplicate_of": Path(os.path.relpath(path, self._run.library)).as_posix()}
+        return {"duplicate_of": other, "topic": other.rpartition("/")[0] or None}
+
+
+def _followers(actions: Iterable[Action | None]) -> dict[str, dict[str, str]]:
+    """For each attachment that left with its note, its item."""
+    ran = (action for action in actions if action and action.status in (Status.DONE, Status.PREVIEWED))
+    return {
+        name: {
+            "id": action.id,
+            "action": "duplicate" if action.call.tool == SetAside.name else "filed",
+            "path": path,
+            "reason": f"It is an attachment, and went with {action.call.args['note'].removeprefix(INBOX)}.",
+        }
+        for action in ran
+        if action.status == Status.DONE or not action.why
+        for name, path in action.call.change.get("followers", {}).items()
+    }
+
+
+def _why_not(action: Action) -> str:
+    if action.status in OPEN:
+        return "Not handled yet."
+    if action.status in _NOT_MOVED:
+        return _NOT_MOVED[action.status]
+    if action.result:
+        return action.result.summary
+    return action.remark or (action.why if action.status != Status.WITHDRAWN else "It was withdrawn.")

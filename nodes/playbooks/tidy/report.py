@@ -1,0 +1,56 @@
+"""The tidy report, from the ledger's receipts."""
+
+from collections import Counter
+
+from ledger.ledger import Ledger
+from librarian.tidy import counted
+from state.actions import Action
+from state.actions import ActionStatus as Status
+from state.report import Tidying
+from state.runs import TIDY, Run
+from tools.notes.tidy.survey import Review, kind_of
+
+_MOST_NAMED = 10
+
+
+class Tidied:
+    def __init__(self, ledger: Ledger, run: Run) -> None:
+        actions = ledger.actions.of_run(run.id)
+        results = [each.result for each in actions if each.call.tool == TIDY and each.status == Status.DONE]
+        self._looked = results[-1].summary if results and results[-1] else ""
+        self._review = Review.model_validate(results[-1].data if results and results[-1] else {})
+        earlier = ledger.actions.by_id(self._review.held).values()
+        self.still_waiting = [action for action in earlier if action.status == Status.WAITING]
+        renewed = {action.replaces for action in actions}
+        own = [action for action in actions if kind_of(action) and action.id not in renewed]
+        self.proposals = list(map(_told, own + self.still_waiting))
+        self.weak_summaries = self._review.weak
+
+    def sentence(self) -> str:
+        if not self._looked:
+            return ""
+        counts = Counter(each.status for each in self.proposals)
+        tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+        found = f"{counted(len(self.proposals), 'proposal')}: {tally}." if counts else "There is nothing to propose."
+        lines = [f"{self._looked}. {found}"]
+        if more := self._review.more:
+            lines.append(f"Less sure: {more:,} more. Decide these and tidy again, or raise --limit.")
+        lines += [
+            f"{each.id} was not done: {each.reason}"
+            for each in self.proposals
+            if each.status in (Status.DENIED, Status.FAILED, Status.SUPERSEDED)
+        ]
+        if weak := self.weak_summaries:
+            lines.append(f"Weak summaries ({len(weak):,}):")
+            lines += [
+                f"  {each.note}: {each.why}{f' (from {each.source})' if each.source else ''}"
+                for each in weak[:_MOST_NAMED]
+            ]
+            lines += ["  … and more, which --json lists"] if len(weak) > _MOST_NAMED else []
+        return "\n".join(lines)
+
+
+def _told(action: Action) -> Tidying:
+    closed = action.remark if action.status in (Status.SUPERSEDED, Status.DENIED) else ""
+    reason = action.result.summary if action.result else closed or action.why
+    return Tidying.model_validate({"id": action.id, "kind": kind_of(action), "status": action.status, "reason": reason})

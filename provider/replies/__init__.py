@@ -1,0 +1,1 @@
+"""Reads an endpoint's response, and repairs a malformed one."""

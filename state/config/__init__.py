@@ -1,0 +1,1 @@
+"""deskhand.yaml and the environment: their shapes, and how they are read."""

@@ -1,0 +1,49 @@
+"""The parts of a desk's policy that look at data. Conditions and values are CEL expressions."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from state.actions import Level
+from state.config.base import Section
+
+
+class Read(Section):
+    """A call that the desk makes itself."""
+
+    tool: str
+    args: dict[str, str] = {}  # Each value is an expression.
+
+
+class Rule(Section):
+    when: str
+    deny: str | None = None  # Told to the model, and so to the user.
+    level: Level | None = None
+    confirm: bool = False
+    approvers: list[str] = []
+    why: str = ""  # Shown only to those who approve.
+
+    @model_validator(mode="after")
+    def _has_an_effect(self) -> Self:
+        if not (self.deny or self.level or self.confirm or self.approvers):
+            raise ValueError("say what follows, with deny, level, confirm or approvers")
+        if self.level == Level.IRREVERSIBLE and not self.approvers:
+            raise ValueError("L4 needs approvers")
+        return self
+
+
+class Settle(Read):
+    """A read that tells whether a call that was cut off took effect."""
+
+    done_when: str
+
+
+class Fallback(Section):
+    tool: str | None = None
+    args: dict[str, str] | None = None  # Unset passes the same arguments on.
+    message: str | None = None
+
+
+class Handover(Section):
+    roles: list[str] = Field(min_length=1)
+    message: str = "A person will answer you here."

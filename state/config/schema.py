@@ -1,0 +1,108 @@
+"""The shape of deskhand.yaml."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+
+from state.config.base import Section
+from state.config.channels import Backend, Notify, PublicUrl, TurnLimits
+from state.config.desks import Desk, ModelOptions
+from state.runs import MANAGER_DESK, NOTES_DESK, TIDY_DESK
+from state.text.validation_errors import suggest
+
+LOCAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    return (folder / path.expanduser()).resolve()
+
+
+ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
+
+
+class NotesSettings(Section):
+    inbox: ConfigPath | None = None
+    library: ConfigPath | None = None
+    summaries: bool = True
+    summary_limit: int = Field(default=200, gt=0)
+    tags: bool = True
+    private: list[str] = []  # Paths and tags of notes that no endpoint may learn of.
+    use_model: bool | None = None  # Whether organising may send notes to the model. Unset asks once.
+
+    @field_validator("private", mode="before")
+    @classmethod
+    def _no_blank_rules(cls, rules: object) -> object:
+        listed = rules if isinstance(rules, list) else [rules]
+        if any(rule is None or not str(rule).strip("#/ ") for rule in listed):
+            raise ValueError('an entry is empty; YAML reads # as a comment, so write a tag in quotes, as "#health"')
+        return [rule if isinstance(rule, dict | list) else str(rule).strip() for rule in listed]
+
+
+class EmbeddingSettings(Section):
+    """A model that runs here, or with `base_url` an OpenAI-compatible endpoint."""
+
+    model: str = Field(default=LOCAL_EMBEDDER, min_length=1)
+    folder: ConfigPath | None = None  # A copy of the model, in place of a download.
+    mirror: str | None = None  # Stands in for huggingface.co.
+    base_url: str | None = None
+    api_key: str | None = Field(default=None, repr=False)
+
+    @field_validator("base_url")
+    @classmethod
+    def _api_root(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("http://", "https://")):
+            raise ValueError("must be an http:// or https:// address, such as http://localhost:11434/v1")
+        return url and url.rstrip("/").removesuffix("/embeddings")
+
+
+class MemorySettings(Section):
+    profile_tokens: int = Field(default=600, ge=0)
+    recall_tokens: int = Field(default=500, ge=0)
+    rerank: bool = False
+    reranker_folder: ConfigPath | None = None
+
+
+class Config(Section):
+    approval_days: float = Field(default=7, gt=0)
+    endpoint: ModelOptions = Field(default_factory=ModelOptions)
+    notes: NotesSettings = Field(default_factory=NotesSettings)
+    memory: MemorySettings = Field(default_factory=MemorySettings)
+    embeddings: EmbeddingSettings = Field(default_factory=EmbeddingSettings)
+    desks: dict[str, Desk] = {}
+    public_url: PublicUrl | None = None  # Where people reach the server, behind a proxy.
+    notify: Notify = Field(default_factory=Notify, repr=False)
+    backends: dict[str, Backend] = {}
+    turns: TurnLimits = Field(default_factory=TurnLimits)
+
+    @property
+    def front_desks(self) -> list[str]:
+        """Where a goal can be routed: desks that are on no team. The notes desk counts once it has a library."""
+        own = {name: desk for name, desk in self.desks.items() if name not in (MANAGER_DESK, TIDY_DESK)}
+        members = {member for desk in own.values() for member in desk.team}
+        usable = [name for name in own if name not in members and (name != NOTES_DESK or self.notes.library)]
+        return usable or [NOTES_DESK]
+
+    @model_validator(mode="after")
+    def _staff_the_teams(self) -> Self:
+        for name, desk in self.desks.items():
+            for member in sorted(set(desk.team) - self.desks.keys()):
+                raise ValueError(f"desks.{name}.team: there is no desk {member}.{suggest(member, self.desks)}")
+        if manager := self.desks.get(MANAGER_DESK):
+            team = manager.team or self.front_desks
+            # Sub-agents spend their caller's steps, and routing should not leave a desk with fewer than its own.
+            steps = manager.max_steps + sum(self.desks[member].max_steps for member in team)
+            given = {"max_steps": manager.max_steps} if "max_steps" in manager.model_fields_set else {}
+            self.desks[MANAGER_DESK] = manager.model_copy(update={"team": team, "max_steps": steps} | given)
+        return self
+
+    @model_validator(mode="after")
+    def _backends_name_all_they_reach(self) -> Self:
+        for name, backend in self.backends.items():
+            for desk in backend.desks:
+                if desk not in self.desks:
+                    raise ValueError(f"backends.{name}.desks: there is no desk {desk}.{suggest(desk, self.desks)}")
+                for member in sorted(set(self.desks[desk].team) - set(backend.desks)):
+                    raise ValueError(f"backends.{name}.desks: {desk} can delegate to {member}, which is not listed")
+        return self

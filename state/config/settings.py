@@ -1,0 +1,112 @@
+"""Where Deskhand keeps things, and the user's config."""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+from pydantic import ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from state.config.base import Section
+from state.config.desks import Desk
+from state.config.endpoints import NO_MODEL, resolve_model
+from state.config.schema import Config
+from state.config.secrets import load_saved_secrets
+from state.config.service_urls import ServiceUrls
+from state.errors import DeskhandError, UsageError
+from state.model import ModelSettings
+from state.text.validation_errors import explain, suggest
+
+SHIPPED_DESKS = Path(__file__).with_name("desks.yaml")
+
+
+def fingerprint(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def find_home() -> Path:
+    home = Path(os.environ.get("DESKHAND_HOME") or user_data_path("deskhand", appauthor=False)).expanduser().resolve()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise DeskhandError(f"Cannot use {home} as the home: {error.strerror}. Set DESKHAND_HOME.") from error
+    return home
+
+
+def find_config(home: Path) -> Path:
+    """A config names code to run, so one is never picked up from the working folder."""
+    return Path(os.environ.get("DESKHAND_CONFIG") or home / "deskhand.yaml").expanduser().resolve()
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    config_path: Path
+    config: Config
+    addresses: ServiceUrls = field(default_factory=ServiceUrls, kw_only=True)
+
+    @classmethod
+    def load(cls) -> "Settings":
+        home = find_home()
+        load_saved_secrets(home)
+        path = find_config(home)
+        if os.environ.get("DESKHAND_CONFIG") and not path.is_file():
+            raise UsageError(f"DESKHAND_CONFIG names {path}, which is not a file. Fix it, or run: deskhand init")
+        return cls(home, path, read_config(path), addresses=ServiceUrls.from_environment())
+
+    def desk(self, name: str) -> Desk:
+        desks = self.config.desks
+        if name not in desks:
+            raise UsageError(f"There is no desk {name}.{suggest(name, desks)} The desks are: {', '.join(desks)}.")
+        return desks[name]
+
+    def model_for(self, desk: str) -> ModelSettings | None:
+        return resolve_model(self.config.endpoint, self.desk(desk), str(self.config_path))
+
+    def required_model(self, desk: str) -> ModelSettings:
+        if model := self.model_for(desk):
+            return model
+        raise UsageError(NO_MODEL)
+
+    def folder(self, *parts: str) -> Path:
+        """A folder in the home, private even where the home is not."""
+        path = self.home
+        for part in parts:
+            path /= part
+            path.mkdir(mode=0o700, exist_ok=True)
+        return path
+
+
+def read_config(path: Path) -> Config:
+    written = read_yaml(path, YAML(typ="safe"))
+    desks = written.get("desks") or {}
+    if isinstance(desks, dict):
+        for name, shipped in read_yaml(SHIPPED_DESKS, YAML(typ="safe")).items():
+            own = desks.get(name) or {}
+            desks[name] = shipped | own if isinstance(own, dict) else own
+    sections = {key: value for key, value in written.items() if value is not None}
+    try:
+        return Config.model_validate(sections | {"desks": desks}, context={"folder": path.parent})
+    except ValidationError as error:
+        fields = (each for section in Section.__subclasses__() for each in section.model_fields.items())
+        keys = {each.alias or name for name, each in fields}
+        raise UsageError(f"{path}: {explain(error, keys)}") from error
+
+
+def read_yaml(path: Path, yaml: YAML, example: str = "notes: and desks:") -> dict[str, Any]:
+    try:
+        written = yaml.load(path.read_bytes()) if path.exists() else None
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line + 1
+        raise UsageError(f"{path}, line {line}: this is not valid YAML: {error.problem}.") from error
+    except YAMLError as error:
+        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+    if not isinstance(written, dict | None):
+        raise UsageError(f"{path} should be a mapping with keys such as {example}.")
+    return written if written is not None else {}

@@ -1,0 +1,1 @@
+"""Text that every layer makes: prompts, clipped strings, storable JSON and validation messages."""

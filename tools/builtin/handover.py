@@ -1,0 +1,53 @@
+"""Hands a conversation to a person, with what they need to take it from there."""
+
+from typing import Any
+
+from pydantic import Field
+
+from state.actions import HAND_OVER, RAN, Result
+from state.config.rules import Handover
+from state.report import Receipt
+from state.runs import OWNER
+from tools.contract import Args, Attempt, Context, InvalidCallError, Prepared, TypedTool
+
+MOST_RUNS = 6
+MOST_RECEIPTS = 20
+
+
+class Reason(Args):
+    reason: str = Field(description="For the staff: why, and what you found.")
+    message: str = Field(default="", description="For the user while they wait, in their language.")
+
+
+class HandOver(TypedTool[Reason]):
+    name = HAND_OVER
+    description = "Pass the conversation to a person. Use it if the user asks for one, or if you are unsure."
+    args = Reason
+    internal = True
+    asks = "handover"
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._configured = context.settings.desk(context.run.desk).handover
+        self.offered = self._configured is not None
+        self.terms = self._configured or Handover(roles=[OWNER])
+
+    def prepare(self, args: Reason) -> Prepared:
+        # The owner can take over a thread at any desk.
+        if not self._configured and not self._context.ledger.threads.holder(self._context.run.thread):
+            raise InvalidCallError(f"The {self._context.run.desk} desk has no tool {self.name}.")
+        message = args.message or self.terms.message
+        return Prepared(change=None, preview=message, caution=message, staff_note=self._briefing(args.reason))
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        return Result(data={"staff_answer": attempt.message}, summary=f"Staff answered: {attempt.message}")
+
+    def _briefing(self, reason: str) -> str:
+        ledger, run = self._context.ledger, self._context.run
+        lines, receipts = [f"Why: {reason}", ""], []
+        latest = ledger.runs.latest(thread=run.thread, limit=MOST_RUNS)
+        for each in (each for each in reversed(latest) if each.desk == run.desk):  # Staff belong to one desk.
+            lines += [f"{who}: {text}" for who, text in ((each.user, each.goal), ("Answer", each.answer)) if text]
+            receipts += [Receipt.of(action) for action in ledger.actions.of_family(each, *RAN) if not action.internal]
+        lines += ["", "Findings and receipts:" if receipts else "No tool has run."]
+        return "\n".join(lines + [f"- {r.tool} {r.args} {r.outcome}: {r.summary}" for r in receipts[-MOST_RECEIPTS:]])

@@ -1,0 +1,94 @@
+"""The model's tools for memory. They reach the run's own user only, and none writes to the profile."""
+
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from memory.store import Store
+from state.actions import Result
+from state.errors import DeskhandError
+from state.report import moment
+from tools.contract import Args, Attempt, Context, Prepared, Tool, TypedTool
+
+MOST_FOUND = 8
+LONGEST_SHOWN = 600
+A = TypeVar("A", bound=Args)
+
+
+class MemoryTool(TypedTool[A]):
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._store = Store(context.ledger, context.run.user)
+
+
+class MemoryQuery(Args):
+    query: str = Field(min_length=1)
+
+
+class SearchMemory(MemoryTool[MemoryQuery]):
+    name = "search_memory"
+    description = "Search what this user said and what was done in earlier conversations."
+    args = MemoryQuery
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        from memory.recall import note_use
+        from memory.retriever import finder_for
+
+        hits = finder_for(self._context.settings, self._store).relevant(change["query"], outside=None)[:MOST_FOUND]
+        standing = note_use(self._store, self._context.run, [], hits)
+        data = [
+            {"id": each.id, "date": moment(each.at).date(), "text": each.text[:LONGEST_SHOWN]}
+            | ({"speaker": each.speaker} if each.speaker else {})
+            for each in hits
+            if each.number in standing
+        ]
+        hint = None if data else "Nothing is remembered about this. Try other words, or ask the user."
+        return Result(data=data, hint=hint, summary=f"Found {', '.join(each.id for each in hits) or 'no memory'}")
+
+
+class ReadProfile(MemoryTool[Args]):
+    name = "read_profile"
+    description = "Read all the facts and preferences that this user has confirmed."
+    args = Args
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        from memory.recall import note_use
+
+        profile = self._store.profile()
+        standing = note_use(self._store, self._context.run, profile, [])
+        data = [{"id": fact.id, "text": fact.text} for fact in profile if fact.number in standing]
+        return Result(data=data, hint=None if data else "The profile is empty.", summary=f"Read {len(data)} facts")
+
+
+class Quotation(Args):
+    quote: str = Field(min_length=2, description="The user's own sentence from this conversation, word for word.")
+
+
+class ProposeFact(MemoryTool[Quotation]):
+    name = "propose_fact"
+    description = "Note something lasting that the user said about themselves. Only they can confirm it."
+    args = Quotation
+    idempotent = True
+
+    def prepare(self, args: Quotation) -> Prepared:
+        from memory.facts import Facts
+
+        quote = Facts(self._store).check_quote(self._context.run, args.quote).quote
+        return Prepared({"quote": quote}, f"Remember: {quote}")
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        from memory.facts import Facts
+
+        fact = Facts(self._store).propose(self._context.run, change["quote"])
+        hint = None if fact.in_profile else f"To use it in every run, the user runs: deskhand memory confirm {fact.id}"
+        return Result(data={"id": fact.id, "in_profile": fact.in_profile}, hint=hint, summary=f"Noted {fact.id}")
+
+    def undo(self, change: Any) -> None:
+        for fact in self._store.where(kind="fact", mark=self._store.mark(change["quote"])):
+            if any(tie.how not in ("proposed", "recalled") for tie in self._store.ties(fact)):
+                raise DeskhandError(f"You stated or confirmed it yourself. Use: deskhand memory forget {fact.id}")
+            self._store.delete([fact])
+
+
+def memory_tools(context: Context) -> list[Tool[Any]]:
+    return [SearchMemory(context), ReadProfile(context), ProposeFact(context)]

@@ -1,0 +1,1 @@
+"""Runs allowed calls once, and takes them back."""

@@ -1,0 +1,33 @@
+"""Puts a call of the model in a run's trace and usage, whether a planner made it or a tool."""
+
+import time
+from dataclasses import dataclass, field
+
+from ledger.ledger import Ledger
+from provider.errors import ProviderError
+from state.model import Usage
+from state.runs import Event, Run
+
+
+@dataclass(frozen=True)
+class ModelCall:
+    """Make it just before the call. `prompt` and `tools` name stored texts."""
+
+    ledger: Ledger
+    run: Run
+    step: int
+    model: str
+    prompt: list[str]
+    tools: str
+    began: float = field(default_factory=time.time)
+
+    def record(self, usage: Usage, text: str, **details: object) -> None:
+        data = {"prompt": self.prompt, "tools": self.tools, "usage": usage.model_dump(), **details}
+        run, ms = self.run, (time.time() - self.began) * 1000
+        place = {"run": run.id, "step": self.step, "user": run.user, "at": self.began, "ms": ms}
+        with self.ledger.transaction():
+            self.ledger.events.add(Event(kind="model", name=self.model, data=data, text=text, **place))
+            self.ledger.runs.add_usage(run.id, usage)
+
+    def record_failure(self, error: ProviderError) -> None:
+        self.record(error.usage, str(error), failed=True)

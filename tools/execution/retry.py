@@ -1,0 +1,96 @@
+"""The only caller of `Tool.run`: with a time-out, and with retries where they are safe."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextvars import copy_context
+from threading import Thread
+from typing import Any, TypeVar
+
+from state.actions import Level, Result
+from state.errors import DeskhandError
+from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
+from tools.execution.result_filter import error_in, plain, structured
+from tools.policy.cel import ExpressionError, holds
+from tools.toolbox import Entry
+
+MOST_AT_ONCE = 8
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class StillRunningError(OutcomeUnknownError):
+    def __init__(self, message: str, outcome: Future[Result]) -> None:
+        super().__init__(message)
+        self.outcome = outcome
+
+
+def call_tool(entry: Entry, change: Any, attempt: Attempt) -> Result:
+    cut_off: OutcomeUnknownError | None = None
+    waits = iter(entry.policy.retry_waits if entry.may_repeat else ())
+    while True:
+        try:
+            result = _call_once(entry, change, attempt)
+        except DeskhandError as error:
+            # One attempt that may have got through leaves the outcome open, however the later ones fail.
+            if isinstance(error, OutcomeUnknownError) and entry.policy.level != Level.READ:
+                cut_off = error if cut_off is None or isinstance(cut_off, UnclearAnswerError) else cut_off
+            if not isinstance(error, OutcomeUnknownError | TryAgainError) or (wait := next(waits, None)) is None:
+                raise (cut_off or error) from None
+            time.sleep(wait)
+        else:
+            if cut_off and result.status != "ok":
+                raise cut_off
+            return result
+
+
+def _call_once(entry: Entry, change: Any, attempt: Attempt) -> Result:
+    def call() -> Result:
+        return _checked(entry, entry.tool.run(change, attempt))
+
+    if not entry.tool.timed:
+        return call()
+    outcome = _begin(call)
+    try:
+        outcome.exception(attempt.timeout)
+    except TimeoutError:
+        raise StillRunningError(f"{entry.tool.name} timed out after {attempt.timeout:g} s.", outcome) from None
+    return outcome.result()
+
+
+def _checked(entry: Entry, result: Result) -> Result:
+    """Some systems answer HTTP 200 with an error in the body."""
+    if entry.policy.success is None or result.status != "ok":
+        return result
+    data = structured(plain(result.data))
+    try:
+        if holds(entry.policy.success, {"result": data}):
+            return result
+    except ExpressionError as error:
+        raise UnclearAnswerError(f"The answer of {entry.tool.name} could not be read ({error}).") from error
+    return Result.failure(f"{entry.tool.name} failed: {error_in(data, entry.policy)}")
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    for start in range(0, len(items), MOST_AT_ONCE):
+        outcomes = [_begin(work, item) for item in items[start : start + MOST_AT_ONCE]]
+        for outcome in outcomes:
+            outcome.exception()  # All end before any failure is raised, so none outlives the thread's lock.
+        yield from (outcome.result() for outcome in outcomes)
+
+
+def _begin(work: Callable[..., R], *args: object) -> Future[R]:
+    """On a daemon thread. A pool's threads are joined at exit, so one hung tool would hang the process."""
+    outcome: Future[R] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(*args))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return outcome

@@ -1,0 +1,1 @@
+"""HTTP and event loops for tools."""

@@ -1,0 +1,94 @@
+"""One HTTP exchange, within a time and a size, whose failure says whether the request can have arrived."""
+
+import ssl
+import time
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import anyio
+import httpx2
+
+from state.errors import DeskhandError
+from tools.contract import OutcomeUnknownError, TryAgainError
+from tools.net.event_loop import portal
+
+MOST_BYTES = 5_000_000
+MOST_REDIRECTS = 5
+LONGEST_CONNECT = 10
+NOT_TAKEN_UP = (408, 425, 429)  # The server says that it has not acted on the request.
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+    whole: bool  # False if the body is past the size limit.
+    location: str | None  # Where a redirect points.
+
+    @property
+    def is_passing_failure(self) -> bool:
+        return self.status in NOT_TAKEN_UP or self.status >= 500
+
+    @property
+    def status_line(self) -> str:
+        return f"HTTP {self.status} {httpx2.codes.get_reason_phrase(self.status)}".strip()
+
+    @property
+    def text(self) -> str:
+        """Decoded as a browser would: by its byte order mark, header or meta tag, or else by its looks."""
+        from w3lib.encoding import html_to_unicode
+
+        return html_to_unicode(self.headers.get("content-type"), self.body)[1]
+
+
+@cache
+def trust(ca_file: Path | None = None) -> ssl.SSLContext:
+    return ssl.create_default_context(cafile=ca_file) if ca_file else httpx2.create_ssl_context()
+
+
+def exchange(request: httpx2.Request, deadline: float, ca_file: Path | None = None, direct: bool = False) -> Reply:
+    """Redirects are not followed. `deadline` is on the monotonic clock; `direct` passes by any proxy."""
+    host, seconds = request.headers["host"], deadline - time.monotonic()
+    if seconds <= 0:
+        raise TryAgainError(f"No time was left to call {host}.")
+    request.extensions["timeout"] = httpx2.Timeout(None, connect=min(LONGEST_CONNECT, seconds / 2)).as_dict()
+    # A client of its own keeps no cookie, and has no idle connection whose loss would leave a write in doubt.
+    client = httpx2.AsyncClient(verify=trust(ca_file), trust_env=not direct)
+    try:
+        return portal().call(_receive, client, request, seconds)
+    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error) or isinstance(error.__cause__, ssl.SSLCertVerificationError):
+            raise DeskhandError(f"The certificate of {host} is not trusted: {error}") from error
+        raise TryAgainError(f"Cannot connect to {host}: {str(error) or 'timed out'}.") from error
+    except TimeoutError as error:
+        raise OutcomeUnknownError(f"{host} did not finish its answer in time.") from error
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+        raise OutcomeUnknownError(f"The answer from {host} broke off ({type(error).__name__}).") from error
+
+
+async def _receive(client: httpx2.AsyncClient, request: httpx2.Request, seconds: float) -> Reply:
+    body = bytearray()
+    async with client:
+        with anyio.fail_after(seconds):
+            response = await client.send(request, stream=True)
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > MOST_BYTES:
+                    break
+    location = response.headers["location"] if response.has_redirect_location else None
+    return Reply(response.status_code, response.headers, bytes(body), len(body) <= MOST_BYTES, location)
+
+
+def web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL | None:
+    """None unless it is an http or https URL with a host."""
+    try:
+        url = base.join(text) if base else httpx2.URL(text)
+        return url if url.scheme in ("http", "https") and url.host and 0 < (url.port or 1) < 2**16 else None
+    except (httpx2.InvalidURL, ValueError):
+        return None
+
+
+def same_origin(one: httpx2.URL, other: httpx2.URL) -> bool:
+    return (one.scheme, one.host, one.port) == (other.scheme, other.host, other.port)

@@ -1,0 +1,24 @@
+"""Turns an Evernote export into inbox notes."""
+
+from dataclasses import replace
+
+from tools.contract import Prepared
+from tools.notes.changes.moves import NoteArgs, NoteMove
+
+ARRIVALS = "arrivals"
+"""The key, in a result, for the notes that the call put in the inbox."""
+
+
+class UnpackExport(NoteMove[NoteArgs]):
+    name = "unpack_export"
+    description = "Turn an Evernote export (.enex) in the inbox into one inbox note for each of its notes."
+    args = NoteArgs
+
+    def prepare(self, args: NoteArgs) -> Prepared:
+        from librarian.documents.plans import plan_unpacking
+
+        note = self._read(args.note)
+        move, names = plan_unpacking(self._workspace.collection, args.note)
+        summary = f"Unpacked {args.note} into {len(names)} {'note' if len(names) == 1 else 'notes'}"
+        prepared = self._prepared(move, "Unpack", summary if names else f"Set {args.note} aside", note)
+        return replace(prepared, change=prepared.change | {ARRIVALS: names})

@@ -1,0 +1,83 @@
+"""The tool that joins two notes, line by line or as a model drafted it."""
+
+from dataclasses import replace
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from librarian.documents import is_document
+from librarian.documents.plans import plan_document_merge
+from librarian.duplicates.check_merge import draft_preview, fault_in, merge_as
+from librarian.duplicates.merging import Merged, merge
+from librarian.filing.moves import plan_merge
+from librarian.note import Note
+from state.config.settings import fingerprint
+from tools.contract import Prepared
+from tools.notes.changes.moves import NoteArgs, NoteMove, cautioned, marked_private
+
+DRAFTED = "A model wrote the merged text, so read it first."
+
+
+def drafted_from(base: Note, note: Note) -> str:
+    """Of the text only, since filing one of the two adds to its front matter."""
+    return fingerprint(base.body, note.body)
+
+
+class Merging(NoteArgs):
+    into: str = Field(description="The note that stays and takes in the other's text.")
+    draft: str | None = Field(
+        default=None,
+        description="Your own merged text, with no front matter, if you have read both. "
+        "It must keep every figure, link and piece of code of both. Without it, all that is worded differently is kept "
+        "side by side as a conflict, so write one unless the notes are nearly the same.",
+    )
+    drafted_from: SkipJsonSchema[str | None] = None
+
+
+class MergeNotes(NoteMove[Merging]):
+    name = "merge_notes"
+    description = (
+        "Merge one note into another, and set the first aside. Nothing from either is lost: passages that conflict "
+        "are both kept and marked. The user sees the diff and decides."
+    )
+    args = Merging
+
+    def prepare(self, args: Merging) -> Prepared:
+        note, base = self._read(args.note), self._read(args.into)
+        exposes = self._workspace.privacy.hides(note) and not self._workspace.privacy.hides(base)
+        fault, merged = self._fault(args, base, note), Merged("", 0)
+
+        def join(ours: Note, theirs: Note) -> Merged:
+            nonlocal fault, merged
+            if args.draft and (ours.body, theirs.body) != (base.body, note.body):
+                fault = fault or "the merge must rewrite a link"
+            merged = merge_as(args.draft, ours, theirs) if args.draft and not fault else merge(ours, theirs)
+            if exposes:
+                merged = replace(merged, text=marked_private(merged.text, base))
+            return merged
+
+        plan = plan_document_merge if is_document(args.note) else plan_merge
+        move = plan(self._workspace.collection, args.note, args.into, join)
+        label, summary = f"Merge into {args.into}", f"Merged {args.note} into {args.into}"
+        if args.draft and not fault:
+            preview = "\n".join([draft_preview(args.draft, base, note), *move.side_effects])
+            move = cautioned(replace(move, preview=preview), DRAFTED)
+            label += " as drafted"
+        elif fault:
+            move = replace(move, preview=f"The model's draft was refused, since {fault}.\n{move.preview}")
+            summary += ", line by line: the draft was refused"
+        if merged.conflicts:
+            summary += f", with conflicts marked for the user to settle: {merged.conflicts}"
+        if exposes:
+            move = replace(move, preview=f"{args.note} is private, so {args.into} is to be too.\n{move.preview}")
+            move = self._checked_for_privacy(move, note, merged.text)
+        return self._prepared(move, label, summary, note, base)
+
+    def _fault(self, args: Merging, base: Note, note: Note) -> str | None:
+        if not args.draft:
+            return None
+        if is_document(note.name):
+            return "a document is merged line by line, with the link to its original"
+        if args.drafted_from not in (None, drafted_from(base, note)):
+            return "one of the notes has changed"
+        return fault_in(args.draft, base, note)

@@ -1,0 +1,146 @@
+"""The tools that change files. The stored change is their precondition, their journal and their undo."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from librarian.documents import is_document
+from librarian.documents.plans import plan_document_filing
+from librarian.filing.lead_sentence import lead_sentence
+from librarian.filing.moves import plan_filing, plan_set_aside
+from librarian.filing.relocation import Move
+from librarian.filing.summaries import check_plain, is_plain, plain_summary, plan_summary
+from librarian.note import Note, parse_note
+from librarian.privacy import MARK
+from librarian.text.front_matter import find_front_matter
+from state.actions import Arguments
+from tools.contract import Args, Prepared
+from tools.notes.changes.file_tool import LibraryChange, NoteChange
+from tools.notes.changes.objections import unseen_objection
+from tools.notes.findings import surveys_of
+from tools.notes.workspace import Workspace
+
+NOTE_NAME = 'A note: "topic/name.md" in the library, or "inbox:name.md" in the inbox.'
+
+
+class NoteArgs(Args):
+    note: str = Field(description=NOTE_NAME)
+
+
+N = TypeVar("N", bound=NoteArgs)
+
+
+class NoteMove(LibraryChange[N]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._in_playbook = workspace.context.run.job is not None
+
+    def conflict(self, change: Any) -> str | None:
+        return super().conflict(change) or unseen_objection(
+            self._workspace.collection, NoteChange.model_validate(change)
+        )
+
+    def _read(self, name: str) -> Note:
+        """The playbook moves private notes too. A model that calls by itself cannot find them."""
+        if not self._in_playbook and self._workspace.privacy:
+            self._in_playbook = bool(surveys_of(self._workspace.context.ledger, self._workspace.context.run))
+        return self._workspace.note(name, even_private=self._in_playbook)
+
+    def _prepared(self, move: Move, label: str, summary: str, note: Note, *others: Note) -> Prepared:
+        privacy = self._workspace.privacy
+        private = privacy.hides_path(move.path) or any(map(privacy.hides, (note, *others)))
+        if private and not self._workspace.context.run.job:
+            summary = f"{self.name} changed a private note"
+        return self.proposing(move, label, summary, self._workspace.collection.path(note.name), private)
+
+    def _checked_for_privacy(self, move: Move, note: Note, new_text: str) -> Move:
+        if self._workspace.privacy.hides_anywhere(parse_note(move.path, new_text.encode())):
+            return move
+        return cautioned(move, f"{note.name} is private, but {move.path} is not, so a model could then read its text.")
+
+
+def cautioned(move: Move, caution: str) -> Move:
+    return replace(move, caution=" ".join(filter(None, [move.caution, caution])))
+
+
+def marked_private(text: str, note: Note) -> str:
+    front = find_front_matter(text)
+    return front.with_added({MARK: "true"}, note.newline) + text[len(front.text) :]
+
+
+class Filing(NoteArgs):
+    topic: str = Field(description='The folder in the library, such as "cooking" or "code/git".')
+    summary: str | None = Field(default=None, description="One sentence for the note's front matter.")
+    tags: list[str] = Field(default=[], description="Tags for a note that has none. Leave out if unsure.")
+
+
+class FileNote(NoteMove[Filing]):
+    name = "file_note"
+    description = "Move one note into a topic folder of the library. Nothing is overwritten, and it can be undone."
+    args = Filing
+
+    def edited(self, args: Arguments, edit: Arguments) -> Arguments:
+        """The tags were chosen to suit a folder, so they do not follow the note to another."""
+        elsewhere = edit.get("topic", args["topic"]) != args["topic"]
+        return {key: value for key, value in args.items() if not (elsewhere and key == "tags")} | edit
+
+    def prepare(self, args: Filing) -> Prepared:
+        note, privacy = self._read(args.note), self._workspace.privacy
+        self._check_labels(args, note)
+        leaves = privacy.hides(note) and not (privacy.hides_anywhere(note) or privacy.hides_path(args.topic))
+        mark = {MARK: "true"} if leaves else {}
+        plan = plan_document_filing if is_document(args.note) else plan_filing
+        move = plan(self._workspace.collection, args.note, args.topic, args.summary, args.tags, **mark)
+        if leaves:
+            move = self._checked_for_privacy(move, note, marked_private(note.front.text + note.body, note))
+        label = f"File under {args.topic}" if args.topic else "File at the top of the library"
+        return self._prepared(move, label, f"Filed {args.note} as {move.path}", note)
+
+    def _check_labels(self, args: Filing, note: Note) -> None:
+        """They are written unasked, so only the note's own sentence and the library's own tags may hold an address."""
+        summary = args.summary or ""
+        if not is_plain(summary) and summary != lead_sentence(note, self._workspace.options.summary_limit):
+            check_plain(summary, "the summary")
+        for tag in args.tags:
+            if not is_plain(tag) and all(tag not in each.tags for each in self._workspace.collection.library_notes):
+                check_plain(tag, "a tag")
+
+
+class Aside(NoteArgs):
+    copy_of: str = Field(description="The note that already holds its text, and that stays.")
+
+
+class SetAside(NoteMove[Aside]):
+    name = "set_aside"
+    description = (
+        "Put away a note that another note already contains. It is kept in the library's .deskhand folder. "
+        "Unless it is an exact copy, the user is asked first."
+    )
+    args = Aside
+
+    def prepare(self, args: Aside) -> Prepared:
+        notes = self._read(args.note), self._read(args.copy_of)
+        move = plan_set_aside(self._workspace.collection, args.note, args.copy_of)
+        return self._prepared(move, "Set aside", f"Set {args.note} aside as a copy of {args.copy_of}", *notes)
+
+
+class Summary(NoteArgs):
+    summary: str = Field(description="One plain sentence, in the note's own language.")
+
+
+class SummariseNote(NoteMove[Summary]):
+    name = "summarise_note"
+    description = (
+        "Save a summary, which you write, in a note's front matter. Read the note first. "
+        "If the user only wants to hear a summary, answer without this."
+    )
+    args = Summary
+
+    def prepare(self, args: Summary) -> Prepared:
+        note, summary = (
+            self._workspace.note(args.note),
+            plain_summary(args.summary, self._workspace.options.summary_limit),
+        )
+        move = plan_summary(self._workspace.collection, args.note, summary)
+        return self._prepared(move, "Write the summary", f"Saved a summary in {args.note}", note)

@@ -1,0 +1,64 @@
+"""Merged drafts, for the pairs in which the plain merge would leave a conflict marked."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from librarian.documents import is_document
+from librarian.duplicates.check_merge import fault_in
+from librarian.duplicates.merging import merge
+from librarian.note import Note
+from librarian.survey import Finding
+from provider.messages import Json, compact_json, estimate_tokens
+from state.config.settings import fingerprint
+from tools.notes.changes.merges import drafted_from
+from tools.notes.llm.batches import Entry, Question, Task, instructions
+from tools.notes.workspace import Workspace
+
+REPLY_GROWTH = 1.3  # A draft is a little longer than the longer version.
+
+
+class Draft(Entry):
+    text: str
+
+
+class Drafts(BaseModel):
+    entries: list[Draft]
+
+
+class Drafting(Task):
+    title = "Drafting merges"
+    schema = Drafts
+
+    def __init__(self, workspace: Workspace, notes: Sequence[tuple[Note, Finding]]) -> None:
+        self.instructions = instructions("drafts")
+        self.arguments: dict[str, dict[str, str]] = {}  # For a note, what its call of merge_notes gains.
+        self._pairs: dict[str, tuple[Note, Note, Finding]] = {}
+        others = {finding.other for _, finding in notes}
+        known = {card.name: card.note for card in workspace.collection.cards if card.name in others}
+        known |= {note.name: note for note in workspace.collection.inbox_notes}
+        for note, finding in notes:
+            has_document = is_document(finding.note) or is_document(finding.other or "")
+            if finding.kind == "match" and not (finding.boilerplate_only or finding.keep_both or has_document):
+                base = known[str(finding.other)]
+                if base and merge(base, note).conflicts:
+                    self._pairs[note.name] = base, note, finding
+
+    def questions(self, room: int) -> list[Question]:
+        questions = []
+        for name, (base, note, _) in self._pairs.items():
+            older, newer = (side.body for side in sorted([base, note], key=lambda side: side.modified))
+            reply = int(REPLY_GROWTH * max(estimate_tokens(compact_json(text)) for text in (older, newer)))
+            identity = fingerprint(self.instructions, older, newer)
+            questions.append(Question(name, identity, {"older": older, "newer": newer}, reply))
+        return sorted(questions, key=lambda question: question.reply_tokens)  # The calls may not last for all.
+
+    def message(self, entries: list[Json], room: int) -> Json:
+        return {"pairs": entries}
+
+    def take(self, note: str, answer: str) -> None:
+        (base, other, finding), text = self._pairs[note], Draft.model_validate_json(answer).text
+        if fault := fault_in(text, base, other):
+            finding.reason += f" The model's draft was refused, since {fault}."
+        else:
+            self.arguments[note] = {"draft": text, "drafted_from": drafted_from(base, other)}

@@ -1,0 +1,14 @@
+"""The tidy desk's tools."""
+
+from typing import Any
+
+from tools.contract import Context, Tool
+from tools.notes.tidy.changes import AddSummaries, AddTags, JoinTopics, MergeGroup, MoveNotes, RenameTag, WriteIndex
+from tools.notes.tidy.survey import TidyLibrary
+from tools.notes.workspace import Workspace
+
+
+def tidy_tools(context: Context) -> list[Tool[Any]]:
+    workspace = Workspace(context)
+    tools = (TidyLibrary, MergeGroup, MoveNotes, JoinTopics, RenameTag, AddTags, AddSummaries, WriteIndex)
+    return [tool(workspace) for tool in tools]

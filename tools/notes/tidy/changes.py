@@ -1,0 +1,173 @@
+"""The tools that carry out tidy's proposals. None of them sees a private note."""
+
+import contextlib
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from librarian.changes.folders import MadeFolders
+from librarian.filing.relocation import Move
+from librarian.note import INBOX, Note
+from librarian.tidy import counted, is_within
+from librarian.tidy.indexes import plan_index
+from librarian.tidy.labelling import plan_renaming, plan_summaries, plan_tagging
+from librarian.tidy.regrouping import plan_group_merge, plan_join, plan_moves
+from state.actions import Result
+from state.errors import DeskhandError
+from tools.contract import Args, M, Prepared
+from tools.notes.changes.file_tool import LibraryChange, NoteChange
+from tools.notes.changes.objections import unseen_objection
+
+Tag = Annotated[str, Field(pattern=r"^\w[\w +#/.-]*$")]
+
+
+class Tidying(LibraryChange[M]):
+    offered = False  # The playbook proposes them, and so remembers what was turned down.
+
+    def _notes(self, names: Iterable[str]) -> list[Note]:
+        notes = [self._workspace.note(name) for name in dict.fromkeys(names)]
+        if stray := next((note for note in notes if note.in_inbox), None):
+            raise DeskhandError(f"{stray.name.removeprefix(INBOX)} is in the inbox. Use: deskhand organize")
+        return notes
+
+    def _about_notes(self, move: Move, summary: str, first: Note) -> Prepared:
+        return self.proposing(move, "", summary, self._workspace.collection.path(first.name))
+
+
+class Several(Args):
+    notes: list[str] = Field(min_length=1, description='Library notes, such as "topic/name.md".')
+
+
+class Group(Several):
+    into: str = Field(description="The note that stays.")
+
+
+class MergeGroup(Tidying[Group]):
+    name = "merge_group"
+    description = "Merge copies and versions of a note into one. Passages that conflict are all kept and marked."
+    args = Group
+
+    def prepare(self, args: Group) -> Prepared:
+        first, *_ = self._notes([*args.notes, args.into])
+        move = plan_group_merge(self._workspace.collection, args.notes, args.into)
+        return self._about_notes(move, f"Merged {', '.join(args.notes)} into {args.into}", first)
+
+    def conflict(self, change: Any) -> str | None:
+        return super().conflict(change) or unseen_objection(
+            self._workspace.collection, NoteChange.model_validate(change)
+        )
+
+
+class Moving(Several):
+    topic: str = Field(description="The folder that they go to.")
+
+
+class MoveNotes(Tidying[Moving]):
+    name = "move_notes"
+    description = "Move library notes to another topic."
+    args = Moving
+
+    def prepare(self, args: Moving) -> Prepared:
+        notes = self._notes(args.notes)
+        move = plan_moves(self._workspace.collection, notes, args.topic)
+        told = notes[0].name if len(notes) == 1 else counted(len(notes))
+        return self._about_notes(move, f"Moved {told} to {move.path or 'the top of the library'}", notes[0])
+
+
+class Joining(Args):
+    topic: str = Field(min_length=1, description="The folder that goes.")
+    into: str = Field(min_length=1, description="The folder that stays.")
+
+
+class JoinTopics(Tidying[Joining]):
+    name = "join_topics"
+    description = "Move everything in one topic folder into another."
+    args = Joining
+
+    def prepare(self, args: Joining) -> Prepared:
+        workspace = self._workspace
+        move = plan_join(
+            workspace.up_to_date(), args.topic, args.into, lambda name: not workspace.privacy.hides_path(name)
+        )
+        return self.proposing(move, "", f"Joined {args.topic} into {args.into}")
+
+    def _applied(self, planned: NoteChange) -> Result:
+        folders = MadeFolders(self._workspace.saved, planned.files.backup(self._workspace.saved).scratch)
+        folders.remove_emptied(self._workspace.collection.path(planned.emptied))
+        return super()._applied(planned)
+
+
+class Labelling(Tidying[M]):
+    """Patches many notes, some of which other proposals may move or merge first."""
+
+    def is_as_agreed(self, agreed: Any, change: Any) -> bool:
+        old, new = NoteChange.model_validate(agreed), NoteChange.model_validate(change)
+        return all(each in old.about or self._workspace.merges.identity(each) != each for each in new.about)
+
+    def _those_left(self, names: Iterable[str]) -> list[Note]:
+        notes = []
+        for name in names:
+            with contextlib.suppress(DeskhandError):
+                notes += self._notes([name])
+        return notes
+
+
+class Renaming(Args):
+    tag: Tag
+    to: Tag
+    folder: str = Field(default="", description="Only in this folder.")
+
+
+class RenameTag(Labelling[Renaming]):
+    name = "rename_tag"
+    description = "Replace one tag with another, in front matter and in text."
+    args = Renaming
+
+    def prepare(self, args: Renaming) -> Prepared:
+        collection = self._workspace.up_to_date()
+        notes = (note for note in collection.library_notes if not args.folder or is_within(note.topic, args.folder))
+        move = plan_renaming(collection, self._workspace.privacy.public(notes), args.tag, args.to)
+        return self.proposing(move, "", f"Renamed #{args.tag} to #{args.to} in {counted(len(move.about))}")
+
+
+class Tagging(Args):
+    tags: dict[str, list[Tag]] = Field(description="For each note, the tags to add.")
+
+
+class AddTags(Labelling[Tagging]):
+    name = "add_tags"
+    description = "Add tags to notes' front matter."
+    args = Tagging
+
+    def prepare(self, args: Tagging) -> Prepared:
+        move = plan_tagging(self._workspace.collection, self._those_left(args.tags), args.tags)
+        return self.proposing(move, "", f"Tagged {counted(len(move.about))}")
+
+
+class AddSummaries(Labelling[Several]):
+    name = "add_summaries"
+    description = "Give each note that has no summary its own first sentence as one."
+    args = Several
+
+    def prepare(self, args: Several) -> Prepared:
+        move = plan_summaries(
+            self._workspace.collection, self._those_left(args.notes), self._workspace.options.summary_limit
+        )
+        return self.proposing(move, "", f"Gave {counted(len(move.about))} a summary")
+
+
+class Topic(Args):
+    topic: str = Field(min_length=1)
+
+
+class WriteIndex(Tidying[Topic]):
+    name = "write_index"
+    description = "Write a note that lists a topic's notes, or bring that list up to date."
+    args = Topic
+
+    def prepare(self, args: Topic) -> Prepared:
+        collection = self._workspace.up_to_date()
+        notes = self._workspace.privacy.public(note for note in collection.topic_notes if note.topic == args.topic)
+        move = plan_index(collection, args.topic, notes)
+        return self.proposing(move, "", f"Listed {args.topic} in {move.path}")

@@ -1,0 +1,155 @@
+"""Looks the library over, and leaves alone what a person has before them or has refused."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from librarian.documents.link_lists import source_of
+from librarian.note import Note
+from librarian.tidy import Scope, Suggestion, claim, counted
+from librarian.tidy.finding import Busy, destination, in_order, structural
+from librarian.tidy.indexes import is_index, missing_indexes
+from librarian.tidy.labelling import missing_summaries, missing_topic_tags, weakness
+from librarian.tidy.synonyms import synonymous_tags
+from state.actions import OPEN, Action, Result
+from state.actions import ActionStatus as Status
+from state.errors import UsageError
+from state.progress import watcher
+from state.report import WeakSummary
+from state.runs import TIDY, TidyOptions
+from tools.approvals.dedupe import proposal_key
+from tools.approvals.expiry import close_expired
+from tools.contract import Attempt, TypedTool
+from tools.notes.survey import SERIES as ORGANIZE_SERIES
+from tools.notes.workspace import Workspace
+
+SERIES = "tidy "
+# Most of what was done can come to be needed again, but notes are not moved back and forth, nor fetched twice.
+_ONCE = ("misfiled", "split", "source")
+
+
+def series_of(suggestion: Suggestion) -> str:
+    """A proposal's series names its kind and its claims, which so outlast an edit or a renewal."""
+    return SERIES + " ".join([suggestion.kind, *suggestion.claims])
+
+
+def kind_of(action: Action) -> str | None:
+    return action.series.split()[1] if action.series and action.series.startswith(SERIES) else None
+
+
+class Review(BaseModel):
+    suggestions: list[Suggestion] = []
+    held: list[str] = []  # Earlier runs' proposals that still wait.
+    more: int = 0
+    weak: list[WeakSummary] = []
+
+
+class TidyLibrary(TypedTool[TidyOptions]):
+    name = TIDY
+    description = (
+        "Find duplicates, misfiled notes, topics to split or join, synonymous tags and missing summaries, "
+        "and ask the user about the surest."
+    )
+    args = TidyOptions
+    timed = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        options, workspace = TidyOptions.model_validate(change), self._workspace
+        ledger = workspace.context.ledger
+        close_expired(ledger)
+        workspace.forget()
+        if options.folder and not workspace.collection.path(options.folder).is_dir():
+            raise UsageError(f"The library has no folder {options.folder}.")
+        earlier = ledger.actions.in_series(
+            SERIES, str(workspace.scope), *OPEN, Status.REJECTED, Status.UNDONE, Status.DONE
+        )
+        settled = (each for each in earlier if each.status != Status.DONE or kind_of(each) in _ONCE)
+        claims = {word for each in settled for word in str(each.series).split()[2:]}
+        watcher().progress("Reading notes", 0, 1)
+        notes = workspace.privacy.public(workspace.collection.topic_notes)
+        watcher().progress("Reading notes", 1, 1)
+        written = [note for note in notes if not is_index(note)]
+        scope = Scope(written, options.folder, workspace.lineage.identity, claims, workspace.collection.template_lines)
+        weak = [
+            WeakSummary(note=note.name, why=why, source=source_of(note))
+            for note in (scope.notes if {"summaries", "source"}.intersection(options.kinds) else ())
+            if (why := weakness(note))
+        ]
+        found = self._found(scope, options.kinds, notes, weak)
+        waiting = (each for each in earlier if each.status == Status.WAITING and kind_of(each) in options.kinds)
+        held = [each.id for each in waiting if _concerns(each, scope)]
+        room = max(0, options.limit - len(held))
+        review = Review(suggestions=found[:room], held=held, more=len(found[room:]), weak=weak)
+        summary = f"Looked over {counted(len(scope.notes))}"
+        return Result(data=review.model_dump(mode="json", exclude_defaults=True), summary=summary)
+
+    def _found(
+        self, scope: Scope, kinds: Sequence[str], notes: list[Note], weak: list[WeakSummary]
+    ) -> list[Suggestion]:
+        workspace, collection = self._workspace, self._workspace.collection
+        waiting = [each for each in workspace.context.ledger.actions.waiting() if each.scope == workspace.scope]
+        busy = [name for action in waiting for name in _needs(action)]
+        found, spans = structural(
+            scope, kinds, lambda note: len(list(collection.links.uses(collection.location(note.name))))
+        )
+        found = self._unless_filed_by_hand(found, scope)
+        found += _refetches(weak) if "source" in kinds else []
+        found = in_order(found, scope.settled, busy)
+        busy += [name for each in found for name in each.moves]
+        taken = Busy(busy)
+        free = [note for note in scope.library if not taken.clashes(note.name)]
+        still = Scope(free, scope.folder, scope.identity, scope.settled)
+        if "tags" in kinds:
+            found += (each for each in synonymous_tags(scope) if not workspace.privacy.hides_tags([each.args["to"]]))
+        if "spans" in kinds:
+            found += missing_topic_tags(still, spans)
+        if "summaries" in kinds and (workspace.options.summaries or len(kinds) == 1):
+            found += missing_summaries(still, workspace.options.summary_limit)
+        if "index" in kinds:
+            found += (
+                each for each in missing_indexes(scope, collection, notes) if f"{each.args['topic']}/" not in busy
+            )
+        return sorted((each for each in found if not set(each.claims) & set(scope.settled)), key=lambda s: -s.sureness)
+
+    def _unless_filed_by_hand(self, found: list[Suggestion], scope: Scope) -> list[Suggestion]:
+        """A person who was asked where a note goes is not asked again."""
+        digests = {note.name: scope.identity(note.digest) for note in scope.notes}
+        strays = (each.moves[0] for each in found if each.kind == "misfiled")
+        keys = {name: proposal_key(ORGANIZE_SERIES, self._workspace.scope, digests[name]) for name in strays}
+        filings = self._workspace.context.ledger.actions.with_keys(set(keys.values()), Status.DONE)
+        chosen = {name for name, key in keys.items() if key in filings and filings[key].decided_by}
+        return [each for each in found if each.kind != "misfiled" or each.moves[0] not in chosen]
+
+
+def _refetches(weak: list[WeakSummary]) -> Iterator[Suggestion]:
+    for each in weak:
+        if each.source:
+            yield Suggestion(
+                kind="source",
+                sureness=0.45,
+                reason=f"Its summary is weak: {each.why}.",
+                args={"note": each.note},
+                claims=[claim("source", each.source)],
+                moves=[each.note],
+            )
+
+
+def _needs(action: Action) -> list[str]:
+    """The notes and folders that a waiting action would be spoilt by moving."""
+    args = action.call.args
+    if kind_of(action) == "join":
+        return [f"{args['topic']}/", *destination(args)]
+    if kind_of(action) == "summaries":
+        return []
+    names = [args.get("note"), args.get("into"), args.get("copy_of"), *args.get("notes", ())]
+    return [*filter(None, names), *destination(args)]
+
+
+def _concerns(action: Action, scope: Scope) -> bool:
+    args = action.call.args
+    places = [*_needs(action), *args.get("notes", ()), *args.get("tags", ()), args.get("folder", "")]
+    return any(map(scope.covers, places))

@@ -1,0 +1,140 @@
+"""A run's two folders, and what of them a model may see."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from librarian.files.names import fold
+from librarian.note import INBOX, Note
+from librarian.privacy import Privacy
+from memory.facts import notes_preferences
+from memory.store import Store
+from state.config.schema import NotesSettings
+from state.config.settings import fingerprint
+from state.errors import DeskhandError
+from tools.contract import Context
+from tools.notes.changes.lineage import Lineage
+from tools.notes.changes.moved_folders import MovedFolders
+
+if TYPE_CHECKING:
+    from librarian.collection import Collection
+
+
+class Workspace:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.scope = str(context.run.library) if context.run.library else None
+        self.has_changed = False
+
+    @cached_property
+    def options(self) -> NotesSettings:
+        """The config's, changed by what the user's profile asks for."""
+        wanted = notes_preferences(Store(self.context.ledger, self.context.run.user))
+        return self.context.settings.config.notes.model_copy(update=wanted)
+
+    @property
+    def saved(self) -> Path:
+        """Where the old bytes of changed files are kept."""
+        return self.context.settings.folder("saved")
+
+    @cached_property
+    def collection(self) -> "Collection":
+        """Read once for all the changes that are planned together."""
+        return self.as_it_is_now()
+
+    def as_it_is_now(self) -> "Collection":
+        run = self.context.run
+        if run.library is None:
+            raise DeskhandError("No library is set. The owner can set one with: deskhand init")
+        return self.collection_at(run.library, run.inbox)
+
+    def collection_at(self, library: Path, inbox: Path | None) -> "Collection":
+        from librarian.collection import Collection
+
+        return Collection(library, inbox, self.context.settings.folder("cache", fingerprint(str(library))))
+
+    @cached_property
+    def moved_folders(self) -> MovedFolders:
+        return MovedFolders(self)
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.saved / f"{fingerprint(str(self.scope))}.lineage")
+
+    @cached_property
+    def merges(self) -> Lineage:
+        """Leads from each note that a merge made to the note that it was."""
+        return Lineage(self.saved / f"{fingerprint(str(self.scope))}.merges")
+
+    def up_to_date(self) -> "Collection":
+        """For a plan that needs the lists of notes, which the run's own changes leave behind."""
+        if self.has_changed:
+            self.forget()
+        return self.collection
+
+    def look_again(self, paths: Iterable[str] | None = None) -> None:
+        """Bring what is known of links up to date, for these files or for all."""
+        if "collection" in self.__dict__ and "links" in self.collection.__dict__:
+            self.collection.links.refresh(paths)
+
+    def forget(self) -> None:
+        """The next use reads the folders again."""
+        self.__dict__.pop("collection", None)
+        self.has_changed = False
+
+    @cached_property
+    def privacy(self) -> Privacy:
+        return Privacy(self.options.private, self.collection.library, self.collection.inbox)
+
+    def is_private(self, name: str) -> bool:
+        """With rules set, so is a file whose tags cannot be read."""
+        try:
+            return bool(self.privacy) and self.privacy.hides(self.collection.read(name))
+        except DeskhandError:
+            return True
+
+    def public(self, notes: Sequence[Note], collection: "Collection") -> list[Note]:
+        """Less the private notes, and their copies and versions in the inbox, which no rule covers yet."""
+        notes = self.privacy.public(notes)
+        arrivals = [note for note in notes if note.in_inbox]
+        if not (self.privacy and arrivals):
+            return notes
+        from librarian.duplicates.versions import sharing_text
+
+        private = list(filter(self.privacy.hides, collection.library_notes + collection.inbox_notes))
+        hidden = sharing_text(arrivals, private)
+        return [note for note in notes if note.name not in hidden]
+
+    def public_topics(self, collection: "Collection") -> list[str]:
+        return [topic for topic in collection.topics if not self.privacy.hides_path(topic)]
+
+    def note(self, name: str, even_private: bool = False) -> Note:
+        """To a model, a private note looks like one that does not exist."""
+        try:
+            note = self.collection.read(name)
+            if even_private or self.public([note], self.as_it_is_now()):
+                return note
+        except DeskhandError:
+            if self.context.run.job or (os.path.lexists(self.collection.path(name)) and not self.privacy):
+                raise
+        missing = f"There is no note {name}{', or it is private' if self.privacy else ''}."
+        raise DeskhandError(f"{missing} {self._nearest(name)}")
+
+    def _nearest(self, name: str) -> str:
+        collection = self.as_it_is_now()
+        notes = self.public(collection.inbox_notes + collection.library_notes, collection)
+        wanted = _stem(name)
+        close = [note.name for note in notes if wanted in (_stem(note.name), fold(note.title))]
+        if not close:
+            stems = get_close_matches(wanted, {_stem(note.name) for note in notes}, cutoff=0.7)
+            close = [note.name for stem in stems for note in notes if _stem(note.name) == stem]
+        close.sort(key=lambda each: not fold(each.removeprefix(INBOX)).startswith(fold(name.removeprefix(INBOX))))
+        return f"Did you mean {' or '.join(close[:3])}?" if close else "Take its name from a listing or a search."
+
+
+def _stem(name: str) -> str:
+    return fold(posixpath.basename(name.removeprefix(INBOX))).removesuffix(".md").removesuffix(".txt")

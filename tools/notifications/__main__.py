@@ -1,0 +1,7 @@
+from ledger.ledger import Ledger
+from state.config.settings import Settings
+from tools.notifications.notifier import Notifier
+
+if __name__ == "__main__":
+    settings = Settings.load()
+    Notifier(settings, Ledger(settings)).until_empty()

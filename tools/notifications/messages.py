@@ -1,0 +1,102 @@
+"""Puts any number of notices into one short message."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledger.ledger import Ledger
+from ledger.tables.outbox import Kind
+from state.actions import RAN, Action, ActionStatus
+from state.config.channels import Address
+from state.config.secrets import redact
+from state.config.settings import Settings
+from state.runs import Run, RunStatus
+from state.text.clip import fit
+from tools.execution.result_filter import as_text
+
+MOST_BYTES = 1700  # WeCom takes 2,048 with the title and the link.
+LONGEST_PART = 200
+LONGEST_ANSWER = 400
+# Slack and Feishu read <…> as a mention or a link, chat bots read @, and Markdown reads [text](url).
+_INERT = str.maketrans("<>@[]", "＜＞＠［］")
+_WORDS = {
+    "waiting": {"en": "{} waiting", "zh": "{} 项待处理"},
+    "expired": {"en": "{} expired", "zh": "{} 项已过期"},
+    "outcome": {"en": "{} finished", "zh": "{} 项已结束"},
+    "lapsed": {"en": "Nobody acted in time, so this was not done:", "zh": "无人及时处理，因此未执行："},
+    "failed": {"en": "The request could not be finished.", "zh": "请求未能完成。"},
+    "more": {"en": "And {} more.", "zh": "另有 {} 项。"},
+    "no link": {"en": "See them with: deskhand approvals", "zh": "查看：deskhand approvals"},
+}
+
+
+@dataclass(frozen=True)
+class News:
+    kind: Kind
+    run: Run
+    action: Action | None
+
+
+class MessageWriter:
+    def __init__(self, settings: Settings, ledger: Ledger, console: str | None) -> None:
+        self._config = settings.config
+        self._ledger = ledger
+        self._console = self._config.public_url or console
+
+    def title(self, news: Sequence[News]) -> str:
+        """Nobody's text goes in it, since it becomes a header."""
+        kinds = [each.kind for each in news]
+        return "Deskhand: " + ", ".join(self._say(kind, kinds.count(kind)) for kind in dict.fromkeys(kinds))
+
+    def body(self, address: Address, news: Sequence[News]) -> str:
+        entries: list[str] = []
+        for each in news:
+            entry = self._entry(each, for_staff=address.audience == "role")
+            if len("\n\n".join([*entries, entry]).encode()) > MOST_BYTES:
+                entries += [] if entries else [entry.encode()[:MOST_BYTES].decode(errors="ignore") + "…"]
+                break
+            entries.append(entry)
+        more = self._say("more", len(news) - len(entries)) if len(news) > len(entries) else ""
+        return "\n\n".join(filter(None, [*entries, more, self._link(address, news)]))
+
+    def _entry(self, news: News, for_staff: bool) -> str:
+        run, action = news.run, news.action
+        if action is None:
+            return self._outcome(run)
+        lines = [self._say("lapsed")] if news.kind == "expired" else []
+        lines.append(f"{_line(run.user)}: {action.call.tool}" if for_staff else action.call.tool)
+        if not self._may_be_private(action):
+            lines[-1] += "" if action.internal else f" {_line(as_text(action.call.args))}"
+            lines += [_line(action.why)] if news.kind == "waiting" else []
+            lines += [_line(action.staff_note.partition("\n")[0])] if for_staff else []
+        return "\n".join(filter(None, lines))
+
+    def _outcome(self, run: Run) -> str:
+        """A failure's text names the company's systems, and so is left out."""
+        answer = self._say("failed") if run.ending == RunStatus.FAILED else _line(run.answer, LONGEST_ANSWER)
+        writes = [each for each in self._ledger.actions.of_family(run, *RAN) if each.writes and not each.internal]
+        return "\n".join(filter(None, [answer, *map(self._receipt, writes)])) or self._say("outcome", 1)
+
+    def _receipt(self, action: Action) -> str:
+        result = action.result if action.status == ActionStatus.DONE and not self._may_be_private(action) else None
+        return f"{action.call.tool} {action.status}" + (f": {_line(result.summary)}" if result else "")
+
+    def _may_be_private(self, action: Action) -> bool:
+        return bool(self._config.notes.private and (action.scope or self._ledger.runs.get(action.run).job))
+
+    def _link(self, address: Address, news: Sequence[News]) -> str:
+        if address.audience == "user" and not self._ledger.people.is_registered(address.name):
+            return ""  # A backend's customer cannot open the console.
+        waiting = [each.action.id for each in news if each.action and each.kind == "waiting"]
+        if self._console is None:
+            return self._say("no link") if waiting else ""
+        if waiting or address.audience == "role":
+            return f"{self._console}/#/approvals" + (f"/{waiting[0]}" if len(waiting) == 1 else "")
+        return f"{self._console}/#/runs/{news[-1].run.top_run or news[-1].run.id}"
+
+    def _say(self, key: str, *values: object) -> str:
+        return _WORDS[key][self._config.notify.language].format(*values)
+
+
+def _line(text: str, longest: int = LONGEST_PART) -> str:
+    line = "".join(filter(str.isprintable, " ".join(redact(text).split()))).translate(_INERT)
+    return fit(line, longest)

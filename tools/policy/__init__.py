@@ -1,0 +1,1 @@
+"""Decides whether a call runs, waits or is refused."""

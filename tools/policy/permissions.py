@@ -1,0 +1,90 @@
+"""Whether a call runs, waits or is refused. Only an explicit allow runs one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from state.actions import Action, Level, Stage
+from state.config.desks import Desk, ToolPolicy
+from state.errors import NotAllowedError
+from state.runs import Person, Run
+
+ASKER: Stage = []
+
+
+def check_may_ask(name: str, policy: ToolPolicy, person: Person) -> None:
+    if policy.enabled is False:
+        raise NotAllowedError(f"{name} is turned off on this desk.")
+    if policy.level == Level.IRREVERSIBLE and not (policy.enabled and policy.approvers):
+        raise NotAllowedError(f"{name} is L4, so it is off until the desk gives it enabled: true and approvers.")
+    if policy.roles and person.roles.isdisjoint(policy.roles):
+        raise NotAllowedError(f"{name} needs the role {' or '.join(policy.roles)}, which {person.name} lacks.")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What one call needs before it may run."""
+
+    level: Level = Level.READ
+    stages: tuple[Stage, ...] = ()
+    about: str | None = None
+    staff_note: str = ""
+
+    def raised(self, level: Level, confirm: bool, approvers: Stage) -> "Ruling":
+        """The person who asked goes first: staff are not troubled with what the user does not want."""
+        needs_the_asker = confirm or (level >= Level.BUSINESS_WRITE and not approvers)
+        wanted = [*([ASKER] if needs_the_asker else []), *self.stages, *([approvers] if approvers else [])]
+        stages = tuple(stage for position, stage in enumerate(wanted) if stage not in wanted[:position])
+        # A read that waits is still a read.
+        floor = Level.BUSINESS_WRITE if stages and self.level != Level.READ else Level.READ
+        return replace(self, level=max(self.level, level, floor), stages=stages)
+
+    def pending(self, passed: Sequence[Stage]) -> list[Stage]:
+        return [stage for stage in self.stages if stage not in passed]
+
+
+def ruling_of(policy: ToolPolicy) -> Ruling:
+    return Ruling().raised(policy.level, policy.confirm, policy.approvers)
+
+
+def reason_to_wait(name: str, level: Level, pending: Sequence[Stage]) -> str:
+    first, *later = (f"the role {' or '.join(stage)}" if stage else "" for stage in pending)
+    then = f" Then it goes to {' and '.join(later)}." if later else ""
+    return f"{name} ({level}) needs approval{f' from {first}' if first else ''}.{then}"
+
+
+def may_approve(person: Person, approvers: Stage, run: Run) -> bool:
+    """Where a role is needed, nobody approves their own request."""
+    if not approvers:
+        return person.may_see(run.user)
+    return person.name != run.user and not person.roles.isdisjoint(approvers)
+
+
+def may_decide(person: Person, action: Action, run: Run) -> bool:
+    """The owner can stand in for any desk's staff in a conversation, though never for an approver."""
+    stands_in = action.kind == "handover" and person.is_owner and person.name != run.user
+    return stands_in or may_approve(person, action.approvers, run)
+
+
+def checkers_of(action: Action, desk: Desk | None) -> Stage:
+    """Who checks a call whose outcome is unknown. A customer cannot look into the company's systems."""
+    return desk.handover.roles if desk and desk.handover else action.approvers
+
+
+def may_withdraw(person: Person, action: Action, run: Run) -> bool:
+    """The person who asked may, unless it is staff's check of an unknown outcome."""
+    is_staffs_check = action.kind == "retry" and bool(action.approvers)
+    return person.is_owner or (person.name == run.user and not is_staffs_check)
+
+
+def sees_staff_notes(person: Person, action: Action, run: Run) -> bool:
+    return person.is_owner or (bool(action.approvers) and may_approve(person, action.approvers, run))
+
+
+def check_may_decide(person: Person, action: Action, run: Run, approving: bool) -> None:
+    """Whoever may approve may also reject."""
+    if may_decide(person, action, run) or (not approving and may_withdraw(person, action, run)):
+        return
+    who = "the user who asked for it"
+    if action.approvers:
+        who = f"someone with the role {' or '.join(action.approvers)}, other than {who},"
+    raise NotAllowedError(f"{person.name} may not decide {action.id}. Only {who} may.")

@@ -1,0 +1,21 @@
+"""Rate limits, counted in the ledger so that they hold across processes."""
+
+import math
+import time
+
+from ledger.ledger import Ledger
+
+
+def over_rate_limit(ledger: Ledger, desk: str, tool: str, rate_limit: str | None) -> str | None:
+    """Why one more call may not start now."""
+    if rate_limit is None:
+        return None
+    from limits import parse_many
+
+    now = time.time()
+    for limit in parse_many(rate_limit):
+        starts = ledger.actions.starts(desk, tool, since=now - limit.get_expiry())
+        if len(starts) >= limit.amount:
+            seconds = math.ceil((starts[-limit.amount] if starts else now) + limit.get_expiry() - now)
+            return f"{tool} has reached its rate limit of {rate_limit}. It can be called again in {seconds} s."
+    return None

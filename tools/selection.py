@@ -1,0 +1,92 @@
+"""Which tools the model is shown. A large desk shows the few that fit the turn, and a way to find the rest."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from provider.messages import ToolSpec
+from state.actions import Result
+from tools.contract import Args, Attempt, TypedTool
+
+if TYPE_CHECKING:
+    from tools.tool_search import ToolSearch
+    from tools.toolbox import Toolbox
+
+LARGE_DESK = 15
+MOST_OFFERED = 12
+MOST_FOUND = 5
+MOST_CARRIED = 8  # Of those offered, how many may be there because the thread used or found them.
+EARLIER_GOALS = 2
+
+
+class ToolSelection:
+    def __init__(self, toolbox: "Toolbox") -> None:
+        self._toolbox = toolbox
+        self._context = toolbox.context
+
+    @cached_property
+    def search(self) -> "ToolSearch":
+        from tools.tool_search import ToolSearch
+
+        return ToolSearch(self._context.settings, self._context.ledger.locks, self._context.run.desk, self._listed)
+
+    def specs(self) -> list[ToolSpec]:
+        """In the desk's order, and the same from turn to turn until the model finds or calls another."""
+        if len(self._listed) <= LARGE_DESK:
+            return self._toolbox.specs
+        names = [spec.name for spec in self._listed]
+        carried = [name for name in self._used_or_found() if name in names][:MOST_CARRIED]
+        chosen = set(list(dict.fromkeys([*carried, *self._best, *names]))[:MOST_OFFERED])
+        return [spec for spec in self._toolbox.specs if spec.name in chosen or self._is_internal(spec)]
+
+    @cached_property
+    def _listed(self) -> Sequence[ToolSpec]:
+        return [spec for spec in self._toolbox.specs if not self._is_internal(spec)]
+
+    def _is_internal(self, spec: ToolSpec) -> bool:
+        return self._toolbox.entries[spec.name].tool.internal
+
+    @cached_property
+    def _best(self) -> list[str]:
+        """A follow-up such as "yes, the second" names no task, so the goals before it fill what room is left."""
+        run = self._context.run
+        runs = self._context.ledger.runs.latest(thread=run.thread)
+        goals = [each.goal for each in runs if each.started_at < run.started_at][:EARLIER_GOALS]
+        queries = [run.goal, *(["\n".join(goals)] if goals else [])]
+        own, *earlier = ([tool.id for tool in self.search.search(query, MOST_OFFERED)] for query in queries)
+        before = earlier[0] if earlier else []
+        return [*own[:MOST_CARRIED], *before, *own]
+
+    def _used_or_found(self) -> list[str]:
+        """Latest first."""
+        names = []
+        for action in reversed(self._context.ledger.actions.done_on(self._context.run.thread)):
+            if action.call.tool != FindTools.name:
+                names.append(action.call.tool)
+            elif action.result and isinstance(action.result.data, list):
+                names += [found["name"] for found in action.result.data]
+        return list(dict.fromkeys(names))
+
+
+class Need(Args):
+    query: str = Field(min_length=1, description="What the tool should do, in a few words.")
+
+
+class FindTools(TypedTool[Need]):
+    name = "find_tools"
+    description = "This desk has more tools than are shown. Find those for a task; they can be called next turn."
+    args = Need
+    internal = True
+
+    def __init__(self, selection: ToolSelection) -> None:
+        self._selection = selection
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        found = self._selection.search.search(change["query"], MOST_FOUND)
+        return Result(
+            data=[{"name": tool.id, "description": tool.description[:200]} for tool in found],
+            hint=None if found else "No tool matches. Try other words, in the language of the tools' descriptions.",
+            summary=f"Found {', '.join(tool.id for tool in found) or 'no tool'}",
+        )

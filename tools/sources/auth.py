@@ -1,0 +1,135 @@
+"""A source's credentials and CA file, and requests that take them nowhere but to that source."""
+
+import base64
+import json
+import math
+import threading
+import time
+from typing import Any
+from urllib.parse import quote_plus
+
+import httpx2
+
+from state.config.secrets import protect
+from state.config.sources import OAuth, Remote
+from state.errors import DeskhandError
+from tools.contract import OutcomeUnknownError, TryAgainError
+from tools.net.http import MOST_REDIRECTS, Reply, exchange, same_origin, trust, web_address
+from tools.sources.config_location import ConfigLocation
+
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+TOKEN_MARGIN = 30
+
+
+def source_url(written: str, place: ConfigLocation) -> httpx2.URL:
+    url = web_address(place.url(written))
+    if url is None:
+        raise place.wrong("give an http:// or https:// address.")
+    if url.userinfo:
+        raise place.wrong("take the login out of the address, and give it as basic: {username, password}.")
+    return url
+
+
+def fits_a_header(value: str) -> bool:
+    return value.isascii() and value.isprintable() and value == value.strip()
+
+
+class Access:
+    def __init__(self, source: Remote, place: ConfigLocation) -> None:
+        self.ca_file = place.at("ca_file").file(source.ca_file) if source.ca_file else None
+        try:
+            trust(self.ca_file)
+        except OSError:
+            raise place.at("ca_file").wrong(f"{self.ca_file} holds no certificate. Give a PEM file.") from None
+        self._fixed = httpx2.Headers()
+        for name, value in source.headers.items():
+            self._fixed[name] = _header_value(value, place.at(f"headers.{name}"))
+        if source.bearer:
+            self._fixed["Authorization"] = f"Bearer {protect(_header_value(source.bearer, place.at('bearer')))}"
+        if source.basic:
+            login = place.at("basic")
+            password = protect(login.expand(source.basic.password))
+            self._fixed["Authorization"] = _basic(login.expand(source.basic.username, secret=not password), password)
+        self._token = _Token(source.oauth, place.at("oauth"), self) if source.oauth else None
+
+    def headers(self, deadline: float) -> httpx2.Headers:
+        headers = self._fixed.copy()
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token.current(deadline)}"
+        return headers
+
+    def forget_token(self) -> bool:
+        """Whether there was one, so that another try may work."""
+        if self._token:
+            self._token.expires = 0
+        return self._token is not None
+
+    def send(self, method: str, url: httpx2.URL, deadline: float, headers: dict[str, str], **body: Any) -> Reply:
+        """A redirect is followed only within the origin, and for a write only if it asks for the same request."""
+        may_renew = True
+        for _ in range(MOST_REDIRECTS + 1):
+            request = httpx2.Request(method, url, headers={"User-Agent": "Deskhand"} | headers, **body)
+            request.headers.update(self.headers(deadline))
+            reply = exchange(request, deadline, self.ca_file)
+            if reply.status == 401 and may_renew and self.forget_token():
+                may_renew = False
+                continue
+            onward = web_address(reply.location, url) if reply.location else None
+            if not (onward and same_origin(url, onward) and (method in SAFE_METHODS or reply.status in (307, 308))):
+                break
+            url = onward
+        return reply
+
+
+class _Token:
+    """The OAuth 2 client credentials grant (RFC 6749, section 4.4)."""
+
+    def __init__(self, oauth: OAuth, place: ConfigLocation, access: Access) -> None:
+        self._url = source_url(oauth.token_url, place.at("token_url"))
+        self._ca_file = access.ca_file
+        client, secret = place.expand(oauth.client_id, secret=False), protect(place.expand(oauth.client_secret))
+        form = {"grant_type": "client_credentials", "scope": oauth.scope, "audience": oauth.audience}
+        self._form = {key: place.expand(value, secret=False) for key, value in form.items() if value}
+        self._headers = {"Accept": "application/json"}
+        encoded = protect(quote_plus(secret))
+        if oauth.send_in_body:
+            self._form |= {"client_id": client, "client_secret": secret}
+        else:
+            self._headers["Authorization"] = _basic(quote_plus(client), encoded)
+        self._lock = threading.Lock()
+        self._value = ""
+        self.expires: float = 0
+
+    def current(self, deadline: float) -> str:
+        with self._lock:
+            if time.monotonic() >= self.expires:
+                self._fetch(deadline)
+            return self._value
+
+    def _fetch(self, deadline: float) -> None:
+        request = httpx2.Request("POST", self._url, headers=self._headers, data=self._form)
+        try:
+            reply = exchange(request, deadline, self._ca_file)
+        except OutcomeUnknownError as error:  # The call that needs the token has not been made.
+            raise TryAgainError(str(error)) from error
+        if reply.is_passing_failure:
+            raise TryAgainError(f"The token server {self._url.host} answered {reply.status_line}.")
+        try:
+            grant = json.loads(reply.body)
+            token, lifetime = str(grant["access_token"]), float(grant.get("expires_in") or math.inf)
+        except (ValueError, LookupError, TypeError):
+            token, lifetime = "", 0
+        if not (token and fits_a_header(token)):
+            raise DeskhandError(f"{self._url.host} gave no token ({reply.status_line}). Check the source's oauth keys.")
+        self._value, self.expires = protect(token), time.monotonic() + lifetime - TOKEN_MARGIN
+
+
+def _header_value(written: str, place: ConfigLocation) -> str:
+    value = place.expand(written).strip()
+    if not fits_a_header(value):
+        raise place.wrong("it holds a character that no header can. Use printable ASCII.")
+    return value if value == written else protect(value)
+
+
+def _basic(username: str, password: str) -> str:
+    return f"Basic {protect(base64.b64encode(f'{username}:{password}'.encode()).decode())}"

@@ -1,0 +1,71 @@
+"""What every kind of source gives, and what its tools share."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from state.actions import Arguments, Result
+from state.config.secrets import redact
+from state.errors import DeskhandError
+from tools.contract import Attempt, Prepared, Tool
+from tools.schemas import Schema
+from tools.sources.arguments import ArgumentReader
+
+LONGEST_CAUSE = 300
+
+
+class SourceError(DeskhandError):
+    """A source is set up rightly as far as can be told, but cannot be reached."""
+
+
+class SchemaTool(Tool[Arguments]):
+    """A tool whose arguments are a JSON Schema."""
+
+    target = ""  # What it acts on, such as a statement or a route. An approval binds this too.
+    writes = False  # True where the source knows that it does.
+
+    def __init__(self, name: str, description: str, schema: Schema) -> None:
+        self.name = name
+        self.description = description.strip()
+        self._reader = ArgumentReader(schema)
+
+    def parameters(self) -> Schema:
+        return self._reader.schema
+
+    def validate(self, args: Arguments) -> Arguments:
+        return self._reader.read(self.name, args)
+
+    def prepare(self, args: Arguments) -> Prepared:
+        shown = f"{self.name} {json.dumps(args, ensure_ascii=False, indent=2)}\n{self.target}".rstrip()
+        return Prepared({"args": args, "target": self.target}, shown)
+
+    def conflict(self, change: Any) -> str | None:
+        return None if change["target"] == self.target else f"the definition of {self.name} has changed"
+
+    def run(self, change: Any, attempt: Attempt) -> Result:
+        return self.call(change["args"], attempt)
+
+    def call(self, args: Arguments, attempt: Attempt) -> Result:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class SourceTools:
+    """A loaded source. A tool is made only if the desk lists it, so a faulty one does not spoil the others."""
+
+    makers: Mapping[str, Callable[[], SchemaTool]]
+    check: Callable[[], object] = lambda: None  # Raises DeskhandError if what is behind the tools is down.
+
+
+def cause_of(error: BaseException) -> str:
+    """One short line, with no stack trace even where the message holds one."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return one_line(f"{type(error).__name__}: {error}").removesuffix(":")
+
+
+def one_line(message: str) -> str:
+    """Secrets go first, since the cut could leave half of one."""
+    before, _, trace = redact(message).partition("Traceback (most recent call last)")
+    return " ".join([*before.split(), *trace.strip().rpartition("\n")[2].split()])[:LONGEST_CAUSE]

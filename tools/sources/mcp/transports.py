@@ -1,0 +1,111 @@
+"""The two ways to reach an MCP server."""
+
+import os
+import shlex
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from mcp import StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from state.config.sources import McpSource
+from state.errors import DeskhandError
+from tools.contract import TryAgainError
+from tools.net.http import LONGEST_CONNECT, MOST_BYTES, trust
+from tools.sources.auth import Access, source_url
+from tools.sources.base import cause_of, one_line
+from tools.sources.config_location import ConfigLocation
+
+
+class Stdio:
+    def __init__(self, source: McpSource, place: ConfigLocation) -> None:
+        if source.has_credentials or source.ca_file:
+            raise place.wrong("headers, logins and ca_file are for a URL. Give a command its secrets in env.")
+        command, *args = _command_line(source.mcp, place.at("mcp"))
+        args += [_filled(each, place.at("args")) for each in source.args]
+        env = {name: _filled(value, place.at(f"env.{name}")) for name, value in source.env.items()}
+        self._parameters = StdioServerParameters(command=command, args=args, env=env, cwd=place.config.parent)
+        self._last_words = ""
+
+    def refresh(self, anew: bool = False) -> None:
+        """A child has no credentials to renew."""
+
+    @asynccontextmanager
+    async def transport(self) -> AsyncIterator[Any]:
+        # Its stderr may hold secrets or escape sequences, so it goes to a file and not to the terminal.
+        with tempfile.TemporaryFile("w+", errors="replace") as log:
+            try:
+                yield stdio_client(self._parameters, errlog=log)
+            finally:
+                log.seek(0)
+                self._last_words = one_line(log.read().strip().rpartition("\n")[2])
+
+    def failure(self, error: Exception) -> DeskhandError:
+        cause = self._last_words or cause_of(error)
+        return TryAgainError(f"The MCP server {self._parameters.command} did not start ({cause}). Check its command.")
+
+
+def _command_line(written: str, place: ConfigLocation) -> list[str]:
+    try:
+        is_file = (place.config.parent / Path(written).expanduser()).is_file()
+        first, *rest = [written] if is_file else shlex.split(written, posix=sys.platform != "win32")
+    except (ValueError, OSError) as error:
+        raise place.wrong(f"this is not a command line ({error}). Put its arguments under args.") from error
+    first = place.expand(first, secret=False)
+    program = [sys.executable, str(place.file(first))] if first.endswith(".py") else [first]
+    return [*program, *(_filled(each, place) for each in rest)]
+
+
+def _filled(written: str, place: ConfigLocation) -> str:
+    """A path such as ${HOME}/notes is no secret, and striking it out would spoil the paths in results."""
+    is_path = os.path.exists(place.expand(written, secret=False))  # noqa: PTH110 (Path.exists raises on a long token)
+    return place.expand(written, secret=not is_path)
+
+
+class Http:
+    def __init__(self, source: McpSource, place: ConfigLocation) -> None:
+        if source.args or source.env:
+            raise place.wrong("args and env are for a command. Give a URL its secrets as headers or bearer.")
+        self._url = source_url(source.mcp, place.at("mcp"))
+        self._access = Access(source, place)
+        self._seconds = source.start_timeout
+        self._headers = httpx2.Headers()
+        self._status = 0
+
+    def refresh(self, anew: bool = False) -> None:
+        if anew:
+            self._access.forget_token()
+            self._status = 0
+        self._headers = self._access.headers(time.monotonic() + self._seconds)
+
+    @asynccontextmanager
+    async def transport(self) -> AsyncIterator[Any]:
+        """The transport follows redirects only within the origin."""
+
+        async def sign(request: httpx2.Request) -> None:
+            request.headers.update(self._headers)
+
+        async def note(response: httpx2.Response) -> None:
+            self._status = response.status_code
+
+        async with httpx2.AsyncClient(
+            verify=trust(self._access.ca_file),
+            timeout=httpx2.Timeout(None, connect=LONGEST_CONNECT),
+            event_hooks={"request": [sign], "response": [note]},
+        ) as http:
+            yield streamable_http_client(
+                str(self._url), http_client=http, max_sse_event_size=MOST_BYTES, keep_open_on_network_error=True
+            )
+
+    def failure(self, error: Exception) -> DeskhandError:
+        server = f"The MCP server at {self._url.netloc.decode()}"
+        if self._status in (401, 403):
+            return DeskhandError(f"{server} answered HTTP {self._status}. Check the source's credentials.")
+        cause = f"HTTP {self._status}" if self._status >= 300 else cause_of(error)
+        return TryAgainError(f"{server} cannot be reached ({cause}). Check that it is running.")

@@ -1,0 +1,1 @@
+"""Tools from an HTTP API's OpenAPI document."""

@@ -1,0 +1,1 @@
+"""Tools from the user's Python files."""

@@ -1,0 +1,102 @@
+"""LangChain tools from a Python file."""
+
+import traceback
+from functools import partial
+from typing import Any
+
+import anyio
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool, ToolException
+from langchain_core.utils.pydantic import model_json_schema
+from pydantic import ValidationError
+
+from state.actions import Arguments, Result
+from state.config.sources import PythonSource
+from state.errors import DeskhandError, UsageError
+from state.text.validation_errors import explain
+from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
+from tools.net.connection_errors import never_connected, was_cut_off
+from tools.net.event_loop import portal
+from tools.schemas import Schema
+from tools.sources.base import SchemaTool, SourceTools, cause_of, one_line
+from tools.sources.config_location import ConfigLocation
+from tools.sources.json_refs import written_out
+from tools.sources.python.packages import import_file, without_private_names
+from tools.sources.python.stdout_guard import as_foreign, guard_exit, guard_stdout
+
+
+def load(source: PythonSource, place: ConfigLocation) -> SourceTools:
+    place = place.at("python")
+    path = place.file(source.python)
+    guard_stdout()
+    try:
+        module = as_foreign(partial(import_file, path))
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        where = f"{path}, line {lines[-1]}," if lines else path
+        raise place.wrong(f"{where} cannot be loaded: {without_private_names(cause_of(error))}") from error
+    guard_exit()
+    found: dict[str, BaseTool] = {}
+    for value in vars(module).values():
+        for tool in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(tool, BaseTool) and found.setdefault(tool.name, tool) is not tool:
+                raise place.wrong(f"{path} has two tools named {tool.name}. Rename one.")
+    if not found:
+        raise place.wrong(f"{path} has no tools. Mark each function with @tool, from langchain_core.tools.")
+    return SourceTools({name: partial(LangChainTool, tool) for name, tool in found.items()})
+
+
+class LangChainTool(SchemaTool):
+    may_stop_midway = True
+
+    def __init__(self, tool: BaseTool) -> None:
+        super().__init__(tool.name, tool.description, written_out(_schema_of(tool)))
+        # A handled error would come back looking like a result, and get a receipt as done.
+        self._tool = tool.model_copy(update={"handle_tool_error": False, "handle_validation_error": False})
+
+    def call(self, args: Arguments, attempt: Attempt) -> Result:
+        config: RunnableConfig = {"configurable": {"idempotency_key": attempt.key}}
+        if _is_async(self._tool):
+            # Not the loop of Deskhand's own calls: a tool that blocks it would leave their writes in doubt.
+            loop = portal("python-tools")
+            return Result(data=as_foreign(lambda: loop.call(self._await, dict(args), config, attempt.timeout)))
+        try:
+            return Result(data=as_foreign(lambda: self._tool.invoke(dict(args), config)))
+        except BaseException as error:
+            raise self._failure(error) from error
+
+    async def _await(self, args: Arguments, config: RunnableConfig, seconds: float) -> Any:
+        try:
+            with anyio.fail_after(seconds):
+                return await self._tool.ainvoke(args, config)
+        except BaseException as error:
+            raise self._failure(error) from error
+
+    def _failure(self, error: BaseException) -> DeskhandError:
+        if isinstance(error, DeskhandError):
+            return error
+        if isinstance(error, ToolException):
+            return DeskhandError(one_line(str(error)) or f"{self.name} failed.")
+        if isinstance(error, ValidationError):
+            return DeskhandError(f"{self.name} failed: {explain(error)}")
+        if never_connected(error):
+            return TryAgainError(f"{self.name} could not connect ({cause_of(error)}).")
+        if was_cut_off(error):
+            return OutcomeUnknownError(f"{self.name} was cut off ({cause_of(error)}).")
+        return DeskhandError(f"{self.name} failed: {cause_of(error)}")
+
+
+def _is_async(tool: BaseTool) -> bool:
+    if hasattr(tool, "func"):
+        return tool.func is None
+    return type(tool)._arun is not BaseTool._arun  # A subclass must define `_run` even if it only raises.
+
+
+def _schema_of(tool: BaseTool) -> Schema:
+    if tool.args_schema is None and hasattr(tool, "func"):  # LangChain's plain `Tool` takes one string.
+        return {"properties": tool.args, "required": list(tool.args)}
+    try:
+        schema = tool.tool_call_schema
+        return schema if isinstance(schema, dict) else model_json_schema(schema)
+    except Exception as error:
+        raise UsageError(f"its parameters must have types that JSON can hold ({cause_of(error)}).") from error
