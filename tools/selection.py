@@ -1,6 +1,6 @@
 """Which tools the model is shown. A large desk shows the few that fit the turn, and a way to find the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +8,10 @@ from pydantic import Field
 
 from provider.messages import ToolSpec
 from state.actions import Result
-from tools.contract import Args, Attempt, TypedTool
+from tools.contract import Args, Attempt, Context, TypedTool
 
 if TYPE_CHECKING:
     from tools.tool_search import ToolSearch
-    from tools.toolbox import Toolbox
 
 LARGE_DESK = 15
 MOST_OFFERED = 12
@@ -22,9 +21,10 @@ EARLIER_GOALS = 2
 
 
 class ToolSelection:
-    def __init__(self, toolbox: "Toolbox") -> None:
-        self._toolbox = toolbox
-        self._context = toolbox.context
+    """Chooses which of `specs` the model sees in a turn. Those named in `internal` are always shown."""
+
+    def __init__(self, context: Context, specs: list[ToolSpec], internal: set[str]) -> None:
+        self._context, self._specs, self._internal = context, specs, internal
 
     @cached_property
     def search(self) -> "ToolSearch":
@@ -35,18 +35,15 @@ class ToolSelection:
     def specs(self) -> list[ToolSpec]:
         """In the desk's order, and the same from turn to turn until the model finds or calls another."""
         if len(self._listed) <= LARGE_DESK:
-            return self._toolbox.specs
+            return self._specs
         names = [spec.name for spec in self._listed]
         carried = [name for name in self._used_or_found() if name in names][:MOST_CARRIED]
         chosen = set(list(dict.fromkeys([*carried, *self._best, *names]))[:MOST_OFFERED])
-        return [spec for spec in self._toolbox.specs if spec.name in chosen or self._is_internal(spec)]
+        return [spec for spec in self._specs if spec.name in chosen or spec.name in self._internal]
 
     @cached_property
     def _listed(self) -> Sequence[ToolSpec]:
-        return [spec for spec in self._toolbox.specs if not self._is_internal(spec)]
-
-    def _is_internal(self, spec: ToolSpec) -> bool:
-        return self._toolbox.entries[spec.name].tool.internal
+        return [spec for spec in self._specs if spec.name not in self._internal]
 
     @cached_property
     def _best(self) -> list[str]:
@@ -75,16 +72,18 @@ class Need(Args):
 
 
 class FindTools(TypedTool[Need]):
+    """Lets the model search a large desk for the tools that it is not shown."""
+
     name = "find_tools"
     description = "This desk has more tools than are shown. Find those for a task; they can be called next turn."
     args = Need
     internal = True
 
-    def __init__(self, selection: ToolSelection) -> None:
-        self._selection = selection
+    def __init__(self, search: Callable[[], "ToolSearch"]) -> None:
+        self._search = search
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        found = self._selection.search.search(change["query"], MOST_FOUND)
+        found = self._search().search(change["query"], MOST_FOUND)
         return Result(
             data=[{"name": tool.id, "description": tool.description[:200]} for tool in found],
             hint=None if found else "No tool matches. Try other words, in the language of the tools' descriptions.",

@@ -62,9 +62,8 @@ class Toolbox:
         hand_over = HandOver(context)
         self.entries[hand_over.name] = Entry(hand_over, ToolPolicy(level=Level.READ, approvers=hand_over.terms.roles))
         own: list[Tool[Any]] = [AskUser(), ReadResult(context), WithdrawCall(context)]
-        self.selection = ToolSelection(self)
         if sum(not entry.tool.internal for entry in self.entries.values()) > LARGE_DESK:
-            own.append(FindTools(self.selection))
+            own.append(FindTools(lambda: self.selection.search))
         if self.desk.team:
             own.append(Delegate(context, self._person))
         for tool in own:
@@ -86,6 +85,11 @@ class Toolbox:
             for name, entry in self.entries.items()
             if entry.tool.offered and self.may_call(name)
         ]
+
+    @cached_property
+    def selection(self) -> ToolSelection:
+        internal = {name for name, entry in self.entries.items() if entry.tool.internal}
+        return ToolSelection(self.context, self.specs, internal)
 
     @property
     def identity(self) -> dict[str, Any]:

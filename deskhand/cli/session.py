@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from deskhand.cli.output.memories import say_learned
 from deskhand.cli.output.terminal import Showing, can_ask, print_json, progress_bars, say
 
 if TYPE_CHECKING:
+    from graphs.memory import MemoryService
     from state.report import Report
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and never prompt.")]
@@ -23,6 +25,8 @@ def most_listed(limit: int | None, as_json: bool) -> int | None:
 
 
 class Session:
+    """One command's settings, services and user."""
+
     def __init__(self, as_json: bool = False, user: str | None = None) -> None:
         from graphs.service import RunService
         from state.config.settings import Settings
@@ -34,6 +38,12 @@ class Session:
         self.person = self.service.ledger.people.named(user or OWNER)
         self.as_json = as_json
         self.interactive = not as_json and can_ask()
+
+    @property
+    def memory(self) -> "MemoryService":
+        from graphs.memory import MemoryService
+
+        return MemoryService(self.settings, self.service.ledger, self.person)
 
     def drive(self, work: Callable[[], Sequence["Report"]], ask: bool = True) -> None:
         """Do the work, put what waits to a person at a terminal, print the reports and set the exit code."""
@@ -60,14 +70,13 @@ class Session:
 
     def show(self, reports: Sequence["Report"]) -> None:
         from deskhand.cli.output.reports import show_report
-        from deskhand.cli.runs.memory import say_learned
 
         if self.as_json:
             print_json(reports[0] if len(reports) == 1 else reports)
         else:
             for report in reports:
                 show_report(report)
-                say_learned(self, report.run)
+                say_learned(self.memory.told_in(report.run))
 
 
 def _so_far(report: "Report") -> str:

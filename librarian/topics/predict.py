@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 from librarian.note import Note
 from librarian.text.boilerplate import recurring_lines
 from librarian.text.words import is_mostly_chinese, words
-from librarian.topics import Placement
 from librarian.topics.model import Guess, TopicModel
 from librarian.topics.multi_topic import spanned_topics
 from librarian.topics.naming import name_groups
+from librarian.topics.placement import Placement
 from librarian.topics.vectors import Passages
 
 # A new folder takes a few notes that are like nothing in the library, or more that no folder is sure of.

@@ -9,8 +9,8 @@ import numpy as np
 
 from librarian.index.cards import Card, notes_of
 from librarian.note import Note
-from librarian.topics import Placement
 from librarian.topics.model import TopicModel
+from librarian.topics.placement import Placement
 from librarian.topics.predict import learn, passages_of, place_with, topics_among
 from librarian.topics.storage import Fitted, Lesson, ModelStore
 from librarian.topics.vectors import Passages, likeness

@@ -25,7 +25,8 @@ from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearA
 from tools.execution.call_order import cancel_dependants, is_held_up
 from tools.execution.recovery import toolbox_for_change
 from tools.execution.result_filter import shape
-from tools.execution.retry import StillRunningError, call_tool, in_parallel
+from tools.execution.retry import StillRunningError, call_tool
+from tools.execution.threads import in_parallel
 from tools.execution.timed_out_calls import attempt_key, is_still_running, succeeded_late, watch_overrun
 from tools.gate import Gate
 from tools.policy.lookups import settled

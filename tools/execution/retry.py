@@ -1,22 +1,16 @@
 """The only caller of `Tool.run`: with a time-out, and with retries where they are safe."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextvars import copy_context
-from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from state.actions import Level, Result
 from state.errors import DeskhandError
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.execution.result_filter import error_in, plain, structured
+from tools.execution.threads import in_background
 from tools.policy.cel import ExpressionError, holds
 from tools.toolbox import Entry
-
-MOST_AT_ONCE = 8
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class StillRunningError(OutcomeUnknownError):
@@ -50,7 +44,7 @@ def _call_once(entry: Entry, change: Any, attempt: Attempt) -> Result:
 
     if not entry.tool.timed:
         return call()
-    outcome = _begin(call)
+    outcome = in_background(call)
     try:
         outcome.exception(attempt.timeout)
     except TimeoutError:
@@ -69,28 +63,3 @@ def _checked(entry: Entry, result: Result) -> Result:
     except ExpressionError as error:
         raise UnclearAnswerError(f"The answer of {entry.tool.name} could not be read ({error}).") from error
     return Result.failure(f"{entry.tool.name} failed: {error_in(data, entry.policy)}")
-
-
-def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    if len(items) == 1:
-        yield work(items[0])
-        return
-    for start in range(0, len(items), MOST_AT_ONCE):
-        outcomes = [_begin(work, item) for item in items[start : start + MOST_AT_ONCE]]
-        for outcome in outcomes:
-            outcome.exception()  # All end before any failure is raised, so none outlives the thread's lock.
-        yield from (outcome.result() for outcome in outcomes)
-
-
-def _begin(work: Callable[..., R], *args: object) -> Future[R]:
-    """On a daemon thread. A pool's threads are joined at exit, so one hung tool would hang the process."""
-    outcome: Future[R] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work(*args))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    Thread(target=copy_context().run, args=(run,), daemon=True).start()
-    return outcome

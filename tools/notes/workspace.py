@@ -59,7 +59,7 @@ class Workspace:
 
     @cached_property
     def moved_folders(self) -> MovedFolders:
-        return MovedFolders(self)
+        return MovedFolders(self.context, self.collection_at)
 
     @cached_property
     def lineage(self) -> Lineage:

@@ -1,11 +1,11 @@
 """Commands that settle what waits, and that carry a run on or take it back."""
 
-import json
 from typing import Annotated, Any
 
 import typer
 
 from deskhand.cli.output.terminal import print_json, progress_bars, say
+from deskhand.cli.runs.edits import parse_edit
 from deskhand.cli.session import AsJson, RunId, Session, User
 from state.errors import NotFoundError, UsageError
 
@@ -118,16 +118,6 @@ def undo(
         show_undo(report)
     if report.partial:
         raise typer.Exit(1)
-
-
-def parse_edit(text: str) -> dict[str, Any]:
-    try:
-        edit = json.loads(text)
-    except ValueError as error:
-        raise UsageError(f'The edit is not JSON ({error}). Write it like {{"topic": "cooking"}}.') from error
-    if not isinstance(edit, dict) or not edit:
-        raise UsageError('The edit must be a JSON object with the keys to change, like {"topic": "cooking"}.')
-    return edit
 
 
 def _select(

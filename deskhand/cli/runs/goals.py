@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from deskhand.cli.output.memories import say_learned
 from deskhand.cli.output.terminal import can_ask, say
 from deskhand.cli.session import AsJson, DryRun, Session, User
 from state.errors import DeskhandError
@@ -32,7 +33,6 @@ def run(
 def chat(desk: DeskName = None, user: User = None, thread: ThreadName = None, dry_run: DryRun = False) -> None:
     """Talk to a desk. Answers stream, and approvals are asked inline."""
     from deskhand.cli.output.chat_stream import Stream
-    from deskhand.cli.runs.memory import say_learned
     from graphs.service import thread_id
     from nodes.run.start import choose_desk
     from state.runs import Request
@@ -49,7 +49,7 @@ def chat(desk: DeskName = None, user: User = None, thread: ThreadName = None, dr
                 request = Request(goal=message, desk=name, dry_run=dry_run)
                 report = session.service.start(session.person, request, thread)
             stream.finish(session.settle(report, stream.listening) if session.interactive else report)
-            say_learned(session, report.run)
+            say_learned(session.memory.told_in(report.run))
         except DeskhandError as error:
             say(f"Error: {error}", "red", aside=True)
         except KeyboardInterrupt:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deskhand.cli.notes.search import Limit, Query, answer, fill_if_possible
+from deskhand.cli.output.memories import say_replaced
 from deskhand.cli.output.terminal import clock, print_json, print_table, say, shorten
 from deskhand.cli.session import AsJson, DryRun, Latest, Session, User, most_listed
 from state.errors import UsageError
 
 if TYPE_CHECKING:
-    from graphs.memory import MemoryService
     from state.memories import Forgetting, Kept
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, from `deskhand memory list`.")]
@@ -21,25 +21,19 @@ Text = Annotated[str, typer.Argument(metavar="TEXT", help="One fact or preferenc
 LARGEST_FILE = 200_000_000
 
 
-def memory_of(session: Session) -> "MemoryService":
-    from graphs.memory import MemoryService
-
-    return MemoryService(session.settings, session.service.ledger, session.person)
-
-
 def add(text: Text, user: User = None, as_json: AsJson = False) -> None:
     """Put a fact or a preference in the profile, which shapes every run."""
-    _show_kept(memory_of(Session(as_json, user)).add(text), as_json)
+    _show_kept(Session(as_json, user).memory.add(text), as_json)
 
 
 def confirm(memory: Id, user: User = None, as_json: AsJson = False) -> None:
     """Put a fact in the profile, or bring back a memory that was replaced or archived."""
-    _show_kept(memory_of(Session(as_json, user)).confirm(memory), as_json)
+    _show_kept(Session(as_json, user).memory.confirm(memory), as_json)
 
 
 def correct(memory: Id, text: Text, user: User = None, as_json: AsJson = False) -> None:
     """Replace a memory with what is true now."""
-    _show_kept(memory_of(Session(as_json, user)).correct(memory, text), as_json)
+    _show_kept(Session(as_json, user).memory.correct(memory, text), as_json)
 
 
 def list_memories(
@@ -54,7 +48,7 @@ def list_memories(
 ) -> None:
     """List memories, newest first."""
     most = most_listed(limit, as_json)
-    found = memory_of(Session(as_json, user)).listing(kind, profile, everything, most)
+    found = Session(as_json, user).memory.listing(kind, profile, everything, most)
     if as_json:
         print_json(found)
     elif not found:
@@ -76,14 +70,14 @@ def search(
 ) -> None:
     """Find memories by wording, meaning, speaker and date."""
     session = Session(as_json, user)
-    memory = memory_of(session)
+    memory = session.memory
     index = memory.finder(archived).index
     answer(session, index, query, lambda each: memory.search(each, limit, archived), ["id", "kind", "text"])
 
 
 def why(memory: Id, user: User = None, as_json: AsJson = False) -> None:
     """Show where a memory came from, what it replaced, and which runs recalled it."""
-    found = memory_of(Session(as_json, user)).why(memory)
+    found = Session(as_json, user).memory.why(memory)
     if as_json:
         print_json(found)
         return
@@ -94,7 +88,7 @@ def why(memory: Id, user: User = None, as_json: AsJson = False) -> None:
         say(f"{clock(source.at.timestamp())}  {source.how}{place}")
     if found.replaced_by:
         say(f"Replaced by {found.replaced_by}. Bring it back with: deskhand memory confirm {found.id}")
-    _say_replaced(found)
+    say_replaced(found)
     if found.recalled_in:
         say(f"Recalled in: {', '.join(found.recalled_in)}")
 
@@ -114,7 +108,7 @@ def forget(
     if bool(memory) == everything:
         raise UsageError("Name one memory, or use --all to erase the user.")
     session = Session(as_json, user)
-    service = memory_of(session)
+    service = session.memory
     asks = session.interactive and not yes and not dry_run
     first_step = service.preview if dry_run or asks else service.forget  # Each reads all the user's text.
     outcome = first_step(memory, every_reply)
@@ -137,7 +131,7 @@ def import_file(
 ) -> None:
     """Import memories, and fill their vectors. With - for the file, it reads stdin."""
     session = Session(as_json, user)
-    memory = memory_of(session)
+    memory = session.memory
     counts = memory.import_lines(_read(file), str(file), confirmed)
     index = memory.finder().index
     counts.embedded = fill_if_possible(session, index, "Memories", ask=True)
@@ -153,26 +147,18 @@ def import_file(
 
 def export(user: User = None, as_json: AsJson = False) -> None:
     """Print every memory as JSON Lines, which `memory import` reads."""
-    everything = memory_of(Session(as_json, user)).export()
+    everything = Session(as_json, user).memory.export()
     for each in [everything] if as_json else everything:
         print_json(each)
 
 
 def compact(user: User = None, as_json: AsJson = False) -> None:
     """Merge repeats, archive what was not recalled for six months, and write monthly digests."""
-    done = memory_of(Session(as_json, user)).compact()
+    done = Session(as_json, user).memory.compact()
     if as_json:
         print_json(done)
     else:
         say(f"{done.merged:,} merged, {done.archived:,} archived, {len(done.digests):,} monthly digests up to date.")
-
-
-def say_learned(session: Session, run: str) -> None:
-    for fact in memory_of(session).told_in(run):
-        if fact.status == "active":
-            how = f"To use it in every run: deskhand memory confirm {fact.id}"
-            say(f"Noted: “{fact.text}” {'It is in your profile.' if fact.profile else how}", "dim", aside=True)
-            _say_replaced(fact, aside=True)
 
 
 def _read(file: Path) -> str:
@@ -196,15 +182,7 @@ def _show_kept(kept: "Kept", as_json: bool) -> None:
         print_json(kept)
     else:
         say(f"{kept.id} is {'in the profile' if kept.profile else 'active'}: {kept.text}")
-        _say_replaced(kept)
-
-
-def _say_replaced(kept: "Kept", aside: bool = False) -> None:
-    for old in kept.replaces:
-        say(
-            f"It replaces: “{shorten(old.text, 200)}” Take that back with: deskhand memory confirm {old.id}",
-            aside=aside,
-        )
+        say_replaced(kept)
 
 
 def _say_what_goes(preview: "Forgetting", aside: bool) -> None:

@@ -6,7 +6,7 @@ import typer
 
 from deskhand.cli.output.approvals import arguments, show_approval
 from deskhand.cli.output.terminal import Showing, progress_bars, say
-from deskhand.cli.runs.decide import parse_edit
+from deskhand.cli.runs.edits import parse_edit
 from graphs.service import RunService
 from state.actions import Decision
 from state.errors import DeskhandError

@@ -15,6 +15,7 @@ from librarian.files import disk
 from state.actions import Result
 from state.errors import DeskhandError
 from tools.contract import Attempt, Prepared
+from tools.execution.threads import in_parallel
 from tools.notes.changes.exports import ARRIVALS
 from tools.notes.changes.moves import NoteArgs, NoteMove
 
@@ -121,7 +122,6 @@ class FetchLinks(NoteMove[NoteArgs]):
 
     def _planned(self, fetch: Fetch, timeout: float) -> tuple[FileChange | None, Result]:
         from librarian.documents.fetched import plan_arrivals, plan_refresh, read_downloads
-        from tools.execution.retry import in_parallel
 
         outcomes = dict(zip(fetch.urls, in_parallel(lambda url: _download(url, timeout), fetch.urls), strict=True))
         collection = self._workspace.collection

@@ -1,6 +1,6 @@
 """Where a run's folders are now, for a change that is finished or taken back after they have moved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from pathlib import Path
@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from librarian.changes.journal import FileChange
 from librarian.changes.moved_folders import find_inbox, find_library, renamings
+from tools.contract import Context
 
 if TYPE_CHECKING:
     from librarian.collection import Collection
-    from tools.notes.workspace import Workspace
 
 
 class Followed(NamedTuple):
@@ -20,9 +20,11 @@ class Followed(NamedTuple):
 
 
 class MovedFolders:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace, self._run = workspace, workspace.context.run
-        self._collection_at = cache(workspace.collection_at)  # The changes of one undo share an index of links.
+    """Finds the library and the inbox of a run's change, wherever they are now."""
+
+    def __init__(self, context: Context, collection_at: Callable[[Path, Path | None], "Collection"]) -> None:
+        self._context, self._run = context, context.run
+        self._collection_at = cache(collection_at)  # The changes of one undo share an index of links.
 
     def follow(self, change: FileChange) -> Followed:
         """Raises LibraryMissingError."""
@@ -31,7 +33,7 @@ class MovedFolders:
         library = find_library(old, change, self._used_since)
         change = change.model_copy(update={"moved_folders": renamings(old, library)})
         if inbox:
-            notes = self._workspace.context.settings.config.notes
+            notes = self._context.settings.config.notes
             found = find_inbox(inbox, change, notes.inbox if notes.library == library else None)
             change = change.model_copy(update={"moved_folders": renamings(inbox, found) | change.moved_folders})
             inbox = found
@@ -42,15 +44,11 @@ class MovedFolders:
         """The caller's lock is on the path that the library had."""
         followed = self.follow(change)
         scope = str(followed.collection.library)
-        with (
-            nullcontext()
-            if scope == self._workspace.scope
-            else self._workspace.context.ledger.locks.hold("scope", scope)
-        ):
+        with nullcontext() if scope == str(self._run.library) else self._context.ledger.locks.hold("scope", scope):
             yield followed
 
     @cached_property
     def _used_since(self) -> list[Path]:
-        context = self._workspace.context
+        context = self._context
         named = [context.settings.config.notes.library, *context.ledger.runs.libraries_since(self._run.started_at)]
         return [library for library in dict.fromkeys(named) if library]

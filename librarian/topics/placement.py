@@ -1,0 +1,18 @@
+"""The classifier's answer for one note."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a note should go, how sure that is, and why."""
+
+    topics: tuple[str, ...]
+    """Up to three existing topics, best first."""
+    sure: bool
+    """The first topic is safe to file under without asking."""
+    new_topic: str | None
+    """A folder to create; when it is set, it is a better place than any of `topics`."""
+    reason: str
+    spans: tuple[str, ...] = ()
+    """The topics that it is about, if there are several."""
