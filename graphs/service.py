@@ -75,19 +75,24 @@ class RunService:
         self.ledger.database.engine.dispose()
 
     def start(
-        self, person: Person, request: Request, thread: str | None = None, opened: Callable[[Run], None] | None = None
+        self,
+        person: Person,
+        request: Request,
+        thread: str | None = None,
+        opened: Callable[[Run], None] | None = None,
+        run_id: str | None = None,
     ) -> Report:
         thread = thread_id(person.name, thread)
         with self.advances.advancing(thread):
-            run = self.open(person, request, thread)
+            run = self.open(person, request, thread, run_id)
             if opened:
                 opened(run)
             self._invoke(run, {"resume": run.id, "messages": [{"role": "user", "content": run.goal}]})
         return self._report(run.id)
 
-    def open(self, person: Person, request: Request, thread: str) -> Run:
+    def open(self, person: Person, request: Request, thread: str, run_id: str | None = None) -> Run:
         """Only record the request. Until it is carried on, it shows as interrupted."""
-        return open_run(self.services, secrets.token_hex(RUN_ID_LENGTH // 2), thread, person, request)
+        return open_run(self.services, run_id or secrets.token_hex(RUN_ID_LENGTH // 2), thread, person, request)
 
     def decide(self, person: Person, decisions: Sequence[Decision]) -> list[Report]:
         """Record the decisions, then carry on each run that they belong to."""

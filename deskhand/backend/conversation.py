@@ -5,8 +5,11 @@ import re
 from deskhand.backend.turns import Turn, turn_of
 from graphs.service import RunService, thread_id
 from state.actions import ActionStatus, Decision
+from state.config.secrets import redact
+from state.config.settings import fingerprint
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
-from state.runs import USER_NAME, Person, Request, Run
+from state.runs import RUN_ID_LENGTH, USER_NAME, Person, Request, Run
+from state.text.plain_json import storable
 
 MOST_TURNS = 50
 
@@ -37,11 +40,17 @@ class Conversation:
             raise NotAllowedError(f"This token is for the desks {', '.join(self._desks)}, and not for {desk}.")
         return Request(goal=text, desk=desk)
 
-    def send(self, request: Request) -> Turn:
-        return self._turn(self._service.start(self.customer, request, self.thread).run)
+    def send(self, request: Request, key: str | None) -> Turn:
+        """A message that is sent again under its idempotency key gets the turn that it started."""
+        run = self._run_id(key)
+        if run and self._was_sent(request, run):
+            return self.carry_on(run)
+        return self._turn(self._service.start(self.customer, request, self.thread, run_id=run).run)
 
-    def keep_for_later(self, request: Request) -> None:
-        self._service.open(self.customer, request, self.thread)
+    def keep_for_later(self, request: Request, key: str | None) -> None:
+        run = self._run_id(key)
+        if not (run and self._was_sent(request, run)):
+            self._service.open(self.customer, request, self.thread, run)
 
     def record(self, decision: Decision) -> str:
         """Returns the run to carry on."""
@@ -73,6 +82,15 @@ class Conversation:
     def turns(self) -> list[Turn]:
         self._service.sweep()
         return [self._turn(run.id) for run in reversed(self._runs(MOST_TURNS))]
+
+    def _run_id(self, key: str | None) -> str | None:
+        return key and fingerprint(self.thread, key)[:RUN_ID_LENGTH]
+
+    def _was_sent(self, request: Request, run_id: str) -> bool:
+        run = self._ledger.runs.find(run_id)
+        if run and (run.thread, run.goal) != (self.thread, redact(storable(request.goal))):
+            raise DeskhandError("This key was used for another message. Give each message a key of its own.")
+        return run is not None
 
     def _runs(self, limit: int | None = None) -> list[Run]:
         return [run for run in self._ledger.runs.latest(thread=self.thread, limit=limit) if run.desk in self._desks]

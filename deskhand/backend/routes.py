@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
@@ -37,9 +38,10 @@ Handler = Callable[[Conversation, str, bytes], _Rest]
 class Message(Form):
     text: str
     desk: str | None = None
+    key: str | None = Field(default=None, min_length=1)
 
 
-class Bm25Index(Form):
+class DecisionForm(Form):
     text: str = ""
     keep_both: bool = False
 
@@ -47,12 +49,13 @@ class Bm25Index(Form):
 def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
     message = parsed(Message, body)
     request = conversation.request(message.text, message.desk)
-    return _Rest(partial(conversation.send, request), keep=partial(conversation.keep_for_later, request))
+    keep = partial(conversation.keep_for_later, request, message.key)
+    return _Rest(partial(conversation.send, request, message.key), keep=keep)
 
 
 def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _Rest:
-    words = parsed(Bm25Index, body)
-    decision = Decision(action=action, approve=approve, message=words.text, keep_both=words.keep_both)
+    form = parsed(DecisionForm, body)
+    decision = Decision(action=action, approve=approve, message=form.text, keep_both=form.keep_both)
     run = conversation.record(decision)
     return _Rest(partial(conversation.carry_on, run), decided_run=run)
 

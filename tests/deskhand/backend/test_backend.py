@@ -70,6 +70,16 @@ def large_refund(api, model):
     return waiting["id"]
 
 
+def test_a_message_that_is_sent_again_under_its_key_is_one_turn(api, model):
+    model.script(says("Hello."), says("Hello again."), says("Hello there."))
+    sent = {"text": " 你好 ", "key": "1"}
+    first, again = (api.post(f"{THREAD}/messages", json=sent).json() for _ in range(2))
+    assert (again["id"], again["answer"]) == (first["id"], "Hello.")
+    assert api.post(f"{THREAD}/messages", json=sent | {"text": "Bye"}).status_code == 409
+    assert api.post(f"{THREAD}/messages", json=sent | {"key": "2"}).json()["answer"] == "Hello again."
+    assert api.post(f"{THREAD}2/messages", json=sent).json()["answer"] == "Hello there."
+
+
 def test_the_exchange_on_the_page(api, shop, model):
     model.script(calls("create_refund", order_id="A20001", amount=50, reason="Late"), says("It is refunded."))
     names = {"URL": str(api.base_url).rstrip("/"), "TOKEN": TOKEN}
