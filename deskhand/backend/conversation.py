@@ -4,12 +4,12 @@ import re
 
 from deskhand.backend.turns import Turn, turn_of
 from graphs.service import RunService, thread_id
+from ledger.tables.contents import storable
 from state.actions import ActionStatus, Decision
 from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
 from state.runs import RUN_ID_LENGTH, USER_NAME, Person, Request, Run
-from state.text.plain_json import storable
 
 MOST_TURNS = 50
 
