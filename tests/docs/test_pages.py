@@ -81,3 +81,14 @@ def test_the_drawn_graph_is_the_compiled_one(desk):
     bare = re.sub(r"\|.*?\||\(\[.*?\]\)", "", drawing).replace("START", "__start__").replace("END", "__end__")
     drawn = [tuple(end.strip() for end in line.split("-->")) for line in bare.splitlines()[1:]]
     assert sorted(drawn) == sorted((edge.source, edge.target) for edge in desk.service.graph.get_graph().edges)
+
+
+def test_the_drawn_tree_is_the_source_tree():
+    drawn, top = set(), ""
+    for line in blocks(ROOT / "docs/architecture.md", "text")[-1].splitlines():
+        own, *inside = re.findall(r"(\w+)/", line)
+        top = top if line.startswith(" ") else own
+        folder = f"{top}/{own}" if line.startswith(" ") else own
+        drawn |= {folder, *(f"{folder}/{name}" for name in inside)}
+    packages = (path.parent for top in ROOT.glob("*/__init__.py") for path in top.parent.rglob("__init__.py"))
+    assert drawn == {package.relative_to(ROOT).as_posix() for package in packages}
