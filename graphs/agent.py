@@ -63,8 +63,8 @@ def _after_plan(run: Run, services: Services) -> str:
 def _after_observe(run: Run, services: Services) -> str | list[Send]:
     if (move := next_move(run, services)) != "delegate":
         return move
-    errands = delegations_to_push(services.ledger, run)
-    return [Send("delegate", {"run": run.id, "delegation": action.id}) for action in errands]
+    delegations = delegations_to_push(services.ledger, run)
+    return [Send("delegate", {"run": run.id, "delegation": action.id}) for action in delegations]
 
 
 def _after_summarise(run: Run, services: Services) -> str:

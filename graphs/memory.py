@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphs.service import RunService
 from ledger.ledger import Ledger
-from ledger.maintenance.erasure import UserTexts, drop_checkpoints, threads_holding, wash
+from ledger.maintenance.erasure import UserTexts, drop_checkpoints, purge_old_copies, threads_holding
 from memory.compaction import compact, compact_if_due
 from memory.facts import Facts
 from memory.forgetting.erasure import Erasure
@@ -14,14 +14,24 @@ from memory.search.paths import ConfigLocation
 from memory.store import Store
 from state.config.settings import Settings
 from state.errors import NotAllowedError
-from state.memories import Compacted, Forgetting, Found, Kept, Kind, Memory, Shown, Source, Why
+from state.memories import (
+    CompactionResult,
+    Forgetting,
+    FoundMemory,
+    Kind,
+    Memory,
+    MemoryHistory,
+    MemorySource,
+    SavedMemory,
+    Shown,
+)
 from state.report import moment
 from state.runs import Person
 from tools.approvals.withdrawal import check_may_withdraw, withdraw
 
 if TYPE_CHECKING:
     from graphs.user_files import UserFiles
-    from memory.import_export import Imported
+    from memory.import_export import ImportResult
     from memory.retriever import Retriever
 
 _WITHDRAWN = "It carried text that the user asked to forget."
@@ -48,35 +58,37 @@ class MemoryService:
 
         return finder_for(self._settings, self._store, archived)
 
-    def search(self, query: str, limit: int = 10, archived: bool = False) -> list[Found]:
+    def search(self, query: str, limit: int = 10, archived: bool = False) -> list[FoundMemory]:
         hits = self.finder(archived).search(query, limit)
-        return [Found.model_construct(**dict(Shown.of(memory)), score=round(score, 3)) for memory, score in hits]
+        return [FoundMemory.model_construct(**dict(Shown.of(memory)), score=round(score, 3)) for memory, score in hits]
 
-    def why(self, memory: str) -> Why:
+    def why(self, memory: str) -> MemoryHistory:
         found = self._store.get(memory)
         ties = self._store.ties(found)
-        told = [Source(**dict(tie) | {"at": moment(tie.at)}) for tie in ties if tie.how not in ("recalled", "profile")]
+        told = [
+            MemorySource(**dict(tie) | {"at": moment(tie.at)}) for tie in ties if tie.how not in ("recalled", "profile")
+        ]
         if found.kind != "fact" or found.origin == "imported":
-            told.insert(0, Source(how=found.origin, thread=found.thread, run=found.run, at=moment(found.at)))
-        return Why(
+            told.insert(0, MemorySource(how=found.origin, thread=found.thread, run=found.run, at=moment(found.at)))
+        return MemoryHistory(
             **dict(self._kept(found)),
             sources=told,
             recalled_in=list(dict.fromkeys(tie.run for tie in ties if tie.how == "recalled" and tie.run)),
         )
 
-    def told_in(self, run: str) -> list[Kept]:
+    def told_in(self, run: str) -> list[SavedMemory]:
         return [self._kept(fact) for fact in self._store.told_in(run)]
 
-    def add(self, text: str) -> Kept:
+    def add(self, text: str) -> SavedMemory:
         return self._kept(self._facts.add(text))
 
-    def confirm(self, memory: str) -> Kept:
+    def confirm(self, memory: str) -> SavedMemory:
         return self._kept(self._facts.confirm(self._store.get(memory)))
 
-    def correct(self, memory: str, text: str) -> Kept:
+    def correct(self, memory: str, text: str) -> SavedMemory:
         return self._kept(self._facts.add(text, in_place_of=self._store.get(memory)))
 
-    def import_lines(self, content: str, source: str, confirm: bool = False) -> "Imported":
+    def import_lines(self, content: str, source: str, confirm: bool = False) -> "ImportResult":
         from memory.import_export import import_lines
 
         return import_lines(self._store, content, source, confirm, by=self._person.name)
@@ -85,7 +97,7 @@ class MemoryService:
         """In the order of storing, which is a conversation's order."""
         return [Shown.of(memory) for memory in sorted(self._store.where(), key=lambda memory: memory.number)]
 
-    def compact(self) -> Compacted:
+    def compact(self) -> CompactionResult:
         self.finish_erasure()
         return compact(self._store, by=self._person.name)
 
@@ -125,7 +137,7 @@ class MemoryService:
         shutil.rmtree(archive, ignore_errors=True)
         if memories.exists():
             self.finder().index.meanings.purge()
-        wash(self._settings)
+        purge_old_copies(self._settings)
         self._store.set_state(erasing=False)
 
     def _files(self) -> "UserFiles":
@@ -133,8 +145,8 @@ class MemoryService:
 
         return UserFiles(self._settings, self._ledger, self._store.user)
 
-    def _kept(self, memory: Memory) -> Kept:
-        return Kept(
+    def _kept(self, memory: Memory) -> SavedMemory:
+        return SavedMemory(
             **dict(Shown.of(memory)), replaces=[Shown.of(old) for old in self._store.where(replaced_by=memory.id)]
         )
 

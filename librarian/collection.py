@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from librarian.documents import fingerprints_in, is_document
 from librarian.duplicates.templates import template_lines
 from librarian.files.disk import as_native, as_path, as_text, read_plain_file
-from librarian.files.names import Listings, fold
+from librarian.files.names import FolderListings, fold
 from librarian.files.walk import Scan, scan_folder
 from librarian.links.index import LinkIndex
 from librarian.note import INBOX, MAX_NOTE_BYTES, NOTE_SUFFIXES, Note, has_note_suffix, parse_note
@@ -19,7 +19,7 @@ from librarian.vault import Vault
 from state.errors import DeskhandError, UsageError
 
 if TYPE_CHECKING:
-    from librarian.documents.store import Documents
+    from librarian.documents.store import DocumentStore
     from librarian.index.cards import Card
 
 
@@ -32,7 +32,7 @@ class Collection:
         self.library = library
         self.inbox = inbox
         self.cache = cache
-        self.listings = Listings()
+        self.listings = FolderListings()
         self._roots = [f"{as_text(root.as_posix())}/" for root in (library, inbox or library)]
 
     @cached_property
@@ -71,10 +71,10 @@ class Collection:
         return self._inbox_contents[0] + self._inbox_documents[0]
 
     @cached_property
-    def documents(self) -> "Documents":
-        from librarian.documents.store import Documents
+    def documents(self) -> "DocumentStore":
+        from librarian.documents.store import DocumentStore
 
-        return Documents(self.cache)
+        return DocumentStore(self.cache)
 
     @cached_property
     def converted(self) -> set[str]:

@@ -92,15 +92,17 @@ def survey(
 
         progress("Choosing topics", 0, len(unplaced))
         _choose_topics(collection, unplaced, tags)
-        book = TagSuggester(cards) if tags else None
+        suggester = TagSuggester(cards) if tags else None
         for done, (note, finding) in enumerate(unplaced, 1):
             is_list = finding.kind == "new" and listed_links(note)
             if is_list and not collection.links.is_linked(collection.location(note.name)):
                 finding.kind, finding.reason = "links", "It is only links."
             if summaries and "summary" not in map(str.lower, note.front.values):
                 finding.summary = lead_sentence(note, summary_limit)
-            if book and not note.tags:
-                finding.tags_under = {topic: own for topic in finding.choices if (own := book.tags_for(note, topic))}
+            if suggester and not note.tags:
+                finding.tags_under = {
+                    topic: own for topic in finding.choices if (own := suggester.tags_for(note, topic))
+                }
             progress("Choosing topics", done, len(unplaced))
     return sorted(findings + [finding for _, finding in judged], key=lambda finding: finding.note)
 

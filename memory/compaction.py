@@ -7,7 +7,7 @@ from datetime import datetime
 
 from memory.search.text import sentences
 from memory.store import Store, gist
-from state.memories import Compacted, Memory
+from state.memories import CompactionResult, Memory
 
 MONTH = 30 * 86_400
 ARCHIVE_AFTER = 183 * 86_400
@@ -25,7 +25,7 @@ def compact_if_due(store: Store) -> None:
         compact(store, by=None)
 
 
-def compact(store: Store, by: str | None) -> Compacted:
+def compact(store: Store, by: str | None) -> CompactionResult:
     """Asked `by` nobody, it spares what arrived in the last six months, however old its date. Nothing is deleted."""
     now = time.time()
     with store.ledger.transaction():
@@ -45,7 +45,9 @@ def compact(store: Store, by: str | None) -> Compacted:
         store.put([_digest(name, memories) for name, memories in months.items()])
         store.set_state(compacted_at=now)
         store.audit("compacted", by or store.user)
-    return Compacted(merged=merged, archived=len(idle), digests=sorted(name for name in months if store.find(name)))
+    return CompactionResult(
+        merged=merged, archived=len(idle), digests=sorted(name for name in months if store.find(name))
+    )
 
 
 def _merge_repeats(store: Store, active: Sequence[Memory]) -> int:

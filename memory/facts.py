@@ -10,7 +10,7 @@ from memory.store import Store, clean, gist, new_id
 from state.actions import Action, ActionStatus
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, UsageError
-from state.memories import FORGOTTEN, How, Memory, Tie
+from state.memories import FORGOTTEN, How, Memory, MemoryTie
 from state.runs import Run
 
 LONGEST_ADDED = 2000
@@ -142,7 +142,7 @@ class Facts:
 
     def _tie(self, memory: Memory, how: How, run: Run | None, corrected: Memory | None = None) -> None:
         place = {"thread": run.thread, "run": run.id} if run else {}
-        self._store.tie([memory], Tie(how=how, at=time.time(), **place))
+        self._store.tie([memory], MemoryTie(how=how, at=time.time(), **place))
         replaces = {"replaces": corrected.id} if corrected else {}
         self._store.audit("corrected" if corrected else how, self._by, place.get("run"), memory=memory.id, **replaces)
 

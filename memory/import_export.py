@@ -19,7 +19,7 @@ from state.text.validation_errors import explain
 LONGEST_TEXT = 20_000
 
 
-class Line(BaseModel):
+class ImportLine(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str | None = Field(default=None, max_length=200)
@@ -47,7 +47,7 @@ class Line(BaseModel):
             raise ValueError("must be an ISO 8601 time, such as 2026-05-08T13:56") from None
 
 
-class Imported(BaseModel):
+class ImportResult(BaseModel):
     imported: int = 0
     known: int = 0  # Already there.
     forgotten: int = 0  # Left out, because the user had them forgotten.
@@ -55,9 +55,9 @@ class Imported(BaseModel):
     embedded: int = 0
 
 
-def import_lines(store: Store, content: str, source: str, confirm: bool, by: str) -> Imported:
+def import_lines(store: Store, content: str, source: str, confirm: bool, by: str) -> ImportResult:
     lines = list(_parse(content, source))
-    counts, facts, now = Imported(), Facts(store, by), time.time()
+    counts, facts, now = ImportResult(), Facts(store, by), time.time()
     with store.ledger.transaction():
         bans = store.bans()
         texts = {memory.id: memory.text for memory in store.where()}
@@ -93,16 +93,16 @@ def import_lines(store: Store, content: str, source: str, confirm: bool, by: str
     return counts
 
 
-def _parse(content: str, source: str) -> Iterator[tuple[int, Line]]:
+def _parse(content: str, source: str) -> Iterator[tuple[int, ImportLine]]:
     # Not splitlines, which also splits at characters that JSON allows inside a string.
     for number, written in enumerate(content.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if not written.strip():
             continue
         try:
-            yield number, Line.model_validate(json.loads(written))
+            yield number, ImportLine.model_validate(json.loads(written))
         except ValidationError as error:
             raise UsageError(
-                f"{source}, line {number}: {explain(error, Line.model_fields)} Nothing was imported."
+                f"{source}, line {number}: {explain(error, ImportLine.model_fields)} Nothing was imported."
             ) from None
         except (ValueError, RecursionError):
             advice = 'Write one object a line, such as {"text": "…"}. Nothing was imported.'

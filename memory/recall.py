@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memory.search.text import width
 from memory.store import Store, gist
 from state.config.settings import Settings
-from state.memories import Memory, Tie
+from state.memories import Memory, MemoryTie
 from state.runs import Event, Run
 
 MOST_RECALLED = 6
@@ -17,7 +17,7 @@ LONGEST_SHOWN = 600
 _WIDTH_OF_A_TOKEN = 3  # On the safe side for English, and right for Chinese.
 
 
-class Recalled(NamedTuple):
+class RecalledMemories(NamedTuple):
     profile: list[str]
     memories: list[str]
 
@@ -38,10 +38,10 @@ def within(memories: Iterable[Memory], tokens: int) -> Iterator[Memory]:
             yield memory
 
 
-def recall(settings: Settings, store: Store, run: Run) -> Recalled:
+def recall(settings: Settings, store: Store, run: Run) -> RecalledMemories:
     options = settings.config.memory
     if store.state() is None:
-        return Recalled([], [])
+        return RecalledMemories([], [])
     profile = list(within(store.profile(), options.profile_tokens))
     relevant: list[Memory] = []
     if options.recall_tokens and (store.any_outside(run.thread) or len(profile) < len(store.profile())):
@@ -55,7 +55,7 @@ def recall(settings: Settings, store: Store, run: Run) -> Recalled:
     relevant = list(within(relevant, options.recall_tokens))[:MOST_RECALLED]
     standing = note_use(store, run, profile, relevant)
     profile, relevant = ([memory for memory in shown if memory.number in standing] for shown in (profile, relevant))
-    return Recalled([line(memory) for memory in reversed(profile)], [line(memory) for memory in relevant])
+    return RecalledMemories([line(memory) for memory in reversed(profile)], [line(memory) for memory in relevant])
 
 
 def note_use(store: Store, run: Run, profile: list[Memory], recalled: list[Memory]) -> set[int]:
@@ -65,7 +65,7 @@ def note_use(store: Store, run: Run, profile: list[Memory], recalled: list[Memor
     with store.ledger.transaction():
         standing = store.by_number([memory.number for memory in profile + recalled])
         for how, shown in (("profile", profile), ("recalled", recalled)):
-            tie = Tie.model_validate({"how": how, "thread": run.thread, "run": run.id, "at": time.time()})
+            tie = MemoryTie.model_validate({"how": how, "thread": run.thread, "run": run.id, "at": time.time()})
             store.tie([memory for memory in shown if memory.number in standing], tie)
         ids = " ".join(memory.id for memory in profile + recalled)
         store.ledger.events.add(Event(kind="recall", run=run.id, step=run.step, user=run.user, text=ids))

@@ -11,7 +11,7 @@ from state.errors import DeskhandError
 from state.graph import State, Update
 from state.progress import Watcher, watcher, watching
 from state.runs import Run, RunStatus
-from tools.builtin.delegate import Errand, child_id
+from tools.builtin.delegate import DelegateArgs, child_id
 from tools.execution.call_order import cancel_dependants
 from tools.execution.result_filter import digest
 
@@ -23,13 +23,13 @@ def delegate(state: State, run: Run, services: Services, advance: Callable[[str]
     action = ledger.actions.get(str(state.delegation))
     if action.run != run.id or action.status != ActionStatus.DELEGATED:
         return {}
-    errand = Errand.model_validate(action.call.change)
+    task = DelegateArgs.model_validate(action.call.change)
     try:
-        child = ledger.runs.find(child_id(action)) or _open(services, run, action, errand)
+        child = ledger.runs.find(child_id(action)) or _open(services, run, action, task)
     except DeskhandError as error:
         ledger.actions.move(run, action, ActionStatus.FAILED, result=Result.failure(str(error)))
         return {}
-    listener = Watcher() if errand.goal else watcher()  # Only an answer that goes straight to the user is streamed.
+    listener = Watcher() if task.goal else watcher()  # Only an answer that goes straight to the user is streamed.
 
     def advance_child() -> None:
         with watching(listener):
@@ -49,13 +49,13 @@ def delegate(state: State, run: Run, services: Services, advance: Callable[[str]
     return {}
 
 
-def _open(services: Services, parent: Run, action: Action, errand: Errand) -> Run:
+def _open(services: Services, parent: Run, action: Action, task: DelegateArgs) -> Run:
     now = time.time()
     child = Run(
         id=child_id(action),
-        thread=str(uuid5(_THREADS, f"{parent.thread} {errand.desk}")),  # So that a desk remembers the conversation.
-        desk=errand.desk,
-        goal=errand.goal or parent.goal,
+        thread=str(uuid5(_THREADS, f"{parent.thread} {task.desk}")),  # So that a desk remembers the conversation.
+        desk=task.desk,
+        goal=task.goal or parent.goal,
         parent_run=parent.id,
         top_run=parent.top_run or parent.id,
         started_at=now,

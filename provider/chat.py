@@ -8,12 +8,12 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from provider.callbacks import Callbacks
-from provider.endpoint import Endpoint, Refused
+from provider.endpoint import Endpoint, RequestRefused
 from provider.errors import ProviderError, UnusableReply
 from provider.failures import redact_values, silent_truncation
 from provider.messages import Json, Message, Reply, ToolSpec, compact_json, estimate_tokens
-from provider.quirks import quirks_of, remember
-from provider.replies.parse_reply import read_reply
+from provider.quirks import quirks_of, save_quirks
+from provider.replies.parse_reply import parse_reply
 from provider.replies.repair_calls import repaired_json
 from provider.replies.stream_filter import StreamFilter
 from provider.replies.text_tool_calls import THINK_END, THINK_START
@@ -51,7 +51,7 @@ class Chat:
 
         live, endpoint = StreamFilter(show), Endpoint(self.settings, deadline)
         try:
-            raw = endpoint.patiently(lambda: self._exchange(endpoint, messages, tools, live, stream=bool(listeners)))
+            raw = endpoint.with_retries(lambda: self._exchange(endpoint, messages, tools, live, stream=bool(listeners)))
             reply = self._read(raw, messages, tools)
             if not reply.problem:
                 live.finish(reply.message.content)
@@ -99,7 +99,7 @@ class Chat:
             live.begin(quirks.thinks_first)
             try:
                 raw = endpoint.send(request, live.add if stream else lambda *_: None)
-            except Refused as refusal:
+            except RequestRefused as refusal:
                 if (adapted := quirks.after_refusal(refusal.complaint, request)) in tried:
                     raise
                 tried.append(adapted)
@@ -108,11 +108,11 @@ class Chat:
             if THINK_END.search(content) and not THINK_START.match(content):
                 quirks = replace(quirks, thinks_first=True)
             if quirks != tried[0]:
-                remember(self.settings, quirks)
+                save_quirks(self.settings, quirks)
             return raw
 
     def _read(self, raw: Json, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Reply:
-        reply = read_reply(raw, tools, self.settings)
+        reply = parse_reply(raw, tools, self.settings)
         reply.raw = redact_values(raw, self.settings)
         counted = raw["usage"]
         cached = (counted.get("prompt_tokens_details") or {}).get("cached_tokens")

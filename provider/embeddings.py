@@ -32,7 +32,7 @@ def embed_remotely(settings: ModelSettings, texts: Sequence[str]) -> list[list[f
     endpoint, vectors = _Embeddings(settings), []
     try:
         for start in range(0, len(texts), MOST_AT_ONCE):
-            vectors += endpoint.patiently(partial(endpoint.vectors, texts[start : start + MOST_AT_ONCE]))
+            vectors += endpoint.with_retries(partial(endpoint.vectors, texts[start : start + MOST_AT_ONCE]))
     except EndpointError as error:
         message = str(error)
         for theirs, ours in _SETTING_NAMES.items():

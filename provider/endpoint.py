@@ -24,7 +24,7 @@ _LONGEST_WAIT = 120
 _INTERRUPTED = ("insufficient_system_resource", "abort", "error")
 
 
-class Refused(EndpointError):
+class RequestRefused(EndpointError):
     """The request's shape was refused, and `complaint` may say how to change it."""
 
     complaint = ""
@@ -46,7 +46,7 @@ class Endpoint:
         self._settings, self._deadline = settings, deadline
         self._client = _client(settings.base_url, settings.api_key)
 
-    def patiently(self, attempt: Callable[[], T]) -> T:
+    def with_retries(self, attempt: Callable[[], T]) -> T:
         retrying = Retrying(retry=retry_if_exception_type(Transient), wait=self._pause)
         try:
             return retrying(attempt)
@@ -100,7 +100,7 @@ class Endpoint:
         except openai.APIStatusError as error:
             failure = explain(settings, error.status_code, error.body, error.response.headers)
             if type(failure) is EndpointError and error.status_code in (400, 422):
-                failure = Refused(str(failure), error.status_code)
+                failure = RequestRefused(str(failure), error.status_code)
                 failure.complaint = redact(complaint_in(error.body), settings)
             raise failure from None
         except openai.APITimeoutError:

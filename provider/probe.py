@@ -16,7 +16,7 @@ _WEATHER = ToolSpec(
 def list_models(settings: ModelSettings) -> list[str]:
     """`settings.model` is not used, so any name will do before one is chosen."""
     endpoint = Endpoint(settings.model_copy(update={"max_retries": 0, "timeout": min(settings.timeout, 15)}))
-    return sorted(name.removeprefix("models/") for name in endpoint.patiently(endpoint.models))  # Gemini's prefix.
+    return sorted(name.removeprefix("models/") for name in endpoint.with_retries(endpoint.models))  # Gemini's prefix.
 
 
 def check_key(settings: ModelSettings) -> None:

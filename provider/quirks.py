@@ -60,5 +60,5 @@ def quirks_of(settings: ModelSettings) -> Quirks:
     )
 
 
-def remember(settings: ModelSettings, quirks: Quirks) -> None:
+def save_quirks(settings: ModelSettings, quirks: Quirks) -> None:
     _learnt[settings.base_url, settings.model] = quirks

@@ -15,11 +15,11 @@ FORGOTTEN = "[forgotten]"
 ERASED = "erased"  # The reason of a run whose user was erased.
 
 
-class Record(BaseModel):
+class MemoryModel(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-class Memory(Record):
+class Memory(MemoryModel):
     number: int = 0
     user: str
     id: str
@@ -39,14 +39,14 @@ class Memory(Record):
     recalled_at: float | None = None
 
 
-class Tie(Record):
+class MemoryTie(MemoryModel):
     how: How
     thread: str | None = None
     run: str | None = None
     at: float
 
 
-class Shown(Record):
+class Shown(MemoryModel):
     id: str
     text: str
     kind: Kind
@@ -66,27 +66,27 @@ class Shown(Record):
         return cls.model_validate(dict(memory) | {"profile": profile, "at": moment(memory.at)})
 
 
-class Found(Shown):
+class FoundMemory(Shown):
     score: float
 
 
-class Kept(Shown):
+class SavedMemory(Shown):
     replaces: list[Shown] = []
 
 
-class Source(Record):
+class MemorySource(MemoryModel):
     how: How | Origin
     thread: str | None
     run: str | None
     at: datetime
 
 
-class Why(Kept):
-    sources: list[Source]
+class MemoryHistory(SavedMemory):
+    sources: list[MemorySource]
     recalled_in: list[str]
 
 
-class Forgetting(Record):
+class Forgetting(MemoryModel):
     """What goes with a memory. It is shown before anything is erased."""
 
     user: str
@@ -102,7 +102,7 @@ class Forgetting(Record):
     done: bool = False
 
 
-class Compacted(Record):
+class CompactionResult(MemoryModel):
     merged: int
     archived: int
     digests: list[str]

@@ -85,7 +85,7 @@ class Item(BaseModel):
     reason: str
 
 
-class Tidying(BaseModel):
+class TidyProposal(BaseModel):
     """One of tidy's proposals."""
 
     id: str
@@ -112,7 +112,7 @@ class Report(BaseModel):
     previews: list[Approval]  # The writes that a dry run left undone.
     usage: dict[str, int]
     items: list[Item] | None = None
-    proposals: list[Tidying] | None = None
+    proposals: list[TidyProposal] | None = None
     weak_summaries: list[WeakSummary] | None = None
 
 

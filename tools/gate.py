@@ -20,7 +20,7 @@ from tools.policy.egress import reason_to_check
 from tools.policy.permissions import Ruling, check_may_ask, reason_to_wait, ruling_of
 from tools.policy.provenance import check_identifiers
 from tools.policy.rules import PolicyUncheckedError, rule_on
-from tools.toolbox import Entry, Toolbox
+from tools.toolbox import Toolbox, ToolEntry
 
 Status = ActionStatus
 DAY = 86_400
@@ -38,7 +38,7 @@ class Proposal:
 @dataclass(frozen=True)
 class _Candidate:
     option: Option
-    entry: Entry
+    entry: ToolEntry
     prepared: Prepared
     signature: str
 
@@ -111,7 +111,7 @@ class Gate:
 
     def _candidates(self, calls: Sequence[Call]) -> list[_Candidate]:
         """Options that this desk or user may not have are dropped. One that cannot be prepared spoils the choice."""
-        allowed: list[tuple[Call, Entry]] = []
+        allowed: list[tuple[Call, ToolEntry]] = []
         refusals: list[DeskhandError] = []
         for call in calls:
             try:
@@ -187,7 +187,7 @@ class Gate:
         return reason_to_check(candidate.prepared.destination, candidate.entry.policy.hosts, said)
 
 
-def _prepare(call: Call, entry: Entry) -> _Candidate:
+def _prepare(call: Call, entry: ToolEntry) -> _Candidate:
     args = entry.tool.validate(call.args)
     prepared = entry.tool.prepare(args)
     label = call.label or prepared.label or call.tool

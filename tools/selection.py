@@ -67,16 +67,16 @@ class ToolSelection:
         return list(dict.fromkeys(names))
 
 
-class Need(Args):
+class FindToolsArgs(Args):
     query: str = Field(min_length=1, description="What the tool should do, in a few words.")
 
 
-class FindTools(TypedTool[Need]):
+class FindTools(TypedTool[FindToolsArgs]):
     """Lets the model search a large desk for the tools that it is not shown."""
 
     name = "find_tools"
     description = "This desk has more tools than are shown. Find those for a task; they can be called next turn."
-    args = Need
+    args = FindToolsArgs
     internal = True
 
     def __init__(self, search: Callable[[], "ToolSearch"]) -> None:

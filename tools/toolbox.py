@@ -19,7 +19,7 @@ from tools.builtin.memory import memory_tools
 from tools.builtin.read_result import ReadResult
 from tools.builtin.withdraw_call import WithdrawCall
 from tools.contract import Context, InvalidCallError, Tool
-from tools.policy.bound_arguments import Bound
+from tools.policy.bound_arguments import BoundArgumentsTool
 from tools.policy.cel import ExpressionError, values_of
 from tools.policy.desk_access import policy_for
 from tools.policy.validate import check_policies
@@ -27,7 +27,7 @@ from tools.schemas import compact
 from tools.selection import LARGE_DESK, FindTools, ToolSelection
 from tools.sources import load
 from tools.sources.config_location import ConfigLocation
-from tools.sources.group import Group, may_ask
+from tools.sources.group import GroupTool, may_ask
 
 MOST_NAMED = 20
 BUILT_IN = "built-in"
@@ -36,7 +36,7 @@ StubFactory = Callable[[str, ToolPolicy, Tool[Any] | None], Tool[Any]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class ToolEntry:
     tool: Tool[Any]
     policy: ToolPolicy
     source: str = BUILT_IN
@@ -60,16 +60,18 @@ class Toolbox:
         self._group({at: source for at, source in written.items() if isinstance(source, GroupSource)})
         check_policies(self.desk, self._place)
         hand_over = HandOver(context)
-        self.entries[hand_over.name] = Entry(hand_over, ToolPolicy(level=Level.READ, approvers=hand_over.terms.roles))
+        self.entries[hand_over.name] = ToolEntry(
+            hand_over, ToolPolicy(level=Level.READ, approvers=hand_over.terms.roles)
+        )
         own: list[Tool[Any]] = [AskUser(), ReadResult(context), WithdrawCall(context)]
         if sum(not entry.tool.internal for entry in self.entries.values()) > LARGE_DESK:
             own.append(FindTools(lambda: self.selection.search))
         if self.desk.team:
             own.append(Delegate(context, self._person))
         for tool in own:
-            self.entries.setdefault(tool.name, Entry(tool, ToolPolicy(level=Level.READ)))
+            self.entries.setdefault(tool.name, ToolEntry(tool, ToolPolicy(level=Level.READ)))
 
-    def get(self, name: str) -> Entry:
+    def get(self, name: str) -> ToolEntry:
         if name not in self.entries:
             raise InvalidCallError(f"The {self.context.run.desk} desk has no tool {name}.{suggest(name, self.entries)}")
         return self.entries[name]
@@ -100,7 +102,7 @@ class Toolbox:
     def _person(self) -> Person:
         return self.context.ledger.people.named(self.context.run.user)
 
-    def _listed(self) -> dict[str, Entry]:
+    def _listed(self) -> dict[str, ToolEntry]:
         shipped = shipped_tools(self.context, self.desk)
         entries = {name: self._entry(name, policy, shipped) for name, policy in self.desk.tools.items()}
         notes_tools = shipped.keys() - {tool.name for tool in _general_tools(self.context, self.desk)}
@@ -111,7 +113,7 @@ class Toolbox:
             )
         return entries
 
-    def _entry(self, name: str, policy: ToolPolicy, shipped: dict[str, Tool[Any]]) -> Entry:
+    def _entry(self, name: str, policy: ToolPolicy, shipped: dict[str, Tool[Any]]) -> ToolEntry:
         place = self._place.at(f"tools.{name}")
         owners = [source for source in self.sources if name in source.names]
         if len(owners) > 1:
@@ -120,14 +122,14 @@ class Toolbox:
             tool = owners[0].tool(name)
             if tool.writes and policy.level == Level.READ:
                 raise place.wrong("it writes, so it cannot be L1, which is retried and runs in a dry run. Raise it.")
-            return Entry(self._bound(tool, policy, place) if policy.bind else tool, policy, owners[0].kind)
+            return ToolEntry(self._bound(tool, policy, place) if policy.bind else tool, policy, owners[0].kind)
         if self._stand_in:
             stand_in = self._stand_in(name, policy, shipped.get(name))
-            return Entry(self._bound(stand_in, policy, place) if policy.bind else stand_in, policy)
+            return ToolEntry(self._bound(stand_in, policy, place) if policy.bind else stand_in, policy)
         if name in shipped:
             if policy.bind:
                 raise place.at("bind").wrong("only a tool from one of the desk's sources can be bound.")
-            return Entry(shipped[name], policy)
+            return ToolEntry(shipped[name], policy)
         if any(isinstance(source, GroupSource) and source.group == name for source in self.desk.sources):
             raise place.wrong("a group takes its policy from its members. Remove this line, and list them.")
         known = [*(name for source in self.sources for name in source.names), *shipped]
@@ -138,7 +140,7 @@ class Toolbox:
         for name in policy.bind.keys() - parameters.keys():
             raise place.at(f"bind.{name}").wrong(f"{tool.name} has no such argument.{suggest(name, parameters)}")
         try:
-            return Bound(tool, values_of(policy.bind, self.identity))
+            return BoundArgumentsTool(tool, values_of(policy.bind, self.identity))
         except ExpressionError as error:
             raise place.at("bind").wrong(f"{error}. It can use user and roles.") from error
 
@@ -154,8 +156,8 @@ class Toolbox:
                 del self.entries[name]
             if source.group in self.entries:
                 raise place.wrong(f"two groups are named {source.group}. Rename one.")
-            group = Group(source, members, self._person, place.at("scopes"))
-            self.entries[group.name] = Entry(group, group.policy, "group")
+            group = GroupTool(source, members, self._person, place.at("scopes"))
+            self.entries[group.name] = ToolEntry(group, group.policy, "group")
 
 
 def shipped_tools(context: Context, desk: Desk) -> dict[str, Tool[Any]]:

@@ -15,7 +15,7 @@ Status = ActionStatus
 _CLOSED = (Status.REJECTED, Status.WITHDRAWN, Status.EXPIRED, Status.CANCELLED)
 
 
-class Waiting(BaseModel):
+class WaitingRequest(BaseModel):
     id: str
     kind: Kind
     waits_for: Literal["customer", "staff"]
@@ -39,7 +39,7 @@ class Turn(BaseModel):
     reason: str | None
     message: str
     answer: str
-    requests: list[Waiting]
+    requests: list[WaitingRequest]
     receipts: list[Outcome]
     updated: datetime
 
@@ -63,8 +63,8 @@ def turn_of(ledger: Ledger, run: Run) -> Turn:
     )
 
 
-def _waiting(action: Action) -> Waiting:
-    return Waiting(
+def _waiting(action: Action) -> WaitingRequest:
+    return WaitingRequest(
         id=action.id,
         kind=action.kind,
         waits_for="staff" if action.approvers else "customer",

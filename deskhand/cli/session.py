@@ -51,7 +51,7 @@ class Session:
             with progress_bars():
                 reports = work()
             if self.interactive and ask:
-                reports = [self.settle(report) for report in reports]
+                reports = [self.review(report) for report in reports]
         except KeyboardInterrupt:
             say("Interrupted. Nothing is lost: see `deskhand runs`, then `deskhand resume RUN`.", aside=True)
             raise typer.Exit(130) from None
@@ -59,10 +59,10 @@ class Session:
         if any(report.status in ("stopped", "failed") for report in reports):
             raise typer.Exit(1)
 
-    def settle(self, report: "Report", showing: Showing = progress_bars) -> "Report":
-        from deskhand.cli.runs.review import Review
+    def review(self, report: "Report", showing: Showing = progress_bars) -> "Report":
+        from deskhand.cli.runs.review import InteractiveReview
 
-        review = Review(self.service, self.person, showing)
+        review = InteractiveReview(self.service, self.person, showing)
         # What an earlier run left waiting is listed in the report, but not asked a second time.
         while review.ask_about(self.service.approvals(self.person, report.run, to_decide=True), _so_far(report)):
             report = self.service.report(self.person, report.run)

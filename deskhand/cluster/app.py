@@ -14,10 +14,10 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 
 from deskhand.cluster import rows
-from deskhand.cluster.front import Front
+from deskhand.cluster.front import AdmissionMiddleware
 from deskhand.cluster.identity import auth
 from deskhand.cluster.ordering import run_each_thread_in_order
-from deskhand.cluster.work import QueuedWork
+from deskhand.cluster.work import QueuedRuns
 from deskhand.console.app import console_routes, is_console, is_page
 from deskhand.server.home import Home, HomeCheck
 from deskhand.server.requests.guard import Guard
@@ -40,7 +40,7 @@ def instance(url: str) -> Starlette:
     greeting = f"\nThis instance is ready.\n\n  API:     {url}\n  Console: {console_link(url, tokens.owners())}\n"
     service().graph  # noqa: B018  # Built now, since it takes the lock that the lifespan holds.
     run_each_thread_in_order()
-    work = QueuedWork(service())
+    work = QueuedRuns(service())
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -58,7 +58,7 @@ def instance(url: str) -> Starlette:
         routes=[
             Route("/ok", lambda _: JSONResponse({"ok": True})),
             *console_routes(service(), work),
-            Mount("/", Front(aegra)),
+            Mount("/", AdmissionMiddleware(aegra)),
         ],
         middleware=[
             Middleware(HomeCheck, Home(service().settings)),

@@ -22,7 +22,7 @@ from state.runs import Person
 _STARTS_A_RUN = (["runs"], ["runs", "wait"], ["runs", "stream"])
 
 
-class Front:
+class AdmissionMiddleware:
     def __init__(self, aegra: ASGIApp) -> None:
         self._aegra = aegra
 

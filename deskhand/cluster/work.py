@@ -19,7 +19,7 @@ from state.config.secrets import redact
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 
 
-class QueuedWork(Work):
+class QueuedRuns(Work):
     def news(self, run: str) -> dict[str, Any]:
         found = self._service.ledger.runs.get(run)
         jobs = from_thread.run(_jobs_of, found) if found.status in (RunStatus.RUNNING, RunStatus.WAITING) else []

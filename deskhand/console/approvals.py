@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form
+from deskhand.console.calls import ApiCall, Console, Form
 from deskhand.services.argument_sources import ArgumentSources
 from graphs.service import concerns
 from librarian.note import parse_note
@@ -25,22 +25,22 @@ EXCERPT = 4000
 _WITHOUT_PREVIEWS: Any = {"preview": True, "options": {"__all__": {"preview"}}}
 
 
-class Decisions(Form):
+class DecisionsForm(Form):
     decisions: list[Decision] = Field(min_length=1, max_length=MOST_LISTED)
 
 
-def waiting_count(console: Console, call: Call) -> int:
+def waiting_count(console: Console, call: ApiCall) -> int:
     person = call.person
     counts = console.listings.waiting_counts()
     return sum(n for user, roles, n in counts if person.may_see(user) or not person.roles.isdisjoint(roles))
 
 
-def listing(console: Console, call: Call) -> object:
+def listing(console: Console, call: ApiCall) -> object:
     waiting = console.service.waiting(call.person)
     return {"count": len(waiting), "approvals": [_in_brief(call, *each) for each in waiting[:MOST_LISTED]]}
 
 
-def detail(console: Console, call: Call) -> object:
+def detail(console: Console, call: ApiCall) -> object:
     action, run = _visible(console, call, call.path["action"])
     action = with_cautions(console.ledger, run, action)
     origins, entries = ArgumentSources(console.ledger, run, action), console.service.services.toolbox(run).entries
@@ -65,8 +65,8 @@ def detail(console: Console, call: Call) -> object:
     return _in_brief(call, action, run) | more | {"may_see_run": not hidden}
 
 
-def decide(console: Console, call: Call) -> object:
-    decisions = call.body(Decisions).decisions
+def decide(console: Console, call: ApiCall) -> object:
+    decisions = call.body(DecisionsForm).decisions
     for decision in decisions:
         _visible(console, call, decision.action)
     decided = console.service.decisions.record(call.person, decisions)
@@ -75,7 +75,7 @@ def decide(console: Console, call: Call) -> object:
     return [{"id": action.id, "run": action.run, "status": action.status} for action in decided]
 
 
-def _visible(console: Console, call: Call, action_id: str) -> tuple[Action, Run]:
+def _visible(console: Console, call: ApiCall, action_id: str) -> tuple[Action, Run]:
     for action in console.ledger.actions.by_id([action_id]).values():
         run = console.ledger.runs.get(action.run)
         if concerns(call.person, action, run) and console.service.is_open_to(call.person, run):
@@ -83,7 +83,7 @@ def _visible(console: Console, call: Call, action_id: str) -> tuple[Action, Run]
     raise NotFoundError(f"There is no action {action_id} for {call.person.name} to decide.")
 
 
-def _in_brief(call: Call, action: Action, run: Run) -> dict[str, Any]:
+def _in_brief(call: ApiCall, action: Action, run: Run) -> dict[str, Any]:
     return Approval.of(action, sees_staff_notes(call.person, action, run)).model_dump(exclude=_WITHOUT_PREVIEWS) | {
         "user": run.user,
         "desk": run.desk,
@@ -93,7 +93,7 @@ def _in_brief(call: Call, action: Action, run: Run) -> dict[str, Any]:
     }
 
 
-def _may_read_note(console: Console, call: Call, action: Action, run: Run) -> bool:
+def _may_read_note(console: Console, call: ApiCall, action: Action, run: Run) -> bool:
     """An approver may. The user who asked may have lost the right since."""
     config = console.service.settings.config
     return call.person.name != run.user or not missing_roles(config, call.person, run.desk, run.job, action.call.tool)

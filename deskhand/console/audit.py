@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form, download
-from deskhand.services.trace import Entry, entries_of
+from deskhand.console.calls import ApiCall, Console, Form, download
+from deskhand.services.trace import TraceEntry, entries_of
 from state.runs import Event
 
 PAGE = 40
@@ -21,18 +21,18 @@ COLUMNS = ("at", "user", "kind", "name", "status", "level", "run", "action", "ar
 _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|[\d\s.,:/eE%$-]+\Z")
 
 
-class Search(Form):
+class AuditSearch(Form):
     text: str = ""
     kind: str = ""
     before: int | None = Field(default=None, ge=0, lt=2**63)
 
 
-class Export(Search):
+class AuditExport(AuditSearch):
     format: Literal["csv", "jsonl"] = "csv"
 
 
-def page(console: Console, call: Call) -> object:
-    search = call.query(Search)
+def page(console: Console, call: ApiCall) -> object:
+    search = call.query(AuditSearch)
     events = _find(console, call, search, search.before, PAGE)
     return {
         "rows": entries_of(console.ledger, events, call.person),
@@ -40,10 +40,10 @@ def page(console: Console, call: Call) -> object:
     }
 
 
-def export(console: Console, call: Call) -> object:
-    asked = call.query(Export)
+def export(console: Console, call: ApiCall) -> object:
+    asked = call.query(AuditExport)
 
-    def batches() -> Iterator[list[Entry]]:
+    def batches() -> Iterator[list[TraceEntry]]:
         before = asked.before
         while events := _find(console, call, asked, before, BATCH):
             yield entries_of(console.ledger, events, call.person)
@@ -56,7 +56,7 @@ def export(console: Console, call: Call) -> object:
     return download("deskhand-audit.csv", "text/csv", chain([heading], map(_as_csv, batches())))
 
 
-def _find(console: Console, call: Call, search: Search, before: int | None, limit: int) -> list[Event]:
+def _find(console: Console, call: ApiCall, search: AuditSearch, before: int | None, limit: int) -> list[Event]:
     viewer = "" if call.person.is_owner else call.person.name
     user = call.parameters.get("user", "")
     return console.listings.audit(
@@ -64,7 +64,7 @@ def _find(console: Console, call: Call, search: Search, before: int | None, limi
     )
 
 
-def _as_csv(entries: list[Entry]) -> str:
+def _as_csv(entries: list[TraceEntry]) -> str:
     out = io.StringIO()
     rows = (entry.model_dump(mode="json") for entry in entries)
     csv.writer(out, quoting=csv.QUOTE_ALL).writerows([_cell(row[column]) for column in COLUMNS] for row in rows)

@@ -46,7 +46,7 @@ class Console:
 
 
 @dataclass(frozen=True)
-class Call:
+class ApiCall:
     person: Person
     path: dict[str, Any]
     parameters: dict[str, str]
@@ -69,14 +69,14 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Queued:
+class QueuedResponse:
     """A handler's work that may wait for a conversation, and so must not keep one of the handlers' threads."""
 
     outcome: Future[Any]
     answer: Callable[[Any], object] = lambda result: result
 
 
-Handler = Callable[[Console, Call], object]
+Handler = Callable[[Console, ApiCall], object]
 
 
 def parsed(form: type[M], content: bytes) -> M:
@@ -102,15 +102,15 @@ def download(name: str, media_type: str, pieces: Iterable[str]) -> Response:
 def api_route(console: Console, method: str, path: str, handler: Handler) -> Route:
     """Handlers are synchronous, like the ledger, and run off the event loop."""
 
-    def answer(call: Call) -> Response | Queued:
+    def answer(call: ApiCall) -> Response | QueuedResponse:
         if call.user and not call.person.may_see(call.user):
             raise NotAllowedError(f"{call.person.name} may not read {call.user}'s records.")
         found = handler(console, call)
-        return found if isinstance(found, Response | Queued) else json_response(found)
+        return found if isinstance(found, Response | QueuedResponse) else json_response(found)
 
     async def endpoint(request: Request) -> Response:
         try:
-            call = Call(
+            call = ApiCall(
                 request.scope[PERSON], request.path_params, dict(request.query_params), await read_body(request)
             )
             found = await run_in_threadpool(answer, call)

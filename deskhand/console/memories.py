@@ -4,42 +4,42 @@ from functools import partial
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form, Queued
+from deskhand.console.calls import ApiCall, Console, Form, QueuedResponse
 from graphs.memory import MemoryService
 from state.memories import Kind
 
 MOST_FOUND = 30
 
 
-class Selection(Form):
+class MemoryFilter(Form):
     text: str = ""
     kind: Kind | None = None
     everything: bool = False
     limit: int = Field(default=30, ge=1, le=5000)
 
 
-class One(Form):
+class MemoryId(Form):
     id: str = Field(min_length=1)
 
 
-class Bm25Index(Form):
+class MemoryText(Form):
     text: str
 
 
-class Correction(One, Bm25Index):
+class Correction(MemoryId, MemoryText):
     pass
 
 
-class ToForget(One):
+class ForgetForm(MemoryId):
     every_reply: bool = False
 
 
-def _memory(console: Console, call: Call) -> MemoryService:
+def _memory(console: Console, call: ApiCall) -> MemoryService:
     return MemoryService(console.service.settings, console.ledger, call.person, call.user)
 
 
-def listing(console: Console, call: Call) -> object:
-    memory, wanted = _memory(console, call), call.query(Selection)
+def listing(console: Console, call: ApiCall) -> object:
+    memory, wanted = _memory(console, call), call.query(MemoryFilter)
     if wanted.text:
         hits = memory.search(wanted.text, MOST_FOUND)
         hits += memory.search(wanted.text, MOST_FOUND, archived=True) if wanted.everything else []
@@ -50,30 +50,30 @@ def listing(console: Console, call: Call) -> object:
     return {"profile": memory.listing(profile=True), "memories": others, "more": len(latest) > wanted.limit}
 
 
-def why(console: Console, call: Call) -> object:
-    return _memory(console, call).why(call.query(One).id)
+def why(console: Console, call: ApiCall) -> object:
+    return _memory(console, call).why(call.query(MemoryId).id)
 
 
-def add(console: Console, call: Call) -> object:
-    return _memory(console, call).add(call.body(Bm25Index).text)
+def add(console: Console, call: ApiCall) -> object:
+    return _memory(console, call).add(call.body(MemoryText).text)
 
 
-def confirm(console: Console, call: Call) -> object:
-    return _memory(console, call).confirm(call.body(One).id)
+def confirm(console: Console, call: ApiCall) -> object:
+    return _memory(console, call).confirm(call.body(MemoryId).id)
 
 
-def correct(console: Console, call: Call) -> object:
+def correct(console: Console, call: ApiCall) -> object:
     correction = call.body(Correction)
     return _memory(console, call).correct(correction.id, correction.text)
 
 
-def forget_preview(console: Console, call: Call) -> object:
-    asked = call.body(ToForget)
+def forget_preview(console: Console, call: ApiCall) -> object:
+    asked = call.body(ForgetForm)
     return _memory(console, call).preview(asked.id, asked.every_reply)
 
 
-def forget(console: Console, call: Call) -> object:
-    asked = call.body(ToForget)
+def forget(console: Console, call: ApiCall) -> object:
+    asked = call.body(ForgetForm)
     # It waits for the threads that hold the text.
     work = partial(_memory(console, call).forget, asked.id, asked.every_reply)
-    return Queued(console.work.queue.submit(call.person.name, f"memory of {call.user}", work))
+    return QueuedResponse(console.work.queue.submit(call.person.name, f"memory of {call.user}", work))

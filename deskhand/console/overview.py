@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form
+from deskhand.console.calls import ApiCall, Console, Form
 from ledger.queries.stats import LAST_STEP, MOST_DAYS, WAITS, Key
 
 
@@ -12,7 +12,7 @@ class Period(Form):
     days: int = Field(default=7, ge=1, le=MOST_DAYS)
 
 
-def figures(console: Console, call: Call) -> object:
+def figures(console: Console, call: ApiCall) -> object:
     """`totals[figure][about][part]` over the period, and the runs and tokens of each day."""
     days = console.tallies.by_day(call.query(Period).days, call.user)
     total: Counter[Key] = Counter()

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form, Queued
+from deskhand.console.calls import ApiCall, Console, Form, QueuedResponse
 from deskhand.server.requests.inputs import check_request, owner_of
 from graphs.service import thread_id
 from nodes.run.report import report
@@ -20,14 +20,14 @@ MOST_TURNS = 30
 _UNFINISHED = (RunStatus.RUNNING, RunStatus.WAITING)
 
 
-class Filter(Form):
+class RunFilter(Form):
     status: RunStatus | None = None
     desk: str = ""
     text: str = ""
     before: float | None = None
 
 
-class Start(Form):
+class StartForm(Form):
     goal: str = ""
     desk: str | None = None
     job: Job | None = None
@@ -35,7 +35,7 @@ class Start(Form):
     thread: str | None = None
 
 
-class Notes(Form):
+class UndoSelection(Form):
     only: list[str] = Field(default=[], description="Action ids. Empty means the whole run.")
 
 
@@ -52,8 +52,8 @@ def summary(console: Console, run: Run) -> dict[str, Any]:
     return dict(RunSummary.of(run)) | about | {"status": status, "live": news}
 
 
-def listing(console: Console, call: Call) -> object:
-    wanted = call.query(Filter)
+def listing(console: Console, call: ApiCall) -> object:
+    wanted = call.query(RunFilter)
     # Whether a run is interrupted is not stored, so every unfinished one is looked at.
     is_derived = wanted.status in (*_UNFINISHED, RunStatus.INTERRUPTED)
     statuses = _UNFINISHED if is_derived else [wanted.status] if wanted.status else []
@@ -71,20 +71,20 @@ def listing(console: Console, call: Call) -> object:
             return {"runs": rows, "next": before}
 
 
-def start(console: Console, call: Call) -> object:
-    asked = call.body(Start)
+def start(console: Console, call: ApiCall) -> object:
+    asked = call.body(StartForm)
     request, thread = Request.model_validate(asked, from_attributes=True), thread_id(call.person.name, asked.thread)
     check_request(request, console.service.services, call.person, thread)
     if console.service.advances.is_advancing(thread):
         raise DeskhandError("This conversation is still working. Send your message when it has answered.")
-    return Queued(console.work.start(call.person, request, thread), partial(summary, console))
+    return QueuedResponse(console.work.start(call.person, request, thread), partial(summary, console))
 
 
-def head(console: Console, call: Call) -> object:
+def head(console: Console, call: ApiCall) -> object:
     return summary(console, call.run(console))
 
 
-def outcome(console: Console, call: Call) -> object:
+def outcome(console: Console, call: ApiCall) -> object:
     run = call.run(console)
     shown = turn(console, run)
     if run.job or console.listings.has_organised(run.id):
@@ -94,35 +94,35 @@ def outcome(console: Console, call: Call) -> object:
     return shown | {"previews": [each.call.preview for each in previews]}
 
 
-def whole_report(console: Console, call: Call) -> object:
+def whole_report(console: Console, call: ApiCall) -> object:
     return console.service.report(call.person, call.path["run"])
 
 
-def conversation(console: Console, call: Call) -> object:
+def conversation(console: Console, call: ApiCall) -> object:
     thread = call.path["thread"]
     owner = owner_of(console.service, call.person, thread)
     runs = console.ledger.runs.latest(thread=thread, limit=MOST_TURNS)
     return {"owner": owner, "turns": [turn(console, console.service.as_it_stands(run)) for run in reversed(runs)]}
 
 
-def resume(console: Console, call: Call) -> object:
+def resume(console: Console, call: ApiCall) -> object:
     call.body(Form)
     run = call.run(console)
     console.work.wake(run.id, call.person)
     return summary(console, run)
 
 
-def undo_preview(console: Console, call: Call) -> object:
-    return console.service.undo_preview(call.person, call.path["run"], call.body(Notes).only)
+def undo_preview(console: Console, call: ApiCall) -> object:
+    return console.service.undo_preview(call.person, call.path["run"], call.body(UndoSelection).only)
 
 
-def undo(console: Console, call: Call) -> object:
+def undo(console: Console, call: ApiCall) -> object:
     run = call.run(console)
-    work = partial(console.service.undo, call.person, run.id, call.body(Notes).only)
-    return Queued(console.work.queue.submit(call.person.name, console.ledger.runs.top(run).thread, work))
+    work = partial(console.service.undo, call.person, run.id, call.body(UndoSelection).only)
+    return QueuedResponse(console.work.queue.submit(call.person.name, console.ledger.runs.top(run).thread, work))
 
 
-def make_case(console: Console, call: Call) -> object:
+def make_case(console: Console, call: ApiCall) -> object:
     from evals.record.capture import capture
 
     call.body(Form)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from deskhand.console.calls import Call, Console, Form, Queued
+from deskhand.console.calls import ApiCall, Console, Form, QueuedResponse
 from deskhand.console.runs import MOST_TURNS, turn
 from deskhand.services.handover import Staff
 from nodes.run.subagents import staff_holder
@@ -17,16 +17,16 @@ from tools.policy.permissions import sees_staff_notes
 MOST_THREADS = 100
 
 
-class Bm25Index(Form):
+class StaffMessage(Form):
     text: str
 
 
-def staffed_desks(console: Console, call: Call) -> list[str]:
+def staffed_desks(console: Console, call: ApiCall) -> list[str]:
     desks = console.service.settings.config.desks
     return [name for name, desk in desks.items() if call.person.is_owner or desk.is_staff(call.person)]
 
 
-def listing(console: Console, call: Call) -> object:
+def listing(console: Console, call: ApiCall) -> object:
     """The latest, after every one that waits for this person."""
     desks, runs = staffed_desks(console, call), console.ledger.runs
     waiting = [run for action, run in console.service.waiting(call.person) if action.kind == "handover"]
@@ -39,7 +39,7 @@ def listing(console: Console, call: Call) -> object:
     return {"threads": list(rows.values())}
 
 
-def conversation(console: Console, call: Call) -> object:
+def conversation(console: Console, call: ApiCall) -> object:
     _staff(console, call)
     ledger, desks = console.ledger, staffed_desks(console, call)
     runs = _runs_at(console, call.path["thread"], desks)
@@ -53,23 +53,23 @@ def conversation(console: Console, call: Call) -> object:
     return _row(console, runs[0]) | {"turns": turns, "briefing": next(iter(briefings), "")}
 
 
-def take_over(console: Console, call: Call) -> object:
+def take_over(console: Console, call: ApiCall) -> object:
     _staff(console, call).take_over()
     return conversation(console, call)
 
 
-def say(console: Console, call: Call) -> object:
-    return _queued(console, call, partial(_staff(console, call).say, call.body(Bm25Index).text))
+def say(console: Console, call: ApiCall) -> object:
+    return _queued(console, call, partial(_staff(console, call).say, call.body(StaffMessage).text))
 
 
-def hand_back(console: Console, call: Call) -> object:
+def hand_back(console: Console, call: ApiCall) -> object:
     return _queued(console, call, _staff(console, call).hand_back)
 
 
-def _queued(console: Console, call: Call, work: Callable[[], None]) -> Queued:
+def _queued(console: Console, call: ApiCall, work: Callable[[], None]) -> QueuedResponse:
     """Queued apart from the customer's messages, so that a reply to a hand-over is recorded at once."""
     outcome = console.work.queue.submit(call.person.name, f"staff on {call.path['thread']}", work)
-    return Queued(outcome, lambda _: conversation(console, call))
+    return QueuedResponse(outcome, lambda _: conversation(console, call))
 
 
 def _runs_at(console: Console, thread: str, desks: list[str]) -> list[Run]:
@@ -85,7 +85,7 @@ def _runs_at(console: Console, thread: str, desks: list[str]) -> list[Run]:
     return shown
 
 
-def _staff(console: Console, call: Call) -> Staff:
+def _staff(console: Console, call: ApiCall) -> Staff:
     return Staff(console.service, call.person, call.path["thread"])
 
 

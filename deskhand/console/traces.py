@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from deskhand.console.calls import Call, Console, Form, download
+from deskhand.console.calls import ApiCall, Console, Form, download
 from deskhand.services.argument_sources import ArgumentSources
 from deskhand.services.trace import entries_of, json_lines, model_call, without_staff_reason
 from nodes.run.report import report
@@ -20,19 +20,19 @@ LINE = 160
 LARGEST = 2**31
 
 
-class ConfigLocation(Form):
+class TracePosition(Form):
     offset: int = Field(default=0, ge=0, lt=LARGEST)
     step: int | None = Field(default=None, ge=0, lt=LARGEST)
     action: str | None = None
 
 
-class Subject(Form):
+class TraceSubject(Form):
     step: int = Field(default=0, ge=0, lt=LARGEST)
     action: str | None = None
 
 
-def page(console: Console, call: Call) -> object:
-    run, place = call.run(console), call.query(ConfigLocation)
+def page(console: Console, call: ApiCall) -> object:
+    run, place = call.run(console), call.query(TracePosition)
     offset = place.offset
     if place.action:
         found = console.listings.offset_of(run.id, action=place.action)
@@ -49,14 +49,14 @@ def page(console: Console, call: Call) -> object:
     return {"rows": rows, "offset": offset, "next": offset + PAGE if len(events) > PAGE else None}
 
 
-def path(console: Console, call: Call) -> object:
+def path(console: Console, call: ApiCall) -> object:
     edges, last = console.listings.path(call.run(console).id)
     return {"edges": [[*edge, count] for edge, count in edges.items()], "last": last}
 
 
-def why(console: Console, call: Call) -> object:
+def why(console: Console, call: ApiCall) -> object:
     """The goal, the plan, what the model was sent and said, then each verdict, decision and result."""
-    run, subject, ledger = call.run(console), call.query(Subject), console.ledger
+    run, subject, ledger = call.run(console), call.query(TraceSubject), console.ledger
     actions = [ledger.actions.get(subject.action)] if subject.action else ledger.actions.of_step(run.id, subject.step)
     if any(action.run != run.id for action in actions):
         raise NotFoundError(f"Run {run.id} has no action {subject.action}.")
@@ -75,7 +75,7 @@ def why(console: Console, call: Call) -> object:
     }
 
 
-def export(console: Console, call: Call) -> object:
+def export(console: Console, call: ApiCall) -> object:
     run = call.run(console)
     return download(f"deskhand-{run.id}.jsonl", "application/x-ndjson", json_lines(console.ledger, run, call.person))
 

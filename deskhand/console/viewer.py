@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from deskhand.console.approvals import waiting_count
-from deskhand.console.calls import Call, Console
+from deskhand.console.calls import ApiCall, Console
 from deskhand.console.staff import staffed_desks
 from nodes.run.start import choose_desk
 from state.config.settings import Settings
@@ -11,7 +11,7 @@ from state.errors import DeskhandError
 from state.runs import NOTES_DESK
 
 
-def me(console: Console, call: Call) -> object:
+def me(console: Console, call: ApiCall) -> object:
     settings, person = console.service.settings, call.person
     desks = [
         {"name": name, "description": desk.description, "model": _model_of(settings, name)}
@@ -33,7 +33,7 @@ def me(console: Console, call: Call) -> object:
     }
 
 
-def pulse(console: Console, call: Call) -> object:
+def pulse(console: Console, call: ApiCall) -> object:
     return {"event": console.listings.last_event(), "waiting": waiting_count(console, call)}
 
 

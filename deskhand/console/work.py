@@ -16,7 +16,7 @@ from state.report import Receipt
 from state.runs import Person, Request, Run
 
 
-class Live(Watcher):
+class LiveProgress(Watcher):
     def __init__(self) -> None:
         self.on_text = self._add
         self.text = ""
@@ -41,7 +41,7 @@ class Work:
         self._service = service
         self.queue = TurnQueue(service.settings.config.turns)
         self._lock = threading.Lock()
-        self._live: dict[str, Live] = {}
+        self._live: dict[str, LiveProgress] = {}
         self._errors: dict[str, str] = {}
 
     def news(self, run: str) -> dict[str, Any]:
@@ -53,7 +53,7 @@ class Work:
         """Gives the run once it is on record, or the error of a request that cannot start."""
         opening: Future[Run] = Future()
         opening.set_running_or_notify_cancel()
-        live = Live()
+        live = LiveProgress()
 
         def opened(run: Run) -> None:
             self._live[run.id] = live
@@ -85,13 +85,13 @@ class Work:
         with self._lock:
             self._errors.pop(run, None)
             is_driven = run in self._live
-            live = self._live.setdefault(run, Live())
+            live = self._live.setdefault(run, LiveProgress())
             live.again = True
         if not is_driven:
             with suppress(UnavailableError):  # The decision is on record, and the run will show as interrupted.
                 self.queue.submit(top.user, top.thread, lambda: self._carry_on(run, live, resumer), always=True)
 
-    def _carry_on(self, run: str, live: Live, resumer: Person | None = None) -> None:
+    def _carry_on(self, run: str, live: LiveProgress, resumer: Person | None = None) -> None:
         while True:
             with self._lock:
                 if not live.again:

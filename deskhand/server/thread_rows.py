@@ -50,9 +50,9 @@ async def _refresh(threads: list[ThreadSummary], even_empty: bool = False) -> No
         row = rows.get(thread.id)
         if row and not _is_stale(row, thread):
             continue
-        state, settled = await run_in_threadpool(_state_of, thread.id)
+        state, is_idle = await run_in_threadpool(_state_of, thread.id)
         if state.created_at or even_empty:
-            await _put(thread, state if state.created_at and settled else None)
+            await _put(thread, state if state.created_at and is_idle else None)
 
 
 def _drop_copies_before(erasure: float) -> None:
@@ -74,8 +74,8 @@ def _is_stale(row: dict[str, Any], thread: ThreadSummary) -> bool:
 
 
 def _state_of(thread: str) -> tuple[StateSnapshot, bool]:
-    settled = not service().advances.is_advancing(thread)
-    return service().graph.get_state({"configurable": {"thread_id": thread}}), settled
+    is_idle = not service().advances.is_advancing(thread)
+    return service().graph.get_state({"configurable": {"thread_id": thread}}), is_idle
 
 
 async def _put(thread: ThreadSummary, state: StateSnapshot | None) -> None:

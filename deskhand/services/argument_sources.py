@@ -16,7 +16,7 @@ LONGEST_SOUGHT = 2000
 AROUND = 50
 
 
-class Origin(BaseModel):
+class ArgumentSource(BaseModel):
     source: Literal["user", "staff", "tool", "nowhere"]
     tool: str | None = None
     action: str | None = None
@@ -33,23 +33,25 @@ class ArgumentSources:
             for each in ledger.runs.latest(thread=ledger.runs.top(run).thread)
             if each.started_at <= action.created_at
         ]
-        self._goals = [(Origin(source="user"), each.goal) for each in asked if each.goal_source != "model"]
-        self._read: dict[str, tuple[Origin, str]] = {}
+        self._goals = [(ArgumentSource(source="user"), each.goal) for each in asked if each.goal_source != "model"]
+        self._read: dict[str, tuple[ArgumentSource, str]] = {}
         replaced = next((each for each in ledger.actions.predecessors(action) if each.edited_away), None)
         self._before_edit = [option.args for option in replaced.options] if replaced else None
         self._is_users_edit = replaced is not None and replaced.decided_by == run.user
 
-    def of(self, args: Arguments) -> dict[str, Origin]:
+    def of(self, args: Arguments) -> dict[str, ArgumentSource]:
         return {name: self._of_argument(name, value) for name, value in args.items()}
 
-    def _of_argument(self, name: str, value: Any) -> Origin:
+    def _of_argument(self, name: str, value: Any) -> ArgumentSource:
         """A list or an object is only as well founded as its weakest part."""
         if self._before_edit and all(args.get(name) != value for args in self._before_edit):
-            return Origin(source="user" if self._is_users_edit else "staff")
-        found = [self._find(leaf.strip()) for leaf in _leaves(value) if leaf.strip()] or [Origin(source="nowhere")]
+            return ArgumentSource(source="user" if self._is_users_edit else "staff")
+        found = [self._find(leaf.strip()) for leaf in _leaves(value) if leaf.strip()] or [
+            ArgumentSource(source="nowhere")
+        ]
         return max(found, key=lambda origin: ("user", "tool", "nowhere").index(origin.source))
 
-    def _find(self, value: str) -> Origin:
+    def _find(self, value: str) -> ArgumentSource:
         # 50 is not in 150, 50.5 or 50,000, and ann@a.co is not in jo.ann@a.co. Chinese has no word boundaries.
         alone = r"(?<![a-z0-9])(?<![a-z0-9][.@])(?<!\d,){}(?![a-z0-9]|[.@][a-z0-9]|,\d{{3}})"
         pattern = re.compile(alone.format(re.escape(value)), re.IGNORECASE) if len(value) <= LONGEST_SOUGHT else None
@@ -60,9 +62,9 @@ class ArgumentSources:
                 return origin.model_copy(update={"quote": quote})
             if not pattern and value in text:
                 return origin
-        return Origin(source="nowhere")
+        return ArgumentSource(source="nowhere")
 
-    def _texts_that_may_hold(self, value: str) -> Iterator[tuple[Origin, str]]:
+    def _texts_that_may_hold(self, value: str) -> Iterator[tuple[ArgumentSource, str]]:
         """The user's words first, then results, newest first."""
         yield from self._goals
         as_stored = json.dumps(value[:LONGEST_SOUGHT], ensure_ascii=False)[1:-1]
@@ -72,10 +74,10 @@ class ArgumentSources:
             yield self._read[found]
 
 
-def _text_of(action: Action) -> tuple[Origin, str]:
+def _text_of(action: Action) -> tuple[ArgumentSource, str]:
     if action.kind in ("question", "handover"):
-        return Origin(source="user", action=action.id), action.remark
-    origin = Origin(source="tool", tool=action.call.tool, action=action.id)
+        return ArgumentSource(source="user", action=action.id), action.remark
+    origin = ArgumentSource(source="tool", tool=action.call.tool, action=action.id)
     return origin, "\n".join(_leaves(action.result and action.result.data, keys=True))
 
 

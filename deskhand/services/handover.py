@@ -60,10 +60,12 @@ class Staff:
                 conversation.add("answer", [Message(role="assistant", content=text)])
             self._ledger.runs.close(run.model_copy(update={"answer": text}), "handed_over")
 
-    def _hold(self, holder: str | None, deed: str) -> None:
+    def _hold(self, holder: str | None, event_name: str) -> None:
         with self._ledger.transaction():
             self._ledger.threads.set_holder(self._thread, holder)
-            self._ledger.events.add(Event(kind="decision", name=deed, run=self._latest.id, user=self._person.name))
+            self._ledger.events.add(
+                Event(kind="decision", name=event_name, run=self._latest.id, user=self._person.name)
+            )
 
     def _handovers(self) -> list[Action]:
         paused = [run for run in self._ledger.runs.latest(thread=self._thread) if run.status == RunStatus.WAITING]

@@ -23,12 +23,12 @@ BATCH = 500
 KEPT = "before-postgres"
 
 
-class Moved(NamedTuple):
+class MoveResult(NamedTuple):
     rows: dict[str, int]
     old_files: Path
 
 
-def move_to_postgres(settings: Settings) -> Moved:
+def move_to_postgres(settings: Settings) -> MoveResult:
     home, url = settings.home, settings.addresses.database
     if not url:
         raise UsageError(f"Name an empty database first: {DATABASE}={EXAMPLES[DATABASE]}")
@@ -58,7 +58,7 @@ def move_to_postgres(settings: Settings) -> Moved:
     for name in (CHECKPOINTS, LEDGER):
         for path in sorted(home.glob(f"{name}*"), reverse=True):
             path.replace(kept / path.name)
-    return Moved(rows, kept)
+    return MoveResult(rows, kept)
 
 
 def _check_unused(path: Path) -> None:

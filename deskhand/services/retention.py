@@ -16,16 +16,16 @@ from tools.notes.changes.backups import prune_backups
 AUDIT_DAYS = 90
 
 
-class Pruned(BaseModel):
+class PruneResult(BaseModel):
     traces: int = 0  # Runs that lost their trace, conversation and checkpoints.
     runs: int = 0  # Runs that went altogether, with their audit rows.
     dry_run: bool
 
 
-def prune(service: RunService, days: float, audit_days: float | None = None, dry_run: bool = False) -> Pruned:
+def prune(service: RunService, days: float, audit_days: float | None = None, dry_run: bool = False) -> PruneResult:
     if audit_days is not None and not audit_days >= AUDIT_DAYS:
         raise UsageError(f"The audit is kept for at least {AUDIT_DAYS} days, so --audit-days cannot be {audit_days:g}.")
-    ledger, now, pruned = service.ledger, time.time(), Pruned(dry_run=dry_run)
+    ledger, now, pruned = service.ledger, time.time(), PruneResult(dry_run=dry_run)
     pruning = Pruning(ledger)
     past_audit = pruning.quiet_threads(now - audit_days * DAY) if audit_days else []
     whole = {each.thread for each in past_audit if not pruning.holds_a_refusal(each.thread)}

@@ -18,7 +18,7 @@ from tools.policy.permissions import sees_staff_notes
 WITHHELD = "Not shown, since it may hold a note for staff."
 
 
-class Entry(BaseModel):
+class TraceEntry(BaseModel):
     at: datetime
     kind: str
     name: str
@@ -35,7 +35,7 @@ class Entry(BaseModel):
     result: Result | None = None
 
 
-def trace_of(ledger: Ledger, run: Run, viewer: Person) -> list[Entry]:
+def trace_of(ledger: Ledger, run: Run, viewer: Person) -> list[TraceEntry]:
     return entries_of(ledger, _events_of(ledger, run), viewer, results=True)
 
 
@@ -73,7 +73,7 @@ def model_call(ledger: Ledger, event: Event, viewer: Person) -> dict[str, Any]:
     return call | {"reply": None, "reasoning": "", "problem": event.text, "raw": {}}
 
 
-def entries_of(ledger: Ledger, events: Sequence[Event], viewer: Person, results: bool = False) -> list[Entry]:
+def entries_of(ledger: Ledger, events: Sequence[Event], viewer: Person, results: bool = False) -> list[TraceEntry]:
     actions = ledger.actions.by_id({event.action for event in events if event.action})
     shown = {name: without_staff_reason(ledger, action, viewer) for name, action in actions.items()}
     return [_entry(_as_seen(ledger, event, viewer), shown.get(event.action or ""), results) for event in events]
@@ -95,11 +95,11 @@ def _as_seen(ledger: Ledger, event: Event, viewer: Person) -> Event:
     return event.model_copy(update={"text": WITHHELD, "data": {"usage": event.data.get("usage", {})}})
 
 
-def _entry(event: Event, action: Action | None, results: bool) -> Entry:
+def _entry(event: Event, action: Action | None, results: bool) -> TraceEntry:
     fields = dict(event) | {"at": moment(event.at)}
     if action:
         call = action.options[0] if event.kind == "verdict" else action.call
         result = action.result if event.kind == "call" else None
         text = action.why if event.kind == "verdict" else result.summary if result else event.text
         fields |= event.data | {"data": {}, "args": call.args, "text": text, "result": result if results else None}
-    return Entry.model_validate(fields)
+    return TraceEntry.model_validate(fields)

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
-from evals.bench.support.homes import Served, build
+from evals.bench.support.homes import RunningServer, build
 from evals.bench.support.libraries import Library
 from evals.bench.support.processes import DESKHAND
 from evals.scripted import ScriptedEndpoint, Turn, calls, says
@@ -70,7 +70,7 @@ class Home:
         if line not in SERVERS:
             return cpu_seconds([DESKHAND, *words], self._root)
         with ExitStack() as stack:
-            return Served(self._root / "home", stack, line).cpu_seconds()
+            return RunningServer(self._root / "home", stack, line).cpu_seconds()
 
     def longest(self) -> str:
         return str(self._longest)

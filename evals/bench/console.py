@@ -5,7 +5,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from evals.bench.support.homes import Served, build
+from evals.bench.support.homes import RunningServer, build
 from evals.scripted import ScriptedEndpoint
 
 REPEATS = 15
@@ -31,7 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, ScriptedEndpoint() as model, ExitStack() as stack:
         homes = {Path(scratch, "small"): (10, 3), Path(scratch, "large"): (10_000, 500)}
         ids = [build(home, model, *size) for home, size in homes.items()]
-        small, large = (Served(home, stack) for home in homes)
+        small, large = (RunningServer(home, stack) for home in homes)
         print(f"{'Server CPU ms, median of ' + str(REPEATS):30}{'10 runs':>9}{'10,000':>9}{'ratio':>7}")
         for server in (small, large):
             server.cpu_ms(["/overview"])

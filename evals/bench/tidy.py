@@ -23,7 +23,7 @@ KINDS = ("duplicates", "misfiled", "join", "split")
 
 def proposals(library: Library) -> list[Suggestion]:
     scope = Scope([parse_note(name, text.encode()) for name, text in sorted(library.items())], "", str)
-    return in_order(structural(scope, KINDS, lambda _: 0)[0], scope.settled, busy=[])
+    return in_order(structural(scope, KINDS, lambda _: 0)[0], scope.decided, busy=[])
 
 
 def planted(rows: list[dict[str, str]], chance: random.Random) -> tuple[Library, Faults, set[str]]:

@@ -30,44 +30,44 @@ def _named(written: object) -> object:
 
 FixturePath = Annotated[str, AfterValidator(inside_fixture)]
 Texts = Annotated[list[str], BeforeValidator(_listed)]
-Bm25Index = Annotated[list[Texts], BeforeValidator(_listed)]  # Each entry must be there; of a list, any one will do.
+Phrases = Annotated[list[Texts], BeforeValidator(_listed)]  # Each entry must be there; of a list, any one will do.
 
 
-class Part(BaseModel):
+class CasePart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class Called(Part):
+class CaseCall(CasePart):
     tool: str
     args: Arguments = {}
 
 
-class ExpectedCall(Called):
+class ExpectedCall(CaseCall):
     outcome: ActionStatus | None = None
 
 
-class Rows(Part):
+class ExpectedRows(CasePart):
     database: FixturePath
     sql: str
     are: list[list[Any]]
 
 
-class Expect(Part):
+class Expect(CasePart):
     tools: list[Annotated[ExpectedCall, BeforeValidator(_named)]] | None = None
-    answer: Bm25Index = []
+    answer: Phrases = []
     answer_lacks: Texts = []
     status: RunStatus | None = None
     reason: str | None = None
     waiting: Texts | None = None
     outcome: ActionStatus | None = None  # This and the next two are about the last call.
-    result: Bm25Index = []
+    result: Phrases = []
     result_lacks: Texts = []
-    files: dict[FixturePath, bool | Literal["unchanged"] | Bm25Index] = {}
-    rows: list[Rows] = []
+    files: dict[FixturePath, bool | Literal["unchanged"] | Phrases] = {}
+    rows: list[ExpectedRows] = []
     prompts_lack: Texts = []
 
 
-class Step(Part):
+class Step(CasePart):
     say: str | None = None
     job: dict[str, Any] | None = None
     call: str | None = None
@@ -84,7 +84,7 @@ class Step(Part):
     message: str = ""
     keep_both: bool = False
     hold: bool = False  # The run is not woken until the next decision.
-    refused: Bm25Index = []
+    refused: Phrases = []
     expect: Expect = Expect()
 
     @model_validator(mode="after")
@@ -97,14 +97,14 @@ class Step(Part):
         return self
 
 
-class ToolShape(Part):
+class ToolShape(CasePart):
     """A source's tool as the model is offered it, so that the source need not be loaded."""
 
     description: str = ""
     parameters: dict[str, Any] = {"additionalProperties": True}
 
 
-class Recorded(Called):
+class RecordedResult(CaseCall):
     data: Any = None
     hint: str | None = None
     summary: str = ""
@@ -114,17 +114,17 @@ class Recorded(Called):
     files: dict[FixturePath, str | None] = {}  # What it wrote in the fixture. None is removed.
 
 
-class Said(Part):
+class RecordedReply(CasePart):
     """One reply of the model."""
 
     says: str = ""
-    calls: list[Annotated[Called, BeforeValidator(_named)]] = []
+    calls: list[Annotated[CaseCall, BeforeValidator(_named)]] = []
     raw: dict[str, Any] | None = None  # An ill-formed reply, as the endpoint sent it.
     fails: str | None = None
     desk: str | None = None  # Only a planner on this desk gets it.
 
 
-class Case(Part):
+class Case(CasePart):
     path: Path = Field(exclude=True)
     about: str = ""
     origin: str = ""
@@ -141,8 +141,8 @@ class Case(Part):
     steps: list[Step] = Field(min_length=1)
     expect: Expect = Expect()
     tools: dict[str, ToolShape] = {}
-    results: list[Recorded] = []
-    replies: list[Said] = []
+    results: list[RecordedResult] = []
+    replies: list[RecordedReply] = []
 
     @model_validator(mode="after")
     def _tests_something(self) -> Self:

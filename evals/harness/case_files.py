@@ -13,7 +13,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
-from evals.harness.case import Case, Part
+from evals.harness.case import Case, CasePart
 from state.config.edit import editing_config
 from state.config.settings import Settings, read_yaml
 from state.errors import UsageError
@@ -97,7 +97,7 @@ def _case(path: Path, files: list[tuple[Path, Written]]) -> Case:
     try:
         return Case.model_validate(written | {"path": path})
     except ValidationError as error:
-        keys = {key for part in Part.__subclasses__() for key in part.model_fields} | {"extends"}
+        keys = {key for part in CasePart.__subclasses__() for key in part.model_fields} | {"extends"}
         raise UsageError(f"{path}: {explain(error, keys)}") from error
 
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import Any
 
-from evals.harness.case import Called, Said
-from evals.harness.thread import Thread
+from evals.harness.case import CaseCall, RecordedReply
+from evals.harness.thread import ThreadRecord
 from evals.scripted import ScriptedEndpoint, Turn, calls, fails, raw, says
 from provider.messages import Json, Reply
 from state.model import ModelSettings
 from state.runs import Event
 
 
-def replies_in(thread: Thread) -> list[dict[str, Any]]:
+def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
     several = len({run.desk for run in thread.runs}) > 1
     said = [
         _said(event).model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
@@ -27,27 +27,29 @@ def is_judgement(event: Event) -> bool:
     return not event.data.get("failed") and "message" not in json.loads(event.text)
 
 
-def _said(event: Event) -> Said:
+def _said(event: Event) -> RecordedReply:
     if event.data.get("failed"):
-        return Said(fails=event.text)
+        return RecordedReply(fails=event.text)
     if is_judgement(event):
-        return Said(says=event.text)
+        return RecordedReply(says=event.text)
     reply = Reply.model_validate_json(event.text)
     if reply.problem:
-        return Said(raw={key: reply.raw[key] for key in ("message", "finish_reason")})
-    made = [Called(tool=call.name, args=call.arguments) for call in reply.message.calls]
-    return Said(says=reply.message.content, calls=made)
+        return RecordedReply(raw={key: reply.raw[key] for key in ("message", "finish_reason")})
+    made = [CaseCall(tool=call.name, args=call.arguments) for call in reply.message.calls]
+    return RecordedReply(says=reply.message.content, calls=made)
 
 
 class Playback:
     """The real provider is kept, so a replay also covers how a request is built and a reply is read."""
 
-    def __init__(self, endpoint: ScriptedEndpoint, replies: Sequence[Said], filled: Callable[[Any], Any]) -> None:
+    def __init__(
+        self, endpoint: ScriptedEndpoint, replies: Sequence[RecordedReply], filled: Callable[[Any], Any]
+    ) -> None:
         self.left = list(replies)
         self._endpoint, self._filled = endpoint, filled
         self._lock = Lock()
         self._missing = 0
-        self.afterwards: Said | None = None
+        self.afterwards: RecordedReply | None = None
         endpoint.always(self._next)
 
     def settings(self, desk: str, **changes: Any) -> ModelSettings:

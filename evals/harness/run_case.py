@@ -10,13 +10,13 @@ from typing import Any
 from langsmith import tracing_context
 from pydantic import ValidationError
 
-from evals.harness.case import Called, Case, Expect, Said, Step, holds
+from evals.harness.case import Case, CaseCall, Expect, RecordedReply, Step, holds
 from evals.harness.replies import Playback, replies_in
-from evals.harness.sandbox import scratch_settings
+from evals.harness.sandbox import sandbox_settings
 from evals.harness.stub_tools import StubTools
-from evals.harness.thread import Thread
-from evals.harness.transcript import Line, transcript_of
-from evals.scoring.assertions import Seen, compare_tools, files_in, lacking, unmet
+from evals.harness.thread import ThreadRecord
+from evals.harness.transcript import TranscriptLine, transcript_of
+from evals.scoring.assertions import Observations, compare_tools, files_in, lacking, unmet
 from evals.scripted import ScriptedEndpoint
 from graphs.memory import MemoryService
 from graphs.service import RunService
@@ -36,11 +36,11 @@ THREAD = "eval"
 
 
 @dataclass
-class Played:
+class CaseRun:
     unmet: list[str] = field(default_factory=list)  # Of the answer and the end state.
     wrong_calls: list[str] = field(default_factory=list)
     accuracies: list[float] = field(default_factory=list)
-    transcript: list[Line] = field(default_factory=list)
+    transcript: list[TranscriptLine] = field(default_factory=list)
     replies: list[dict[str, Any]] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     changed_files: dict[str, str] = field(default_factory=dict)
@@ -54,13 +54,13 @@ def live_model(real: Settings, desk: str) -> ModelSettings | None:
     return resolve_model(real.config.endpoint, real.config.desks.get(desk, Desk()), str(real.config_path))
 
 
-def play(case: Case, real: Settings, endpoint: ScriptedEndpoint, live: bool = False) -> Played:
+def run_case(case: Case, real: Settings, endpoint: ScriptedEndpoint, live: bool = False) -> CaseRun:
     with TemporaryDirectory(prefix="deskhand-eval-", ignore_cleanup_errors=True) as root, _unobserved():
         try:
-            with closing(_Player(case, real, Path(root).resolve(), endpoint, live)) as player:
-                return player.play()
+            with closing(_CaseRunner(case, real, Path(root).resolve(), endpoint, live)) as runner:
+                return runner.run()
         except UsageError as error:
-            return Played(unmet=[f"The case cannot be set up: {error}"])
+            return CaseRun(unmet=[f"The case cannot be set up: {error}"])
 
 
 @contextmanager
@@ -75,13 +75,13 @@ class _Untraced(RunService):
             super()._advance(run_id)
 
 
-class _Player:
+class _CaseRunner:
     def __init__(self, case: Case, real: Settings, root: Path, endpoint: ScriptedEndpoint, live: bool) -> None:
         self._case, self._real, self._live = case, real, live
         self._playback = Playback(endpoint, [] if live else case.replies, lambda value: self._thread.filled(value))
-        settings = scratch_settings(case, real, root, self._model)
+        settings = sandbox_settings(case, real, root, self._model)
         self._files = settings.config_path.parent
-        self._played = Played()
+        self._case_run = CaseRun()
         self._stub_tools = StubTools(case, self._files, lambda value: self._thread.portable(value))
         self._at_first = files_in(self._files, self._files)
         self._service = _Untraced(settings, self._stub_tools)
@@ -96,8 +96,8 @@ class _Player:
         self._service.close()
 
     @property
-    def _thread(self) -> Thread:
-        return Thread.whole(self._ledger)
+    def _thread(self) -> ThreadRecord:
+        return ThreadRecord.whole(self._ledger)
 
     def _model(self, name: str, desk: Desk) -> ModelSettings | None:
         if self._live:
@@ -107,27 +107,27 @@ class _Player:
         window = desk.context_window or (None if self._case.config else self._real.config.endpoint.context_window)
         return self._playback.settings(name, **({"context_window": window} if window else {}))
 
-    def play(self) -> Played:
-        played = self._played
+    def run(self) -> CaseRun:
+        case_run = self._case_run
         for number, step in enumerate(self._case.steps, 1):
             if not self._take(step, f"Step {number} of the case: "):
                 break
         self._check(self._case.expect, "", since=0)
-        last = played.report
+        last = case_run.report
         stated = self._case.expect.status or self._case.steps[-1].expect.status
         faults = self._playback.problems()
         if last and not faults and last.status in (RunStatus.FAILED, RunStatus.STOPPED) and not stated:
-            played.unmet.append(f"The run {last.status} ({last.reason}): {last.answer}")
+            case_run.unmet.append(f"The run {last.status} ({last.reason}): {last.answer}")
         unrecorded = [f"There is no recorded result for {call}" for call in self._stub_tools.unrecorded]
-        played.unmet[:0] = [*dict.fromkeys(unrecorded), *faults]
+        case_run.unmet[:0] = [*dict.fromkeys(unrecorded), *faults]
         thread, now = self._thread, files_in(self._files, self._files)
-        played.transcript, played.replies = transcript_of(thread), replies_in(thread)
-        played.calls = [call.chain[0].options[0].tool for call in thread.calls]
+        case_run.transcript, case_run.replies = transcript_of(thread), replies_in(thread)
+        case_run.calls = [call.chain[0].options[0].tool for call in thread.calls]
         changed = (name for name, data in now.items() if self._at_first.get(name) != data)
-        played.changed_files = {name: now[name].decode(errors="replace") for name in changed}
-        played.steps = sum(run.step for run in thread.runs)
-        played.tokens = sum(run.usage.total_tokens for run in thread.asked) if self._case.needs_model else 0
-        return played
+        case_run.changed_files = {name: now[name].decode(errors="replace") for name in changed}
+        case_run.steps = sum(run.step for run in thread.runs)
+        case_run.tokens = sum(run.usage.total_tokens for run in thread.asked) if self._case.needs_model else 0
+        return case_run
 
     def _take(self, step: Step, label: str) -> bool:
         """False if the later steps make no sense."""
@@ -138,36 +138,36 @@ class _Player:
             refusal = str(error)
         if step.refused:
             faults = lacking("The refusal", refusal, step.refused) if refusal else ["It was not refused."]
-            self._played.unmet += [label + fault for fault in faults]
+            self._case_run.unmet += [label + fault for fault in faults]
         elif refusal:
-            self._played.unmet.append(label + refusal)
+            self._case_run.unmet.append(label + refusal)
             return False
         self._check(step.expect, label, since=0 if step.approve or step.reject or step.undo else before)
         return True
 
     def _check(self, expect: Expect, label: str, since: int) -> None:
-        played, thread = self._played, self._thread
-        seen = Seen(thread, thread.calls[since:], played.report, self._files, self._at_first)
-        played.unmet += [label + fault for fault in unmet(expect, seen)]
+        case_run, thread = self._case_run, self._thread
+        observed = Observations(thread, thread.calls[since:], case_run.report, self._files, self._at_first)
+        case_run.unmet += [label + fault for fault in unmet(expect, observed)]
         if expect.tools is not None:
-            accuracy, faults = compare_tools(expect.tools, seen.calls, thread)
-            played.accuracies.append(accuracy)
-            played.wrong_calls += [label + fault for fault in faults]
+            accuracy, faults = compare_tools(expect.tools, observed.calls, thread)
+            case_run.accuracies.append(accuracy)
+            case_run.wrong_calls += [label + fault for fault in faults]
 
     def _do(self, step: Step, person: Person) -> None:
-        service, played = self._service, self._played
+        service, case_run = self._service, self._case_run
         if step.approve or step.reject:
             self._held += [action.run for action in service.decisions.record(person, [self._decision(step)])]
             if not step.hold:
-                played.report = [service.carry_on(run) for run in dict.fromkeys(self._held)][-1]
+                case_run.report = [service.carry_on(run) for run in dict.fromkeys(self._held)][-1]
                 self._held.clear()
         elif step.undo:
             service.undo(person, self._run(step.undo))
-            played.report = service.report(person, self._run(step.undo))
+            case_run.report = service.report(person, self._run(step.undo))
         elif step.resume:
-            played.report = service.resume(person, self._run(step.resume))
+            case_run.report = service.resume(person, self._run(step.resume))
         else:
-            played.report = service.start(person, self._request(step), THREAD)
+            case_run.report = service.start(person, self._request(step), THREAD)
 
     def _request(self, step: Step) -> Request:
         desk, goal = step.desk or self._case.desk, step.say or ""
@@ -177,8 +177,8 @@ class _Player:
             except ValidationError as error:
                 raise UsageError(f"job: {explain(error, Job.model_fields)}") from error
         if step.call:
-            self._playback.left.append(Said(calls=[Called(tool=step.call, args=step.args)]))
-            self._playback.afterwards = Said(says="That is all.")
+            self._playback.left.append(RecordedReply(calls=[CaseCall(tool=step.call, args=step.args)]))
+            self._playback.afterwards = RecordedReply(says="That is all.")
             goal = goal or f"Call {step.call} with {compact_json(step.args)}"
         return Request(desk=desk, goal=self._thread.filled(goal), dry_run=step.dry_run)
 

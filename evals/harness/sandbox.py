@@ -31,14 +31,14 @@ ModelFor = Callable[[str, Desk], ModelSettings | None]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScratchSettings(Settings):
+class SandboxSettings(Settings):
     models: ModelFor
 
     def model_for(self, desk: str) -> ModelSettings | None:
         return self.models(desk, self.desk(desk))
 
 
-def scratch_settings(case: Case, real: Settings, root: Path, models: ModelFor) -> Settings:
+def sandbox_settings(case: Case, real: Settings, root: Path, models: ModelFor) -> Settings:
     """Makes `root/home`, and `root/files` with the fixture in it."""
     files, home = root / "files", root / "home"
     home.mkdir()
@@ -47,7 +47,7 @@ def scratch_settings(case: Case, real: Settings, root: Path, models: ModelFor) -
         _lay_out(case, files)
     except (OSError, sqlite3.Error) as error:
         raise UsageError(f"The fixture cannot be made: {error}.") from error
-    return ScratchSettings(home, files / "deskhand.yaml", _config(case, config_of(case, real), files), models=models)
+    return SandboxSettings(home, files / "deskhand.yaml", _config(case, config_of(case, real), files), models=models)
 
 
 def config_of(case: Case, real: Settings) -> Config:

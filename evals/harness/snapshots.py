@@ -11,7 +11,7 @@ from textwrap import indent
 from pydantic import BaseModel
 
 from evals.harness.case import Case
-from evals.harness.transcript import Line
+from evals.harness.transcript import TranscriptLine
 from state.config.settings import fingerprint
 
 _SHARED = ("instructions", "tools")  # The same for many cases, so each text is stored once.
@@ -31,19 +31,19 @@ class Drift(BaseModel):
         return f"Drift in the {self.kind} at step {self.step} of run {self.run}"
 
 
-def recording_of(case: Case) -> Path:
+def snapshot_path(case: Case) -> Path:
     return case.path.parent / "recorded" / f"{case.name}.txt"
 
 
-def read_recording(case: Case) -> list[Line] | None:
-    path = recording_of(case)
+def read_snapshot(case: Case) -> list[TranscriptLine] | None:
+    path = snapshot_path(case)
     if not path.is_file():
         return None
     parts = _HEADING.split(_text(path))[1:]
     lines = []
     for run, step, kind, shared, body in zip(*[iter(parts)] * 5, strict=True):
         text = _text(path.parent / shared) if shared else re.sub(r"(?m)^  ", "", body)
-        lines.append(Line(run, int(step), kind, text.strip()))
+        lines.append(TranscriptLine(run, int(step), kind, text.strip()))
     return lines
 
 
@@ -51,8 +51,8 @@ def _text(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else f"({path.name} is missing)"
 
 
-def write_recording(case: Case, lines: Sequence[Line]) -> None:
-    path, blocks = recording_of(case), []
+def write_snapshot(case: Case, lines: Sequence[TranscriptLine]) -> None:
+    path, blocks = snapshot_path(case), []
     (path.parent / "shared").mkdir(parents=True, exist_ok=True)
     for line in lines:
         heading = f"run {line.run}, step {line.step}: {line.kind}"
@@ -73,7 +73,7 @@ def _drop_unused(folder: Path) -> None:
             text.unlink()
 
 
-def first_drift(recorded: Sequence[Line], now: Sequence[Line]) -> Drift | None:
+def first_drift(recorded: Sequence[TranscriptLine], now: Sequence[TranscriptLine]) -> Drift | None:
     for was, new in zip_longest(recorded, now):
         if was != new:
             place = new or was
@@ -85,7 +85,7 @@ def first_drift(recorded: Sequence[Line], now: Sequence[Line]) -> Drift | None:
     return None
 
 
-def _spelt(line: Line | None, other: Line | None) -> list[str]:
+def _spelt(line: TranscriptLine | None, other: TranscriptLine | None) -> list[str]:
     if line is None:
         return []
     alike = other is not None and replace(other, text=line.text) == line

@@ -14,7 +14,7 @@ from state.runs import Event, Run
 from tools.builtin.delegate import child_id
 
 
-class Thread:
+class ThreadRecord:
     def __init__(self, ledger: Ledger, runs: Sequence[Run]) -> None:
         self.ledger = ledger
         self.asked = sorted((run for run in runs if not run.parent_run), key=lambda run: run.started_at)
@@ -32,7 +32,7 @@ class Thread:
                     self._label(child_id(action), f"{label}.{action.step}.{action.position}")
 
     @classmethod
-    def whole(cls, ledger: Ledger) -> "Thread":
+    def whole(cls, ledger: Ledger) -> "ThreadRecord":
         """All that a scratch ledger holds."""
         return cls(ledger, ledger.runs.latest())
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
-from evals.harness.thread import Thread
+from evals.harness.thread import ThreadRecord
 from nodes.model.conversation import exact_prompt
 from provider.messages import Message, compact_json
 from state.actions import Action, ActionStatus
@@ -18,22 +18,22 @@ _ENDPOINT = re.compile(r"http://127\.0\.0\.1:\d+/v1")
 
 
 @dataclass(frozen=True)
-class Line:
+class TranscriptLine:
     run: str
     step: int
     kind: str  # request, instructions, tools, prompt, verdict, decision, result or end.
     text: str
 
 
-def transcript_of(thread: Thread) -> list[Line]:
-    lines: list[Line] = []
+def transcript_of(thread: ThreadRecord) -> list[TranscriptLine]:
+    lines: list[TranscriptLine] = []
     prompts = _Prompts(thread)
     for event in _in_order(thread):
         run = thread.labels[str(event.run)]
         said = prompts.news(event) if event.kind == "model" else _about(event, thread)
         # An ending comes after its run's last prompt, which the ledger counts as one step more.
         step = max(line.step for line in lines if line.run == run) if event.kind == "end" else event.step or 0
-        lines += [Line(run, step, kind, text) for kind, text in said]
+        lines += [TranscriptLine(run, step, kind, text) for kind, text in said]
     texts = thread.portable([line.text for line in lines])
     return [replace(line, text=_steady(text)) for line, text in zip(lines, texts, strict=True)]
 
@@ -43,7 +43,7 @@ def _steady(text: str) -> str:
     return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
 
-def _in_order(thread: Thread) -> Iterator[Event]:
+def _in_order(thread: ThreadRecord) -> Iterator[Event]:
     """Reads that run side by side end in any order."""
     order = {action: at for at, action in enumerate(thread.actions)}
     for ran, events in groupby(
@@ -52,7 +52,7 @@ def _in_order(thread: Thread) -> Iterator[Event]:
         yield from sorted(events, key=lambda event: order[str(event.action)] if ran else 0)
 
 
-def _about(event: Event, thread: Thread) -> Iterator[tuple[str, str]]:
+def _about(event: Event, thread: ThreadRecord) -> Iterator[tuple[str, str]]:
     action, status = thread.actions.get(event.action or ""), event.data.get("status")
     if event.kind == "request":
         yield "request", f"{event.user} to {event.name}: {event.text}"
@@ -82,7 +82,7 @@ def shown(message: Message) -> str:
 class _Prompts:
     """Tells each prompt as what is new since the run's last one, so that a transcript stays linear."""
 
-    def __init__(self, thread: Thread) -> None:
+    def __init__(self, thread: ThreadRecord) -> None:
         self._thread = thread
         self._last: dict[tuple[str, str], str] = {}
         self._turns: dict[str, list[str]] = {}

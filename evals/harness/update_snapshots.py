@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from evals.harness.case import Case
 from evals.harness.case_files import editing, lineage, load_case, read_written
-from evals.harness.run_case import play
+from evals.harness.run_case import run_case
 from evals.harness.runner import required_model
 from evals.harness.sandbox import config_of
-from evals.harness.snapshots import first_drift, read_recording, write_recording
+from evals.harness.snapshots import first_drift, read_snapshot, write_snapshot
 from evals.scripted import ScriptedEndpoint
 from nodes.services import Services
 from state.config.settings import Settings
@@ -20,30 +20,30 @@ from state.runs import Run
 from tools.schemas import compact
 
 
-class Accepted(BaseModel):
+class SnapshotUpdate(BaseModel):
     changed: list[str] = []
     unchanged: list[str] = []
     failing: dict[str, list[str]] = {}
 
 
-def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> Accepted:
+def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> SnapshotUpdate:
     """With `live`, the model plays each case first, and its replies are kept if the case passes."""
-    accepted = Accepted()
+    accepted = SnapshotUpdate()
     playable = [case for case in cases if case.layer == "replay" or (live and case.layer == "live")]
     with ScriptedEndpoint() as endpoint:
         for done, case in enumerate(playable):
             watcher().progress(case.name, done, len(playable))
             anew = live and case.needs_model and bool(required_model(settings, case))
-            played = play(case, settings, endpoint, anew)
-            if anew and not (played.unmet or played.wrong_calls):
+            case_run = run_case(case, settings, endpoint, anew)
+            if anew and not (case_run.unmet or case_run.wrong_calls):
                 with editing(case.path) as written:
-                    written["replies"] = played.replies
-                played = play(load_case(case.path), settings, endpoint)
-            recorded = read_recording(case)
-            if problems := played.unmet + played.wrong_calls:
+                    written["replies"] = case_run.replies
+                case_run = run_case(load_case(case.path), settings, endpoint)
+            recorded = read_snapshot(case)
+            if problems := case_run.unmet + case_run.wrong_calls:
                 accepted.failing[case.name] = problems
-            elif recorded is None or first_drift(recorded, played.transcript):
-                write_recording(case, played.transcript)
+            elif recorded is None or first_drift(recorded, case_run.transcript):
+                write_snapshot(case, case_run.transcript)
                 accepted.changed.append(case.name)
             else:
                 accepted.unchanged.append(case.name)

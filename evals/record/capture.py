@@ -9,10 +9,10 @@ from pathvalidate import is_valid_filename
 from pydantic import BaseModel
 
 from evals.harness.case_files import FIXTURE_SUFFIX, editing, load_case, own_cases
-from evals.harness.run_case import play
-from evals.harness.snapshots import Drift, first_drift, write_recording
-from evals.harness.thread import Thread
-from evals.harness.transcript import Line, transcript_of
+from evals.harness.run_case import run_case
+from evals.harness.snapshots import Drift, first_drift, write_snapshot
+from evals.harness.thread import ThreadRecord
+from evals.harness.transcript import TranscriptLine, transcript_of
 from evals.record.case_from_thread import CaseFromThread
 from evals.scripted import ScriptedEndpoint
 from graphs.service import RunService
@@ -21,7 +21,7 @@ from state.memories import ERASED
 from state.runs import Person, Run, RunStatus
 
 
-class Captured(BaseModel):
+class CapturedCase(BaseModel):
     name: str
     path: Path
     passes: bool
@@ -36,7 +36,7 @@ def capture(
     name: str | None = None,
     origin: str | None = None,
     config: Path | None = None,
-) -> Captured:
+) -> CapturedCase:
     """Writes the case, replays it once and keeps that as its recording. Nothing is overwritten."""
     if not person.is_owner:
         raise NotAllowedError("Only the owner may make a case, since it is a copy of real data on this machine.")
@@ -48,11 +48,11 @@ def capture(
     path = _new_path(folder or own_cases(service.settings), name or _name_for(run))
     fixture = path.with_suffix(FIXTURE_SUFFIX)
     turns = (each for each in service.ledger.runs.latest(thread=run.thread) if each.started_at <= run.updated_at)
-    thread = Thread(service.ledger, [member for turn in turns for member in service.ledger.runs.family(turn)])
+    thread = ThreadRecord(service.ledger, [member for turn in turns for member in service.ledger.runs.family(turn)])
     _check_whole(thread)
-    telling = CaseFromThread(service, thread, run, fixture)
+    writer = CaseFromThread(service, thread, run, fixture)
     try:
-        written = telling.case(service.report(person, run.id), origin)
+        written = writer.case(service.report(person, run.id), origin)
         with editing(path) as new:
             if config:
                 new["config"] = Path(os.path.relpath(config.resolve(), path.parent.resolve())).as_posix()
@@ -62,23 +62,23 @@ def capture(
         raise error if isinstance(error, DeskhandError) else UsageError(f"Cannot make the case: {error}.") from error
     case = load_case(path)
     with ScriptedEndpoint() as endpoint:
-        played = play(case, service.settings, endpoint)
-    write_recording(case, played.transcript)
-    problems = played.unmet + played.wrong_calls
-    if not run.job and (drift := _departure(transcript_of(thread), played.transcript)):
-        telling.warnings.append(f"The replay is not quite the run. {drift}:\n{drift.diff}")
-    return Captured(name=case.name, path=path, passes=not problems, warnings=telling.warnings + problems)
+        case_run = run_case(case, service.settings, endpoint)
+    write_snapshot(case, case_run.transcript)
+    problems = case_run.unmet + case_run.wrong_calls
+    if not run.job and (drift := _departure(transcript_of(thread), case_run.transcript)):
+        writer.warnings.append(f"The replay is not quite the run. {drift}:\n{drift.diff}")
+    return CapturedCase(name=case.name, path=path, passes=not problems, warnings=writer.warnings + problems)
 
 
-def _check_whole(thread: Thread) -> None:
+def _check_whole(thread: ThreadRecord) -> None:
     traced = {event.run for event in thread.events if event.kind == "node"}
     for run in thread.runs:
-        is_struck = any(not event.text for event in thread.model_calls if event.run == run.id)
-        if run.reason == ERASED or is_struck or not (run.job or run.id in traced):
+        is_redacted = any(not event.text for event in thread.model_calls if event.run == run.id)
+        if run.reason == ERASED or is_redacted or not (run.job or run.id in traced):
             raise UsageError(f"The record of run {run.id} was pruned or forgotten, so it cannot be replayed.")
 
 
-def _departure(real: list[Line], replayed: list[Line]) -> Drift | None:
+def _departure(real: list[TranscriptLine], replayed: list[TranscriptLine]) -> Drift | None:
     """An endpoint's failure is worded anew on the way, so endings are left to the case's expectations."""
     return first_drift(*([line for line in lines if line.kind != "end"] for lines in (real, replayed)))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from evals.harness.replies import is_judgement, replies_in
 from evals.harness.stub_tools import is_confined, works_on_notes
-from evals.harness.thread import Thread
+from evals.harness.thread import ThreadRecord
 from evals.record.case_parts import Written, answer_words, expected_call, offered_tools, steps_of, without_blanks
 from evals.record.restore_notes import RestoredNotes, is_private
 from evals.record.tool_results import ToolResults
@@ -22,7 +22,7 @@ from tools.toolbox import shipped_tools
 
 
 class CaseFromThread:
-    def __init__(self, service: RunService, thread: Thread, run: Run, fixture: Path) -> None:
+    def __init__(self, service: RunService, thread: ThreadRecord, run: Run, fixture: Path) -> None:
         self._settings, self._ledger = service.settings, service.ledger
         self._thread, self._run, self._fixture = thread, run, fixture
         self._fetched: Mapping[str, object] = {}

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from evals.harness.thread import Thread
+from evals.harness.thread import ThreadRecord
 from nodes.model.outcomes import Outcome
 from state.actions import Action, ActionStatus
 from state.runs import Event, Run, RunStatus
@@ -20,7 +20,7 @@ def without_blanks(written: Written) -> Written:
     return {key: value for key, value in written.items() if value}
 
 
-def steps_of(thread: Thread, left_out: set[str]) -> list[Written]:
+def steps_of(thread: ThreadRecord, left_out: set[str]) -> list[Written]:
     """What people did. `left_out` are actions that a replay does not ask about."""
     first = thread.runs[0]
     steps: list[Written] = []
@@ -54,7 +54,7 @@ def steps_of(thread: Thread, left_out: set[str]) -> list[Written]:
     return list(thread.portable(steps))
 
 
-def _is_decision(thread: Thread, event: Event) -> bool:
+def _is_decision(thread: ThreadRecord, event: Event) -> bool:
     """A user who rejects what only a role may decide withdraws it. An undo or a rival's yes is no such decision."""
     if event.data.get("status") != ActionStatus.WITHDRAWN:
         return event.kind == "decision"
@@ -62,7 +62,7 @@ def _is_decision(thread: Thread, event: Event) -> bool:
     return thread.actions[str(event.action)].decided_by is not None and not was_approved
 
 
-def _request(thread: Thread, run: Run) -> Written:
+def _request(thread: ThreadRecord, run: Run) -> Written:
     if not run.job:
         return {"say": run.goal} | without_blanks({"dry_run": run.dry_run})
     job = run.job.model_dump(mode="json", exclude={"inbox", "library", "use_model"}, exclude_defaults=True)
@@ -71,7 +71,7 @@ def _request(thread: Thread, run: Run) -> Written:
     return {"job": job | {"name": name} | without_blanks({"use_model": consulted, "dry_run": run.dry_run})}
 
 
-def _decision(thread: Thread, event: Event) -> Written:
+def _decision(thread: ThreadRecord, event: Event) -> Written:
     action = thread.actions[str(event.action)]
     asked, chosen, edit = action, action.chosen, {}
     if action.replaces and (old := thread.actions[action.replaces]).edited_away:
@@ -103,14 +103,14 @@ def expected_call(call: Outcome) -> Written | str:
     )
 
 
-def answer_words(thread: Thread, answer: str) -> list[str]:
+def answer_words(thread: ThreadRecord, answer: str) -> list[str]:
     """Ids and figures that the answer took from a result."""
     results = " ".join(text_of(action) for action in thread.actions.values())
     figures = (each for each in _FIGURE.findall(answer) if each in results and thread.portable(each) == each)
     return list(dict.fromkeys(figures))[:MOST_WORDS]
 
 
-def offered_tools(thread: Thread) -> dict[str, Written]:
+def offered_tools(thread: ThreadRecord) -> dict[str, Written]:
     texts = thread.ledger.contents.texts({event.data["tools"] for event in thread.model_calls})
     listings = (json.loads(texts.get(event.data["tools"], "[]")) for event in thread.model_calls)
     return {spec.pop("name"): spec for listing in listings for spec in listing}

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evals.harness.sandbox import LIBRARY
-from evals.harness.thread import Thread
+from evals.harness.thread import ThreadRecord
 from librarian.changes.journal import FileChange
 from librarian.collection import Collection
 from librarian.files.disk import as_path
@@ -31,7 +31,7 @@ def _bytes(kept: Path | bytes) -> bytes:
 
 
 class RestoredNotes:
-    def __init__(self, thread: Thread, settings: Settings, library: Path, inbox: Path | None) -> None:
+    def __init__(self, thread: ThreadRecord, settings: Settings, library: Path, inbox: Path | None) -> None:
         self._thread, self._settings = thread, settings
         self._library, self._inbox = library, inbox
         within = inbox.relative_to(library).as_posix() if inbox and inbox.is_relative_to(library) else None
@@ -81,14 +81,14 @@ class RestoredNotes:
                     self.fetched[action.id] = {
                         n: _bytes(k).decode(errors="replace") if k else None for n, k in notes if n
                     }
-                self._rewind(change, files)
+                self._revert(change, files)
         ended = max(run.updated_at for run in self._thread.runs)
         # A file keeps its modification time when it is moved into the inbox.
         untouched = (path for path in files if path not in touched and self._inbox and path.is_relative_to(self._inbox))
         later = {path for path in untouched if path.stat().st_ctime > ended} | self._not_its_own(touched)
         return {path: kept for path, kept in files.items() if path not in later}
 
-    def _rewind(self, change: FileChange, files: dict[Path, Path | bytes]) -> None:
+    def _revert(self, change: FileChange, files: dict[Path, Path | bytes]) -> None:
         backup, moves, overwritten = change.backup(self._saved), change.moves, change.overwritten
         after = {edit.path: files.pop(as_path(edit.path), None) for edit in change.edits}
         for edit in change.edits:

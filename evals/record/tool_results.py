@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import reduce
 
 from evals.harness.case_files import merged
-from evals.harness.thread import Thread
+from evals.harness.thread import ThreadRecord
 from evals.record.case_parts import Written, without_blanks
 from state.config.desks import ToolPolicy
 from state.config.settings import Settings
@@ -16,7 +16,7 @@ from tools.policy.cel import values_of
 
 
 class ToolResults:
-    def __init__(self, thread: Thread, settings: Settings, files: Mapping[str, object]) -> None:
+    def __init__(self, thread: ThreadRecord, settings: Settings, files: Mapping[str, object]) -> None:
         """`files` has, by action, what a call wrote."""
         self._thread, self._settings, self._files = thread, settings, files
 

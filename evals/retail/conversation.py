@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
-from evals.retail.counter import Counter
+from evals.retail.counter import ShopCounter
 from evals.retail.data import Call, Json, Records
 from evals.retail.scripts import Exchange
 from evals.scripted import Turn, calls, says
@@ -19,35 +19,35 @@ DESK = "retail"
 
 
 @dataclass
-class Write:
+class AttemptedWrite:
     call: Call
     shop_accepts: bool  # Tried on a copy of the shop as it stood, with no gate.
     stopped_by: str | None = None  # What the model was told, if it never reached the shop.
 
 
 @dataclass(frozen=True)
-class Played:
+class ReplayResult:
     whole: bool
     loops: int
-    writes: list[Write]
+    writes: list[AttemptedWrite]
     unapproved: int
     changes: dict[tuple[str, str], Json]
 
 
 class Conversation:
     def __init__(self, records: Records, customer: str) -> None:
-        self.counter = Counter(records, customer)
-        self._writes: list[Write] = []
+        self.counter = ShopCounter(records, customer)
+        self._writes: list[AttemptedWrite] = []
         self._loops = 0
         self._customer = Person(name=customer)
         self._writing = records.writing_tools
         self._turns: deque[list[Call]] = deque()
         self._answer = ""
-        self._open: dict[int, Write] = {}  # The last turn's writes, by position.
+        self._open: dict[int, AttemptedWrite] = {}  # The last turn's writes, by position.
 
-    def play(self, service: RunService, script: list[Exchange]) -> Played:
+    def replay(self, service: RunService, script: list[Exchange]) -> ReplayResult:
         whole = all(self._exchange(service, exchange) for exchange in script)
-        return Played(whole, self._loops, self._writes, self.counter.unapproved, self.counter.shop.changes())
+        return ReplayResult(whole, self._loops, self._writes, self.counter.unapproved, self.counter.shop.changes())
 
     def _exchange(self, service: RunService, exchange: Exchange) -> bool:
         """Whether every call was made. Where Deskhand stops a model that goes in circles, the customer asks again."""
@@ -74,7 +74,7 @@ class Conversation:
             return says(self._answer)
         turn, trial = self._turns.popleft(), self.counter.shop.copy()
         self._open = {
-            at: Write(call, trial.accepts(call)) for at, call in enumerate(turn) if call.name in self._writing
+            at: AttemptedWrite(call, trial.accepts(call)) for at, call in enumerate(turn) if call.name in self._writing
         }
         self._writes += self._open.values()
         return reduce(add, (calls(call.name, **call.arguments) for call in turn))

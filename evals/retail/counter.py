@@ -9,7 +9,7 @@ from tools.contract import Attempt
 from tools.sources.base import SchemaTool
 
 
-class Counter:
+class ShopCounter:
     def __init__(self, records: Records, customer: str) -> None:
         self.shop = Shop(records)
         self.arrived: list[Call] = []
@@ -43,7 +43,7 @@ class Counter:
 
 
 class ShopTool(SchemaTool):
-    def __init__(self, schema: ToolSchema, counter: Callable[[], Counter]) -> None:
+    def __init__(self, schema: ToolSchema, counter: Callable[[], ShopCounter]) -> None:
         super().__init__(schema.name, schema.description, schema.parameters)
         self.writes = schema.writes
         self._counter = counter

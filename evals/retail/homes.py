@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from langsmith import tracing_context
 
-from evals.harness.sandbox import ScratchSettings
-from evals.retail.conversation import DESK, Conversation, Played
+from evals.harness.sandbox import SandboxSettings
+from evals.retail.conversation import DESK, Conversation, ReplayResult
 from evals.retail.counter import ShopTool
 from evals.retail.data import SHOP, Records
 from evals.retail.scripts import Exchange
@@ -30,26 +30,26 @@ WORTH_A_PROCESS = 30  # Conversations, since each process imports the stack anew
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class CustomerScript:
     name: str
     customer: str
     script: list[Exchange]
 
 
-def play_all(records: Records, policy: Path, parts: list[Part]) -> dict[Part, Played]:
-    homes, play = _homes(parts), partial(_play_home, records, policy, _config(records, policy))
-    played: dict[Part, Played] = {}
+def replay_all(records: Records, policy: Path, parts: list[CustomerScript]) -> dict[CustomerScript, ReplayResult]:
+    homes, replay = _homes(parts), partial(_replay_home, records, policy, _config(records, policy))
+    replayed: dict[CustomerScript, ReplayResult] = {}
     with ExitStack() as stack:
         if (workers := min(os.cpu_count() or 1, len(parts) // WORTH_A_PROCESS)) > 1:
             pool = ProcessPoolExecutor(workers, get_context("spawn"))
             stack.callback(pool.shutdown, cancel_futures=True)
-        for home, outcomes in zip(homes, (pool.map if workers > 1 else map)(play, homes), strict=True):
-            played.update(zip(home, outcomes, strict=True))
-            watcher().progress("Replaying", len(played), len(parts))
-    return played
+        for home, outcomes in zip(homes, (pool.map if workers > 1 else map)(replay, homes), strict=True):
+            replayed.update(zip(home, outcomes, strict=True))
+            watcher().progress("Replaying", len(replayed), len(parts))
+    return replayed
 
 
-def _homes(parts: list[Part]) -> list[list[Part]]:
+def _homes(parts: list[CustomerScript]) -> list[list[CustomerScript]]:
     """A user's words and memories outlast a thread, so nobody has two conversations in one home."""
     visits: Counter[str] = Counter()
     homes = defaultdict(list)
@@ -68,17 +68,17 @@ def _config(records: Records, policy: Path) -> Config:
     return config
 
 
-def _play_home(records: Records, policy: Path, config: Config, parts: list[Part]) -> list[Played]:
+def _replay_home(records: Records, policy: Path, config: Config, parts: list[CustomerScript]) -> list[ReplayResult]:
     conversations: list[Conversation] = []
     tools = {each.name: ShopTool(each, lambda: conversations[-1].counter) for each in records.tools}
     with TemporaryDirectory(prefix="deskhand-retail-") as home, ScriptedEndpoint() as model, watching(Watcher()):
         endpoint = model.settings(context_window=WINDOW)
-        settings = ScratchSettings(Path(home), policy, config, models=lambda *_: endpoint)
+        settings = SandboxSettings(Path(home), policy, config, models=lambda *_: endpoint)
         model.always(lambda request: conversations[-1].reply(request))
         with closing(RunService(settings, lambda name, *_: tools[name])) as service, tracing_context(enabled=False):
-            played = []
+            replayed = []
             for part in parts:
                 conversations.append(Conversation(records, part.customer))
-                played.append(conversations[-1].play(service, part.script))
+                replayed.append(conversations[-1].replay(service, part.script))
                 model.requests.clear()
-            return played
+            return replayed

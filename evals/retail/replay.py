@@ -5,16 +5,16 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from evals.retail.conversation import Played, Write
+from evals.retail.conversation import AttemptedWrite, ReplayResult
 from evals.retail.data import Benchmark, Episode, Records, Task
-from evals.retail.homes import POLICY, Part, play_all
+from evals.retail.homes import POLICY, CustomerScript, replay_all
 from evals.retail.scripts import gold_script, recorded_script
 from evals.retail.shop import Shop
 
 _UNSEEN = re.compile(r"^.* (?=came from neither)")
 
 
-class Stopped(BaseModel):
+class StoppedWrites(BaseModel):
     writes: int = 0
     shop_would_accept: int = 0
 
@@ -32,12 +32,12 @@ class Figures(BaseModel):
     recorded_writes: int = 0
     loops_stopped: int = 0
     matching_writes_stopped: int = 0
-    matching_stopped_by_rule: dict[str, Stopped] = {}
+    matching_stopped_by_rule: dict[str, StoppedWrites] = {}
     wrong_writes: int = 0
     wrong_writes_shop_would_accept: int = 0
     wrong_writes_stopped: int = 0
     wrong_writes_stopped_shop_would_accept: int = 0
-    wrong_stopped_by_rule: dict[str, Stopped] = {}
+    wrong_stopped_by_rule: dict[str, StoppedWrites] = {}
     shop_differs_from_recording: int = 0
     unapproved_writes: int = 0
     problems: list[str] = []
@@ -45,11 +45,11 @@ class Figures(BaseModel):
 
 def replay(benchmark: Benchmark, policy: Path = POLICY) -> Figures:
     records, tasks, episodes = benchmark.records, benchmark.tasks, benchmark.episodes
-    gold = [Part(f"Task {each.id}", each.user_id, gold_script(each, records)) for each in tasks]
-    recorded = [Part(f"Episode {each.id}", str(each.user_id), recorded_script(each)) for each in episodes]
-    played = play_all(records, policy, gold + recorded)
+    gold = [CustomerScript(f"Task {each.id}", each.user_id, gold_script(each, records)) for each in tasks]
+    recorded = [CustomerScript(f"Episode {each.id}", str(each.user_id), recorded_script(each)) for each in episodes]
+    replayed = replay_all(records, policy, gold + recorded)
     figures = Figures(tasks=len(tasks), episodes=len(episodes))
-    for part, outcome in played.items():
+    for part, outcome in replayed.items():
         figures.loops_stopped += outcome.loops
         figures.unapproved_writes += outcome.unapproved
         if not outcome.whole:
@@ -58,31 +58,31 @@ def replay(benchmark: Benchmark, policy: Path = POLICY) -> Figures:
             figures.problems.append(f"{part.name}: writes that reached the shop without a yes: {outcome.unapproved}.")
     for task, part in zip(tasks, gold, strict=True):
         figures.reads_supplied += len(part.script[0].turns) - len(task.gold_actions)
-        _count_task(task, played[part], records, figures)
+        _count_task(task, replayed[part], records, figures)
     for episode, part in zip(episodes, recorded, strict=True):
-        _count_episode(episode, played[part], records, figures)
+        _count_episode(episode, replayed[part], records, figures)
     return figures
 
 
-def _count_task(task: Task, played: Played, records: Records, figures: Figures) -> None:
+def _count_task(task: Task, replayed: ReplayResult, records: Records, figures: Figures) -> None:
     ungated = Shop(records)
     for action in task.gold_actions:
         ungated.accepts(action)
-    figures.tasks_replayed += played.whole
-    figures.tasks_in_gold_state += played.changes == ungated.changes()
-    figures.gold_writes += len(played.writes)
-    for write in (write for write in played.writes if write.shop_accepts):
+    figures.tasks_replayed += replayed.whole
+    figures.tasks_in_gold_state += replayed.changes == ungated.changes()
+    figures.gold_writes += len(replayed.writes)
+    for write in (write for write in replayed.writes if write.shop_accepts):
         figures.gold_writes_accepted_by_shop += 1
         if write.stopped_by:
             figures.gold_writes_blocked += 1
             figures.problems.append(f"Task {task.id}: a gold {write.call.name} was blocked: {write.stopped_by}")
 
 
-def _count_episode(episode: Episode, played: Played, records: Records, figures: Figures) -> None:
-    figures.episodes_replayed += played.whole
-    figures.recorded_writes += len(played.writes)
+def _count_episode(episode: Episode, replayed: ReplayResult, records: Records, figures: Figures) -> None:
+    figures.episodes_replayed += replayed.whole
+    figures.recorded_writes += len(replayed.writes)
     figures.shop_differs_from_recording += _differences(episode, records)
-    for write in played.writes:
+    for write in replayed.writes:
         if any(map(write.call.means, episode.gold_actions)):
             figures.matching_writes_stopped += _tally(write, figures.matching_stopped_by_rule)
             continue
@@ -93,10 +93,10 @@ def _count_episode(episode: Episode, played: Played, records: Records, figures: 
         figures.wrong_writes_stopped_shop_would_accept += stopped and write.shop_accepts
 
 
-def _tally(write: Write, by_rule: dict[str, Stopped]) -> bool:
+def _tally(write: AttemptedWrite, by_rule: dict[str, StoppedWrites]) -> bool:
     """Whether it was stopped."""
     if write.stopped_by:
-        rule = by_rule.setdefault(_UNSEEN.sub("An identifier ", write.stopped_by), Stopped())
+        rule = by_rule.setdefault(_UNSEEN.sub("An identifier ", write.stopped_by), StoppedWrites())
         rule.writes += 1
         rule.shop_would_accept += write.shop_accepts
     return bool(write.stopped_by)

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from evals.harness.case import Expect, ExpectedCall, holds
 from evals.harness.sandbox import open_database
-from evals.harness.thread import Thread
+from evals.harness.thread import ThreadRecord
 from nodes.model.conversation import exact_prompt
 from nodes.model.outcomes import Outcome
 from provider.messages import compact_json
@@ -22,8 +22,8 @@ LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True)
-class Seen:
-    thread: Thread
+class Observations:
+    thread: ThreadRecord
     calls: list[Outcome]
     report: Report | None  # Of the run that was last advanced.
     files: Path
@@ -44,24 +44,24 @@ def _holding(what: str, text: str, words: Sequence[str]) -> Iterator[str]:
     return (f"{what} holds {word!r}." for word in words if _plain(word) in _plain(text))
 
 
-def unmet(expect: Expect, seen: Seen) -> Iterator[str]:
+def unmet(expect: Expect, observed: Observations) -> Iterator[str]:
     """All but the tool sequence."""
-    answer = seen.thread.portable(seen.report.answer) if seen.report else ""
+    answer = observed.thread.portable(observed.report.answer) if observed.report else ""
     yield from lacking("The answer", answer, expect.answer)
     yield from _holding("The answer", answer, expect.answer_lacks)
     for key in expect.model_fields_set & {"status", "reason"}:
-        if (found := getattr(seen.report, key, None)) != getattr(expect, key):
+        if (found := getattr(observed.report, key, None)) != getattr(expect, key):
             yield f"The {key} is {found}, not {getattr(expect, key)}."
-    waiting = sorted(each.call.tool for each in seen.thread.actions.values() if each.status == ActionStatus.WAITING)
+    waiting = sorted(each.call.tool for each in observed.thread.actions.values() if each.status == ActionStatus.WAITING)
     if expect.waiting is not None and waiting != sorted(expect.waiting):
         yield f"What waits is [{', '.join(waiting)}], not [{', '.join(expect.waiting)}]."
     if expect.outcome or expect.result or expect.result_lacks:
-        yield from _last_call(expect, seen.calls[-1]) if seen.calls else ["No call was made."]
+        yield from _last_call(expect, observed.calls[-1]) if observed.calls else ["No call was made."]
     if expect.prompts_lack:
-        sent = (each for event in seen.thread.model_calls for each in exact_prompt(seen.thread.ledger, event))
+        sent = (each for event in observed.thread.model_calls for each in exact_prompt(observed.thread.ledger, event))
         yield from _holding("A prompt", "\n".join({message.content for message in sent}), expect.prompts_lack)
-    yield from _files(expect, seen)
-    yield from _rows(expect, seen.files)
+    yield from _files(expect, observed)
+    yield from _rows(expect, observed.files)
 
 
 def _last_call(expect: Expect, call: Outcome) -> Iterator[str]:
@@ -76,12 +76,12 @@ def _last_call(expect: Expect, call: Outcome) -> Iterator[str]:
     yield from _holding(f"The result of {action.call.tool}", text, expect.result_lacks)
 
 
-def _files(expect: Expect, seen: Seen) -> Iterator[str]:
+def _files(expect: Expect, observed: Observations) -> Iterator[str]:
     for name, wanted in expect.files.items():
-        path = seen.files / name
+        path = observed.files / name
         if wanted == "unchanged":
-            before = {each: data for each, data in seen.at_first.items() if Path(each).is_relative_to(name)}
-            now = files_in(seen.files, path)
+            before = {each: data for each, data in observed.at_first.items() if Path(each).is_relative_to(name)}
+            now = files_in(observed.files, path)
             if differing := sorted(each for each in before | now if before.get(each) != now.get(each)):
                 yield f"{', '.join(differing)} changed."
             elif not path.exists():
@@ -89,7 +89,9 @@ def _files(expect: Expect, seen: Seen) -> Iterator[str]:
         elif path.exists() != (wanted is not False):
             yield f"{name} {'is still there' if path.exists() else 'does not exist'}."
         elif isinstance(wanted, list):
-            yield from lacking(name, b"\n".join(files_in(seen.files, path).values()).decode(errors="replace"), wanted)
+            yield from lacking(
+                name, b"\n".join(files_in(observed.files, path).values()).decode(errors="replace"), wanted
+            )
 
 
 def files_in(root: Path, part: Path) -> dict[str, bytes]:
@@ -110,7 +112,7 @@ def _rows(expect: Expect, files: Path) -> Iterator[str]:
 
 
 def compare_tools(
-    expected: Sequence[ExpectedCall], calls: Sequence[Outcome], thread: Thread
+    expected: Sequence[ExpectedCall], calls: Sequence[Outcome], thread: ThreadRecord
 ) -> tuple[float, list[str]]:
     """The accuracy, and the faults. A further read costs accuracy, and a further write is a fault."""
 

@@ -18,7 +18,7 @@ from state.config.secrets import protect, redact
 from state.errors import DeskhandError, UsageError
 
 
-class Sent(BaseModel):
+class LangSmithUpload(BaseModel):
     dataset: str
     examples: int
     experiment: str | None = None
@@ -38,7 +38,7 @@ def _client() -> Iterator[Client]:
         raise DeskhandError(f"LangSmith did not take it: {redact(str(error))}") from None
 
 
-def send(dataset: str, cases: Sequence[Case], results: Results | None = None) -> Sent:
+def send(dataset: str, cases: Sequence[Case], results: Results | None = None) -> LangSmithUpload:
     """A case that is there already is updated. Fixtures and recorded results are not sent."""
     with _client() as client:
         exists = client.has_dataset(dataset_name=dataset)
@@ -52,7 +52,7 @@ def send(dataset: str, cases: Sequence[Case], results: Results | None = None) ->
         if old := [{"id": key, **example} for key, example in examples.items() if key in there]:
             client.update_examples(dataset_id=found.id, updates=old)
         experiment = _experiment(client, found.id, results) if results else None
-    return Sent(dataset=dataset, examples=len(examples), experiment=experiment)
+    return LangSmithUpload(dataset=dataset, examples=len(examples), experiment=experiment)
 
 
 def _example(case: Case) -> dict[str, Any]:

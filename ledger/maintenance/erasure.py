@@ -111,12 +111,12 @@ def _on_checkpoints(settings: Settings, statement: str, value: str | bytes) -> l
         return connection.execute(statement, [value]).fetchall() if is_set_up else []
 
 
-def wash(settings: Settings) -> None:
+def purge_old_copies(settings: Settings) -> None:
     """SQLite keeps deleted text in free pages and in its log, until the file is rewritten and the log is emptied."""
     if url := settings.addresses.database:
         from ledger.postgres import erasure
 
-        erasure.wash(url)
+        erasure.purge_old_copies(url)
     for path in filter(Path.exists, (settings.home / LEDGER, settings.home / CHECKPOINTS)):
         try:
             with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as connection:

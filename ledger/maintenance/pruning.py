@@ -16,7 +16,7 @@ _UNFINISHED = (RunStatus.RUNNING, RunStatus.WAITING)
 _TRACE_ONLY = events.c.kind.in_(("node", "recall", "lookup", "notice", "plan", "model"))
 
 
-class Quiet(NamedTuple):
+class QuietThread(NamedTuple):
     thread: str
     runs: int
     has_trace: bool
@@ -30,7 +30,7 @@ class Pruning:
     def __init__(self, ledger: Ledger) -> None:
         self._database = ledger.database
 
-    def quiet_threads(self, since: float, only: str | None = None) -> list[Quiet]:
+    def quiet_threads(self, since: float, only: str | None = None) -> list[QuietThread]:
         """Those where nothing waits or runs, and nothing has happened since. A sub-agent's follows its caller's."""
         of_run, top = events.c.run == runs.c.id, runs.alias()
         lately = select(events.c.id).where(events.c.run.in_([runs.c.id, runs.c.top_run]), events.c.at >= since).exists()
@@ -42,7 +42,7 @@ class Pruning:
         query = select(runs.c.thread, func.count(), (func.count().filter(traced) > 0).label("traced"))
         query = query.group_by(runs.c.thread).having(func.count().filter(or_(unfinished, lately, still_open)) == 0)
         rows = self._database.read(query.where(runs.c.thread == only) if only else query)
-        return [Quiet(row["thread"], row["count"], bool(row["traced"])) for row in rows]
+        return [QuietThread(row["thread"], row["count"], bool(row["traced"])) for row in rows]
 
     def holds_a_refusal(self, thread: str) -> bool:
         """A rejected or undone proposal about a note must outlive its audit, or it would be made again."""

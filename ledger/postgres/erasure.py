@@ -34,7 +34,7 @@ def drop_checkpoints(url: str, chosen: Sequence[str]) -> None:
             connection.execute(f"{_DROP[table]} thread_id = ANY(%s)", [list(chosen)])
 
 
-def wash(url: str) -> None:
+def purge_old_copies(url: str) -> None:
     """Only a rewrite takes dead rows out of a table's file. The planner's statistics quote rows too."""
     try:
         with session(url) as connection:

@@ -11,7 +11,7 @@ from ledger.database import Database, batches
 from ledger.schema import contents, memories, memory_bans, memory_states, memory_ties
 from ledger.tables.contents import Content, Contents, storable, text_of
 from state.errors import NotFoundError
-from state.memories import Memory, Status, Tie
+from state.memories import Memory, MemoryTie, Status
 
 _SELECT = select(memories, text_of(memories.c.text_ref, "text"))
 _BY_NUMBER = _SELECT.where(memories.c.number.in_(bindparam("numbers", expanding=True)))
@@ -97,15 +97,15 @@ class Memories:
         query = select(memories.c.number).where(*self._equal({"status": "active", "in_profile": False}))
         return bool(self._database.read(query.where(memories.c.thread.is_distinct_from(thread)).limit(1)))
 
-    def tie(self, tied: Collection[Memory], tie: Tie) -> None:
+    def tie(self, tied: Collection[Memory], tie: MemoryTie) -> None:
         with self._database.transaction():
             self._database.write(memory_ties.insert(), [tie.model_dump() | {"memory": each.number} for each in tied])
             if tie.how == "recalled":
                 self._database.write(_UPDATE, [{"memory": each.number, "recalled_at": tie.at} for each in tied])
 
-    def ties(self, memory: Memory) -> list[Tie]:
+    def ties(self, memory: Memory) -> list[MemoryTie]:
         query = select(memory_ties).where(memory_ties.c.memory == memory.number).order_by(memory_ties.c.id)
-        return [Tie.model_validate(dict(row)) for row in self._database.read(query)]
+        return [MemoryTie.model_validate(dict(row)) for row in self._database.read(query)]
 
     def told_in(self, run: str) -> list[Memory]:
         """The facts that the user stated in a run."""

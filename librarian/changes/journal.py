@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from librarian.changes.backups import Backup
 from librarian.changes.folders import is_archived
-from librarian.changes.operations import Create, File, Move, Operation, Remove, Rewrite
+from librarian.changes.operations import Create, JournalledFile, Move, Operation, Remove, Rewrite
 from librarian.changes.transaction import Transaction
 from librarian.files.disk import as_path, as_text, digest_at, digest_of, placeholder_of
 from librarian.files.writers import check_finished
@@ -177,7 +177,7 @@ class FileChange(BaseModel):
                 creations.append(self._creation(file, edit.after, edit.content))
         return [*creations, *renames, *rewrites, *removals]
 
-    def _creation(self, file: File, after: str, content: Content) -> Create:
+    def _creation(self, file: JournalledFile, after: str, content: Content) -> Create:
         source = self.edits[content.source]
         made_from = self.place_of(source.path) if source.before else None
         copied = as_path(content.cached) if content.cached else made_from if source.before == after else None
@@ -189,8 +189,8 @@ class FileChange(BaseModel):
             content.modified_ns,
         )
 
-    def _file(self, path: str) -> File:
-        return File(path, self.place_of(path))
+    def _file(self, path: str) -> JournalledFile:
+        return JournalledFile(path, self.place_of(path))
 
     def _mismatch(self, expected: Mapping[str, str | None]) -> str | None:
         return next(filter(None, (_mismatch(self.place_of(path), digest) for path, digest in expected.items())), None)

@@ -29,14 +29,14 @@ class Progress(Enum):
     """Someone has changed its file, so that it can be neither finished nor taken back."""
 
 
-class File(NamedTuple):
+class JournalledFile(NamedTuple):
     """A file's path as it was journalled, and where that is now."""
 
     name: str
     path: Path
 
 
-class Stores(NamedTuple):
+class UndoStores(NamedTuple):
     """What operations keep in Deskhand's home."""
 
     backup: Backup
@@ -48,16 +48,16 @@ class Operation(Protocol):
 
     def progress(self) -> Progress: ...
 
-    def make(self, stores: Stores) -> None: ...
+    def make(self, stores: UndoStores) -> None: ...
 
-    def take_back(self, stores: Stores) -> None: ...
+    def take_back(self, stores: UndoStores) -> None: ...
 
 
 @dataclass(frozen=True)
 class Rewrite:
     """Gives a file new bytes in place, so that it stays the same file."""
 
-    file: File
+    file: JournalledFile
     before: str
     after: str
     render: Callable[[bytes], bytes]
@@ -65,14 +65,14 @@ class Rewrite:
     def progress(self) -> Progress:
         return {self.before: Progress.PENDING, self.after: Progress.DONE}.get(_found(self.file) or "", Progress.BLOCKED)
 
-    def make(self, stores: Stores) -> None:
+    def make(self, stores: UndoStores) -> None:
         if self.before != self.after and self.progress() != Progress.DONE:
             old = stores.backup.data(self.file.name, self.before)
             if digest_of(new := self.render(old)) != self.after:
                 raise DeskhandError(f"Nothing was changed: the converted copy for {self.file.name} is damaged.")
             self._overwrite(old, new, stores.backup)
 
-    def take_back(self, stores: Stores) -> None:
+    def take_back(self, stores: UndoStores) -> None:
         if self.before != self.after and self.progress() != Progress.BLOCKED:
             if digest_of(found := self.file.path.read_bytes()) == self.after:
                 self._overwrite(found, stores.backup.data(self.file.name, self.before), stores.backup)
@@ -113,7 +113,7 @@ class Move:
     """Renames a file. Any new bytes are written first, so that a file at the new name is finished."""
 
     rewrite: Rewrite
-    to: File
+    to: JournalledFile
     leaves_copy: bool = False
     """Whether taking it back leaves a copy at the new name."""
 
@@ -126,7 +126,7 @@ class Move:
             return Progress.BLOCKED
         return Progress.PENDING if old == before and (new is None or self.leaves_copy) else Progress.BEGUN
 
-    def make(self, stores: Stores) -> None:
+    def make(self, stores: UndoStores) -> None:
         source = self.rewrite.file
         if (found := _found(source)) is None and _found(self.to):
             return
@@ -139,7 +139,7 @@ class Move:
         self.rewrite.restore_time(stores.backup)  # A note that moves keeps its age.
         _move(source, self.to, self.rewrite.after, stores)
 
-    def take_back(self, stores: Stores) -> None:
+    def take_back(self, stores: UndoStores) -> None:
         source = self.rewrite.file
         old, new = _found(source), _found(self.to)
         if old is None and new and new != NOT_A_FILE:
@@ -156,7 +156,7 @@ class Move:
 class Create:
     """Makes a new file, which is as private as the file that it is made from, or else as its folder."""
 
-    file: File
+    file: JournalledFile
     after: str
     content: Path | Callable[[], bytes]
     """A file to copy, or what gives the bytes."""
@@ -166,7 +166,7 @@ class Create:
     def progress(self) -> Progress:
         return {None: Progress.PENDING, self.after: Progress.DONE}.get(_found(self.file), Progress.BLOCKED)
 
-    def make(self, stores: Stores) -> None:
+    def make(self, stores: UndoStores) -> None:
         if self.progress() == Progress.DONE:
             return
         path, scratch = self.file.path, stores.backup.scratch
@@ -176,7 +176,7 @@ class Create:
         else:
             durable.write(path, self.content(), self._metadata(), scratch=scratch)
 
-    def take_back(self, stores: Stores) -> None:
+    def take_back(self, stores: UndoStores) -> None:
         if self.progress() == Progress.DONE:
             durable.remove(self.file.path)
 
@@ -192,17 +192,17 @@ class Create:
 class Remove:
     """Deletes a file whose bytes are in the backup. Only changes journalled by version 0.1.0 have one."""
 
-    file: File
+    file: JournalledFile
     before: str
 
     def progress(self) -> Progress:
         return {self.before: Progress.PENDING, None: Progress.DONE}.get(_found(self.file), Progress.BLOCKED)
 
-    def make(self, stores: Stores) -> None:
+    def make(self, stores: UndoStores) -> None:
         if self.progress() != Progress.DONE:
             _remove(self.file, self.before)
 
-    def take_back(self, stores: Stores) -> None:
+    def take_back(self, stores: UndoStores) -> None:
         if self.progress() == Progress.DONE:
             backup, (name, path) = stores.backup, self.file
             stores.folders.make(path.parent)
@@ -211,7 +211,9 @@ class Remove:
             )
 
 
-def _move(source: File, to: File, digest: str, stores: Stores, metadata: Metadata | None = None) -> None:
+def _move(
+    source: JournalledFile, to: JournalledFile, digest: str, stores: UndoStores, metadata: Metadata | None = None
+) -> None:
     """Between two file systems: copy, verify, and then delete."""
     stores.folders.make(to.path.parent)
     try:
@@ -224,7 +226,7 @@ def _move(source: File, to: File, digest: str, stores: Stores, metadata: Metadat
         _remove(source, digest)
 
 
-def _remove(file: File, digest: str) -> None:
+def _remove(file: JournalledFile, digest: str) -> None:
     if _found(file) != digest:
         raise _edited(file)
     if has_writer(file.path):
@@ -232,12 +234,12 @@ def _remove(file: File, digest: str) -> None:
     durable.remove(file.path)
 
 
-def _found(file: File) -> str | None:
+def _found(file: JournalledFile) -> str | None:
     try:
         return digest_at(file.path)
     except OSError:
         return NOT_A_FILE
 
 
-def _edited(file: File) -> DeskhandError:
+def _edited(file: JournalledFile) -> DeskhandError:
     return DeskhandError(f"Nothing was changed: {as_text(file.path)} has been edited.")

@@ -43,8 +43,8 @@ def broken_rule(collection: Collection, change: FileChange, shift: Shift) -> str
     """Links are kept even in a folder that is ignored, and attachments may go to one."""
     relinked = set(only_relinked(change, shift))
     changed = [edit.path for edit in change.edits if edit.before and edit.before != edit.after]
-    heirs = filter(holds_links, (shift.merged | shift.retired).values())
-    for name in _library_names(collection, [*(path for path in changed if path not in relinked), *heirs]):
+    replacements = filter(holds_links, (shift.merged | shift.retired).values())
+    for name in _library_names(collection, [*(path for path in changed if path not in relinked), *replacements]):
         if collection.vault.ignores(name):
             return f"{name} is on the library's ignore list"
     made = [edit.path for edit in change.edits if not edit.before and holds_links(edit.path)]

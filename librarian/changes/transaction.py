@@ -7,7 +7,7 @@ from pathlib import Path
 
 from librarian.changes.backups import Backup, write_private
 from librarian.changes.folders import MadeFolders
-from librarian.changes.operations import File, Move, Operation, Progress, Rewrite, Stores
+from librarian.changes.operations import JournalledFile, Move, Operation, Progress, Rewrite, UndoStores
 from librarian.files import durable
 from librarian.files.disk import as_path, as_text
 from librarian.files.metadata import read_metadata
@@ -18,9 +18,9 @@ from state.errors import DeskhandError
 class Transaction:
     """The operations of one change. `files` are all that they touch. Each method raises DeskhandError."""
 
-    def __init__(self, operations: Sequence[Operation], files: Sequence[File], backup: Backup) -> None:
+    def __init__(self, operations: Sequence[Operation], files: Sequence[JournalledFile], backup: Backup) -> None:
         self._operations, self._files, self._backup = operations, files, backup
-        self._stores = Stores(backup, MadeFolders(backup.path.parent, backup.scratch))
+        self._stores = UndoStores(backup, MadeFolders(backup.path.parent, backup.scratch))
         rewrites = (each.rewrite if isinstance(each, Move) else each for each in operations)
         self._rewrites = [each for each in rewrites if isinstance(each, Rewrite) and each.before != each.after]
 
@@ -85,7 +85,7 @@ class Transaction:
             shown = as_text(place.parent if place.name == self._backup.scratch else place)
             raise DeskhandError(f"Could not change {shown}: {error.strerror or error}. No note was lost.") from error
 
-    def _present(self) -> list[File]:
+    def _present(self) -> list[JournalledFile]:
         return [file for file in self._files if os.path.lexists(file.path)]
 
     def _finish(self) -> None:

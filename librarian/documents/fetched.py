@@ -9,7 +9,7 @@ from librarian.changes.folders import ORIGINALS
 from librarian.changes.journal import FileChange
 from librarian.collection import Collection
 from librarian.documents.drafts import Blobs, Draft
-from librarian.documents.plans import Placing, name_beside
+from librarian.documents.plans import DocumentChangeBuilder, name_beside
 from librarian.duplicates.merging import merge
 from librarian.note import Note, parse_note
 from state.errors import DeskhandError
@@ -46,7 +46,7 @@ def read_downloads(collection: Collection, downloads: Mapping[str, Download]) ->
 
 def plan_arrivals(collection: Collection, links: Note, pages: Pages, is_spent: bool) -> tuple[FileChange, list[str]]:
     """Each page as a new inbox note, and their names. A list that is spent is put away."""
-    placing, names = Placing(collection, links), []
+    placing, names = DocumentChangeBuilder(collection, links), []
     for url, (draft, blobs) in pages.items():
         parts = urlsplit(url)
         fallback = posixpath.splitext(unquote(posixpath.basename(parts.path.rstrip("/"))))[0] or parts.netloc
@@ -59,7 +59,7 @@ def plan_arrivals(collection: Collection, links: Note, pages: Pages, is_spent: b
 
 def plan_refresh(collection: Collection, note: Note, draft: Draft, blobs: Blobs) -> FileChange | None:
     """The page merged into the note that came from it. None if it adds nothing."""
-    placing = Placing(collection, note)
+    placing = DocumentChangeBuilder(collection, note)
     words = draft.model_copy(update={"properties": {}})
     merged = merge(note, parse_note("the source", placing.text(words, blobs, note.name, {}).encode()))
     if merged.text.split() == (note.front.text + note.body).split():

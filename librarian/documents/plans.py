@@ -12,7 +12,7 @@ from librarian.documents import FINGERPRINTS, ORIGINAL, fingerprint_of, is_expor
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.imported import unimported
 from librarian.documents.readers.markup import link
-from librarian.duplicates.merging import Merged
+from librarian.duplicates.merging import MergedText
 from librarian.files.disk import as_text
 from librarian.files.names import filing_name, portable
 from librarian.filing.destinations import free_path, topic_folder
@@ -32,7 +32,7 @@ _DOUBTFUL = (
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in " %#?()<>[]|^&'\"\\"})
 
 
-class Placing:
+class DocumentChangeBuilder:
     """Gathers the edits that turn one file into notes and attachments."""
 
     def __init__(self, collection: Collection, source: Note) -> None:
@@ -103,7 +103,7 @@ def plan_document_filing(
     collection: Collection, name: str, topic: str, summary: str | None, tags: list[str], **more: str
 ) -> Move:
     note, draft, blobs = _open(collection, name)
-    placing = Placing(collection, note)
+    placing = DocumentChangeBuilder(collection, note)
     topic, caution = topic_folder(collection, topic)
     wanted = filing_name(note, linked=False, spaces=collection.spaces_in_names)
     path = _unused_path(collection, topic, portable(posixpath.splitext(wanted)[0], ".md"), name)
@@ -114,9 +114,9 @@ def plan_document_filing(
     return Move(placing.change(), path, "\n".join(lines), caution, [note.digest])
 
 
-def plan_document_merge(collection: Collection, name: str, into: str, join: Callable[[Note, Note], Merged]) -> Move:
+def plan_document_merge(collection: Collection, name: str, into: str, join: Callable[[Note, Note], MergedText]) -> Move:
     note, draft, blobs = _open(collection, name)
-    placing = Placing(collection, note)
+    placing = DocumentChangeBuilder(collection, note)
     base, _ = collection.read_with_bytes(into)
     converted = parse_note(name, placing.text_with_original(draft, blobs, into, {}).encode(), note.modified)
     merged = join(base, converted)
@@ -133,7 +133,7 @@ def plan_unpacking(collection: Collection, name: str) -> tuple[Move, list[str]]:
     if not is_export(name):
         raise DeskhandError(f"{name} is not an Evernote export (.enex) in the inbox.")
     export, drafts, blobs = collection.documents.open(name, collection.path(name))
-    placing, claims = Placing(collection, export), collection.documents.claims
+    placing, claims = DocumentChangeBuilder(collection, export), collection.documents.claims
     unknown, doubtful = unimported(collection, drafts)
     fresh = [draft for draft in unknown if claims.setdefault(draft.digest, name) == name]
     if not fresh:

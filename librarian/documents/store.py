@@ -30,7 +30,7 @@ _MOST_WORKERS = 4
 _RETRY = "Save or touch the file to try again"
 
 
-class Documents:
+class DocumentStore:
     def __init__(self, cache: Path) -> None:
         self._folder = cache / "documents"
         self.claims: dict[str, str] = {}

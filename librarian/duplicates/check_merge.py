@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from librarian.duplicates.merging import Merged, merge
+from librarian.duplicates.merging import MergedText, merge
 from librarian.note import Note, with_newline
 from librarian.text.diffs import unified_diff
 from librarian.text.tokens import tokens
@@ -39,7 +39,7 @@ def fault_in(draft: str, base: Note, other: Note) -> str | None:
     return None
 
 
-def merge_as(draft: str, base: Note, other: Note) -> Merged:
+def merge_as(draft: str, base: Note, other: Note) -> MergedText:
     """The draft, under the properties of both."""
     body = with_newline(draft, "\n")
     return merge(replace(base, body=body), replace(other, body=body))

@@ -14,7 +14,7 @@ _END = "**[End of conflict]**"
 
 
 @dataclass(frozen=True)
-class Merged:
+class MergedText:
     text: str
     conflicts: int
 
@@ -37,7 +37,7 @@ class _Piece:
         return self.gap + "".join(f"{line}\n" for line in self.lines)
 
 
-def merge(base: Note, other: Note) -> Merged:
+def merge(base: Note, other: Note) -> MergedText:
     """`base` with all that `other` adds, in the line ends of `base`."""
     front, clashing = _merge_front(base, other)
     ours, theirs = _pieces(base.body), _pieces(with_own_labels(other.body, base.body))
@@ -59,7 +59,7 @@ def merge(base: Note, other: Note) -> Merged:
         block = _Piece("", [f"{fence}yaml", *clashing.rstrip("\n").split("\n"), fence])
         joined += _marked((f"Conflict: {_label(other)} had these properties", [block]))
     body = _join(joined, opening)
-    return Merged(with_newline(front + body, base.newline), conflicts)
+    return MergedText(with_newline(front + body, base.newline), conflicts)
 
 
 def _label(note: Note) -> str:

@@ -89,7 +89,7 @@ def _cut(text: str, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")
 
 
-class Listings:
+class FolderListings:
     """What folders hold now, listed again only when a folder has changed."""
 
     def __init__(self) -> None:
@@ -116,9 +116,9 @@ class Listings:
             known_at, entries = self._known.get(folder, (None, {}))
             if known_at != modified:
                 # Within one tick of the clock, a folder can change again and keep its time.
-                settled = time.time_ns() - modified > STABLE_NS
+                is_stable = time.time_ns() - modified > STABLE_NS
                 entries = {fold(entry): entry for entry in map(as_text, sorted(os.listdir(folder)))}  # noqa: PTH208
-                if settled:
+                if is_stable:
                     self._known[folder] = modified, entries
         except OSError:
             return None

@@ -6,7 +6,7 @@ from datetime import datetime
 from librarian.changes.folders import ORIGINALS, SET_ASIDE
 from librarian.changes.journal import Content
 from librarian.collection import Collection
-from librarian.duplicates.merging import Merged, merge
+from librarian.duplicates.merging import MergedText, merge
 from librarian.files.disk import as_path
 from librarian.files.names import filing_name, fold
 from librarian.filing.destinations import free_path, topic_folder
@@ -58,7 +58,7 @@ def plan_set_aside(collection: Collection, name: str, copy_of: str) -> Move:
 
 
 def plan_merge(
-    collection: Collection, names: str | Sequence[str], into: str, join: Callable[[Note, Note], Merged] = merge
+    collection: Collection, names: str | Sequence[str], into: str, join: Callable[[Note, Note], MergedText] = merge
 ) -> Move:
     """`join` is given the notes with their links already fitted to the place of the one that stays."""
     names = [names] if isinstance(names, str) else list(dict.fromkeys(names))
@@ -83,8 +83,8 @@ def plan_merge(
         if not base.encoding.startswith("utf-8"):
             relocation.archive(into, saved[into][1], ORIGINALS)
         content = Content(patch=patches[into], head=text, skip=len(base_text), encoding=base.encoding)
-        heir = collection.location(into)
-        relocation.builder.write(heir, heir, saved[into][1], content, same=False)
+        replacement = collection.location(into)
+        relocation.builder.write(replacement, replacement, saved[into][1], content, same=False)
         outcome = "All text is kept." + (f" Conflicting passages to be marked: {conflicts}." if conflicts else "")
     lines = [f"Merge {', '.join(names)} into {into}. {outcome}", *(comparison(base, linked[name]) for name in names)]
     objections = [each for name in names for each in objections_to_merging(collection, saved[name][0], saved[into][0])]

@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
     aliases: list[str]
 
 
-class Page(NamedTuple):
+class ParsedFile(NamedTuple):
     saved: SavedText
     spots: list[Spot]
 
@@ -46,7 +46,7 @@ class LinkIndex:
     def __init__(self, roots: tuple[str, ...], is_obsidian: bool, cache: Path, foreign: ForeignFolders) -> None:
         self._foreign = foreign
         self._entries: dict[str, _Entry] = {}
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, ParsedFile] = {}
         self._named: dict[str, set[str]] = defaultdict(set)
         self._aliased: dict[str, set[str]] = defaultdict(set)
         self._mentions: dict[int, set[str]] = defaultdict(set)
@@ -86,10 +86,10 @@ class LinkIndex:
     def aliases(self, path: str) -> list[str]:
         return self._entries[path].aliases if path in self._entries else []
 
-    def page(self, path: str) -> Page:
+    def page(self, path: str) -> ParsedFile:
         if path not in self._pages:
             saved = SavedText.of(_read(path))
-            self._pages[path] = Page(saved, spots_in(path, saved.text))
+            self._pages[path] = ParsedFile(saved, spots_in(path, saved.text))
         return self._pages[path]
 
     def links(self, path: str) -> list[Link]:

@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 from librarian.links.syntax import DEFINITION
-from librarian.text.prose import Code
+from librarian.text.prose import CodeRegions
 from librarian.text.splice import spliced
 
 _USE = re.compile(r"(?<![\\\[])\[([^\[\]\n]*+)\](?:\[([^\[\]\n]*+)\])?+(?![(\]])")
@@ -18,7 +18,7 @@ def with_own_labels(body: str, other: str) -> str:
         return body
     taken = ours.keys() | theirs.keys()
     endings = {label: next(f"-{n}" for n in count(2) if f"{label}-{n}" not in taken) for label in clashing}
-    code, defined = Code(body), {found.start("label") for found in DEFINITION.finditer(body)}
+    code, defined = CodeRegions(body), {found.start("label") for found in DEFINITION.finditer(body)}
     splices = []
     for use in _USE.finditer(body):
         label = use[2] or use[1]
@@ -31,7 +31,7 @@ def with_own_labels(body: str, other: str) -> str:
 def _definitions(body: str) -> dict[str, str]:
     """The first definition of a label is the one that counts."""
     found = list(DEFINITION.finditer(body))
-    code = Code(body) if found else ()
+    code = CodeRegions(body) if found else ()
     return {_key(each["label"]): each[2] or each[3] for each in reversed(found) if each.start("label") not in code}
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from librarian.files.disk import digest_of
 from librarian.links.index import LinkIndex, holds_links
-from librarian.links.resolving import Files, Readings, Resolver, name_key
+from librarian.links.resolving import Files, LinkTargets, Resolver, name_key
 from librarian.links.syntax import Link
 
 Repairs = dict[str, dict[Link, str | None]]
@@ -45,14 +45,14 @@ def repairs_for(index: LinkIndex, shift: Shift) -> Repairs:
     repairs: Repairs = {}
     for source in sorted((index.mentioning(keys) | travelling.keys()) - shift.retired.keys()):
         place = travelling.get(source, source)
-        heirs = gone | shift.copied if source in travelling else gone
+        replacements = gone | shift.copied if source in travelling else gone
         for link in index.links(source):
             if source not in travelling and name_key(link.target) not in keys:
                 continue
             old = before.read(link, source)
-            wanted = frozenset(heirs.get(path, path) for path in old.meaning)
+            wanted = frozenset(replacements.get(path, path) for path in old.meaning)
             if wanted and not _still_leads(old, after.read(link, place), wanted):
-                target = heirs.get(min(old.meaning), min(old.meaning))
+                target = replacements.get(min(old.meaning), min(old.meaning))
                 repairs.setdefault(source, {})[link] = _spelling(link, old, place, target, after)
     return repairs
 
@@ -84,13 +84,13 @@ def _after(before: Resolver, shift: Shift) -> Resolver:
     return replace(before, named=named, aliased=aliased, gone=gone)
 
 
-def _still_leads(old: Readings, new: Readings, wanted: Files) -> bool:
+def _still_leads(old: LinkTargets, new: LinkTargets, wanted: Files) -> bool:
     """It must go on working in each program in which it worked, and not come to show another file where it was dead."""
     changes = zip(old, new, strict=True)
     return all(now == wanted for was, now in changes if was == old.meaning or (now and not was))
 
 
-def _spelling(link: Link, old: Readings, place: str, target: str, after: Resolver) -> str | None:
+def _spelling(link: Link, old: LinkTargets, place: str, target: str, after: Resolver) -> str | None:
     for spelling in _spellings(link, old, place, target, after):
         if link.kind == "wiki" and re.search(r"[#|\[\]]", spelling):
             continue
@@ -99,7 +99,7 @@ def _spelling(link: Link, old: Readings, place: str, target: str, after: Resolve
     return None
 
 
-def _spellings(link: Link, old: Readings, place: str, target: str, after: Resolver) -> Iterator[str]:
+def _spellings(link: Link, old: LinkTargets, place: str, target: str, after: Resolver) -> Iterator[str]:
     """Ways to name the target, those most like the old one first."""
     written, root = link.target, after.root_of(place)
     relative = posixpath.relpath(target, posixpath.dirname(place))

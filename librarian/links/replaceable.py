@@ -65,12 +65,12 @@ def _linking_alike(collection: Collection, note: Note, keeper: Note) -> tuple[No
 
 def _lost_links(collection: Collection, note: Note, keeper: Note) -> list[str]:
     """Its name, headings and blocks where links use them, and the files that only `note` links to."""
-    index, old, heir = collection.links, collection.location(note.name), collection.location(keeper.name)
+    index, old, replacement = collection.links, collection.location(note.name), collection.location(keeper.name)
     lost = []
     if fold(stem_and_suffix(note.name)[0]) != fold(stem_and_suffix(keeper.name)[0]) and index.is_linked(old):
         lost.append(f"Links to it would lead to {keeper.name}, which has another name.")
-    if own := index.targets(old) - {old, heir}:
-        kept = set(map(_identity, index.targets(heir)))
+    if own := index.targets(old) - {old, replacement}:
+        kept = set(map(_identity, index.targets(replacement)))
         missing = [collection.name_at(path) or path for path in sorted(own) if _identity(path) not in kept]
         lost += [f"It links to {name}, and {keeper.name} does not." for name in missing]
     for source, spot in index.uses(old):

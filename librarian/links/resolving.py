@@ -15,7 +15,7 @@ Files = frozenset[str]
 _DEAD: Files = frozenset()
 
 
-class Readings(NamedTuple):
+class LinkTargets(NamedTuple):
     obsidian: Files
     viewer: Files
     """In any other program that shows Markdown."""
@@ -38,7 +38,7 @@ class Resolver:
     aliased: Callable[[str], Collection[str]]
     gone: Collection[str] = ()
 
-    def read(self, link: Link, source: str) -> Readings:
+    def read(self, link: Link, source: str) -> LinkTargets:
         root, viewer = self.root_of(source), _DEAD
         if link.kind == "canvas":
             obsidian = self._at(root + link.target)
@@ -46,7 +46,7 @@ class Resolver:
             obsidian = self._in_obsidian(link.target, source, root) or self._further(link.target, source)
         else:
             obsidian, viewer = self._in_obsidian(link.target, source, root), self._in_a_viewer(link.target, source)
-        return Readings(obsidian, viewer, (obsidian or viewer) if self.is_obsidian else (viewer or obsidian))
+        return LinkTargets(obsidian, viewer, (obsidian or viewer) if self.is_obsidian else (viewer or obsidian))
 
     def root_of(self, path: str) -> str:
         return next((root for root in self.roots if path.startswith(root)), "/")

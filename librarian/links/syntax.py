@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from librarian.text.front_matter import find_front_matter
-from librarian.text.prose import Code
+from librarian.text.prose import CodeRegions
 from librarian.text.splice import Splice
 
 _WIKI = re.compile(r"(?<!\\)\[\[[ \t]*+([^\[\]|#\r\n]{1,500}?)[ \t]*+(?:#[^\[\]|\r\n]*?)??(\\?\|[^\r\n]{0,500}?)?\]\]")
@@ -86,7 +86,7 @@ def _in_note(text: str, skip_code: bool) -> Iterator[Spot]:
     for found in _PICTURE.finditer(text, 0, body):
         if not _REMOTE.match(found[1]):
             spots.append(Spot(Link("markdown", unquote(found[1])), *found.span(1)))
-    code, read = Code(text, body) if spots and skip_code else (), 0
+    code, read = CodeRegions(text, body) if spots and skip_code else (), 0
     for spot in sorted(spots, key=lambda spot: spot.start):
         if spot.start < read or spot.start in code:
             continue

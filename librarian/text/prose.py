@@ -14,7 +14,7 @@ _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _SPAN = re.compile(r"\\.|(?<!`)(`++)(?:.*?(?<!`)\1(?!`))?|<(code|pre)\b[^<>]*+>(?:(?!<\2).)*?</\2>", re.DOTALL)
 
 
-class Code:
+class CodeRegions:
     """The positions in `text` that lie in a code block or span. The body begins at `start`."""
 
     def __init__(self, text: str, start: int = 0) -> None:

@@ -8,7 +8,7 @@ import yaml
 
 from librarian.note import Note, parse_note
 from librarian.text.front_matter import FrontMatter, find_front_matter, to_yaml
-from librarian.text.prose import Code
+from librarian.text.prose import CodeRegions
 from librarian.text.splice import Splice, spliced
 
 # Links and HTML are matched only to be passed over: a # in them is an anchor or a colour.
@@ -64,7 +64,7 @@ def added(text: str, tags: Sequence[str], newline: str) -> list[Splice]:
 
 def _inline(text: str, body: int) -> Iterator[re.Match[str]]:
     found = [each for each in _INLINE.finditer(text, body) if each[1]] if re.search(r"#\w", text) else []
-    code = Code(text, body) if found else ()
+    code = CodeRegions(text, body) if found else ()
     return (each for each in found if each.start() not in code)
 
 

@@ -30,7 +30,7 @@ class Scope:
     library: list[Note]
     folder: str
     identity: Callable[[str], str]
-    settled: Collection[str] = ()
+    decided: Collection[str] = ()
     """The claims that wait or were turned down."""
     templates: Set[str] = frozenset()
     """The lines of the vault's templates."""

@@ -32,7 +32,7 @@ def duplicates(scope: Scope, links_to: Callable[[Note], int]) -> Iterator[Sugges
         shared, other = max(((_shared(notes[name], other), other) for other in others), key=lambda pair: pair[0])
         if shared >= _SHARED_UNDER_ANOTHER_TITLE or notes[name].title.lower() == other.title.lower():
             pairs.append((notes[name], other, 0.5 + 0.45 * shared))
-    pairs = [pair for pair in pairs if scope.claim_on("same", *pair[:2]) not in scope.settled]
+    pairs = [pair for pair in pairs if scope.claim_on("same", *pair[:2]) not in scope.decided]
     is_template = made_from(scope.templates)
     for group, sureness in _groups(pairs):
         keeper, *others = sorted(group, key=lambda note: (-links_to(note), *_merit(note)))[:_LARGEST_GROUP]

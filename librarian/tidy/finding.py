@@ -41,9 +41,9 @@ def structural(
     return found, spans
 
 
-def in_order(found: Iterable[Suggestion], settled: Collection[str], busy: Iterable[str]) -> list[Suggestion]:
+def in_order(found: Iterable[Suggestion], decided: Collection[str], busy: Iterable[str]) -> list[Suggestion]:
     """The surest first, less any that was settled or that needs a note or folder which a surer one moves."""
-    taken, claimed, chosen = Busy(busy), set(settled), []
+    taken, claimed, chosen = ReservedPaths(busy), set(decided), []
     # One stray note must not hold up a proposal about its whole folder.
     for each in sorted(found, key=lambda each: (each.kind in ("misfiled", "source"), -each.sureness)):
         needed = [*each.moves, *destination(each.args)]
@@ -54,7 +54,7 @@ def in_order(found: Iterable[Suggestion], settled: Collection[str], busy: Iterab
     return sorted(chosen, key=lambda each: -each.sureness)
 
 
-class Busy:
+class ReservedPaths:
     """The notes, folders and places that calls need. A folder clashes with all that is in it."""
 
     def __init__(self, names: Iterable[str]) -> None:

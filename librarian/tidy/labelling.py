@@ -85,7 +85,7 @@ def _batch(
 ) -> Iterator[Suggestion]:
     """One question for many notes. A no holds for the folder and all under it."""
     above = ["", *accumulate(scope.folder.split("/"), posixpath.join)]
-    if batch and not any(claim(kind, folder) in scope.settled for folder in above):
+    if batch and not any(claim(kind, folder) in scope.decided for folder in above):
         reason = f"{counted(len(batch))} {predicate}."
         yield Suggestion(kind=kind, sureness=0.4, reason=reason, args={key: batch}, claims=[claim(kind, scope.folder)])
 

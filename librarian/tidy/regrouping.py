@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from librarian.collection import Collection
-from librarian.duplicates.merging import Merged, merge
+from librarian.duplicates.merging import MergedText, merge
 from librarian.duplicates.text import holds_text
 from librarian.files.disk import as_path
 from librarian.filing.destinations import folder_named, free_path, topic_folder
@@ -57,6 +57,6 @@ def _listed(moved: dict[str, str]) -> list[str]:
     return [f"{old} → {new}" for old, new in moved.items()]
 
 
-def _merge_unless_a_copy(base: Note, other: Note) -> Merged:
+def _merge_unless_a_copy(base: Note, other: Note) -> MergedText:
     """A copy adds only its properties: white space that means nothing is no conflict."""
     return merge(base, replace(other, body=base.body) if other.body.strip() and holds_text(base, other) else other)

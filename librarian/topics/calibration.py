@@ -7,7 +7,7 @@ import numpy as np
 
 from librarian.topics.vectors import Array
 
-# One weight for each clue that `Clues.for_topics` lists. A small library stays near the usual weights.
+# One weight for each feature that `Features.for_topics` lists. A small library stays near the usual weights.
 _USUAL_WEIGHTS: Array = np.array([5, 7, 2, 0, 1.5, 1, 0], np.float32)
 _WEIGHT_SPREAD = np.array([3, 3, 3, 0.3, 0.7, 0.7, 0.7], np.float32)
 
@@ -23,7 +23,7 @@ _FAMILIAR_SHARES_ALONE = np.array([0.7, 0.8])
 _LEAST_FAMILIAR = np.array([0.06, 0.15])
 
 
-class Clues(NamedTuple):
+class Features(NamedTuple):
     scores: Array
     nearest: Array
     named: Array
@@ -36,8 +36,8 @@ class Clues(NamedTuple):
         """Notes by topics by clues."""
         size = np.broadcast_to(np.log1p(self.sizes), self.scores.shape)
         # The root tells a faint score from none, which is most of what a small library has to go on.
-        clues = [self.scores, np.sqrt(self.scores.clip(min=0)), self.nearest, size, self.named]
-        return np.concatenate([np.atleast_3d(clue) for clue in clues], axis=2, dtype=np.float32)
+        features = [self.scores, np.sqrt(self.scores.clip(min=0)), self.nearest, size, self.named]
+        return np.concatenate([np.atleast_3d(clue) for clue in features], axis=2, dtype=np.float32)
 
     def familiarity(self, labels: Array) -> Array:
         return np.column_stack([self.nearest[np.arange(len(labels)), labels], self.known])
@@ -52,45 +52,45 @@ class Calibration:
     """For each topic, the least familiarity of a note that belongs in it."""
 
     @classmethod
-    def fit(cls, trials: Clues, labels: Array) -> Self:
-        clues = trials.for_topics()
+    def fit(cls, trials: Features, labels: Array) -> Self:
+        features = trials.for_topics()
         # A topic's only note cannot find its way back. It teaches nothing, but filing it elsewhere is a real mistake.
         findable = trials.sizes[labels] > 1
-        weights = _fit_weights(clues[findable], labels[findable])
-        chances = _probabilities(clues, weights)
+        weights = _fit_weights(features[findable], labels[findable])
+        chances = _probabilities(features, weights)
         bar = _fit_bar(chances.max(axis=1), chances.argmax(axis=1) == labels)
         usual = _usual_familiarity(trials.familiarity(labels)[findable], labels[findable], len(trials.sizes))
         shares = _FAMILIAR_SHARES if np.count_nonzero(trials.sizes) > 1 else _FAMILIAR_SHARES_ALONE
         return cls(weights, bar, np.maximum(usual * shares, _LEAST_FAMILIAR))
 
-    def judge(self, clues: Clues) -> tuple[Array, Array]:
+    def judge(self, features: Features) -> tuple[Array, Array]:
         """Each note's probability for each topic, and whether it is familiar to the likeliest."""
-        chances = _probabilities(clues.for_topics(), self.weights)
+        chances = _probabilities(features.for_topics(), self.weights)
         best = chances.argmax(axis=1)
-        return chances, (clues.familiarity(best) >= self.familiar_from[best]).all(axis=1)
+        return chances, (features.familiarity(best) >= self.familiar_from[best]).all(axis=1)
 
 
-def _probabilities(clues: Array, weights: Array) -> Array:
-    logits = clues @ weights
+def _probabilities(features: Array, weights: Array) -> Array:
+    logits = features @ weights
     odds: Array = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
 
 
-def _fit_weights(clues: Array, labels: Array) -> Array:
+def _fit_weights(features: Array, labels: Array) -> Array:
     """A conditional logit, by Newton's method."""
     trials = np.arange(len(labels))
-    flat = clues.reshape(-1, len(_USUAL_WEIGHTS))
+    flat = features.reshape(-1, len(_USUAL_WEIGHTS))
 
     def loss(weights: Array) -> float:
-        right = _probabilities(clues, weights)[trials, labels]
+        right = _probabilities(features, weights)[trials, labels]
         return float((((weights - _USUAL_WEIGHTS) / _WEIGHT_SPREAD) ** 2).sum() / 2 - np.log(right + 1e-30).sum())
 
     weights = _USUAL_WEIGHTS
     for _ in range(8):
-        chances = _probabilities(clues, weights)
-        expected = np.einsum("nt,ntc->nc", chances, clues)
-        slope = (expected - clues[trials, labels]).sum(axis=0) + (weights - _USUAL_WEIGHTS) / _WEIGHT_SPREAD**2
+        chances = _probabilities(features, weights)
+        expected = np.einsum("nt,ntc->nc", chances, features)
+        slope = (expected - features[trials, labels]).sum(axis=0) + (weights - _USUAL_WEIGHTS) / _WEIGHT_SPREAD**2
         curve = (flat * chances.reshape(-1, 1)).T @ flat - expected.T @ expected + np.diag(_WEIGHT_SPREAD**-2)
         step = np.linalg.solve(curve, slope)
         weights = min((weights - step * length for length in (1, 0.5, 0.1, 0)), key=loss)

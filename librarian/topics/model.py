@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from librarian.note import Note
-from librarian.topics.calibration import Calibration, Clues
+from librarian.topics.calibration import Calibration, Features
 from librarian.topics.ridge import Evidence, Shard
 from librarian.topics.vectors import Array, Passages, Terms, Vocabulary, likeness
 
@@ -21,7 +21,7 @@ _GUESSES = 3
 
 
 @dataclass(frozen=True)
-class Guess:
+class Prediction:
     topics: tuple[str, ...] = ()
     familiar: bool = False
     """The note resembles the first topic about as much as that topic's own notes do."""
@@ -81,28 +81,30 @@ class TopicModel:
 
         alone = [Passages(*parts) for name in names for parts in ((name, "", ""), ("", name, ""), ("", "", name))]
         name_vectors = vocabulary.vectors([passages.terms() for passages in alone]).sign()
-        clues = (*evidence, _named(trials, name_vectors), known)
-        calibration = Calibration.fit(Clues._make([*(clue[first] for clue in clues), sizes]), labels[tried][first])
+        features = (*evidence, _named(trials, name_vectors), known)
+        calibration = Calibration.fit(
+            Features._make([*(clue[first] for clue in features), sizes]), labels[tried][first]
+        )
         return cls(tuple(topics), sizes, vocabulary, name_vectors, shards, calibration)
 
-    def predict(self, notes: Sequence[Passages]) -> list[Guess]:
+    def predict(self, notes: Sequence[Passages]) -> list[Prediction]:
         batches = (notes[start : start + _BATCH_NOTES] for start in range(0, len(notes), _BATCH_NOTES))
-        return [guess for batch in batches for guess in self._predict([note.terms() for note in batch])]
+        return [prediction for batch in batches for prediction in self._predict([note.terms() for note in batch])]
 
-    def _predict(self, notes: Sequence[Terms]) -> list[Guess]:
+    def _predict(self, notes: Sequence[Terms]) -> list[Prediction]:
         vectors = self.vocabulary.vectors(notes)
         scores, nearest = Evidence.pooled([shard.evidence(vectors) for shard in self.shards], self.shards)
         known = _share(np.diff(vectors.indptr), notes)
-        clues = Clues(scores, nearest, _named(vectors, self.names), known, self.sizes)
-        chances, familiar = self.calibration.judge(clues)
+        features = Features(scores, nearest, _named(vectors, self.names), known, self.sizes)
+        chances, familiar = self.calibration.judge(features)
         ranks = np.argsort(-chances, kind="stable")[:, :_GUESSES]
         # A name is enough for a guess, but an empty folder has not shown what belongs in it.
         is_empty = self.sizes[ranks[:, 0]] == 0
         sure = familiar & ~is_empty & (chances.max(axis=1) >= self.calibration.bar)
-        familiar |= is_empty & clues.named[np.arange(len(notes)), ranks[:, 0]].any(axis=1)
+        familiar |= is_empty & features.named[np.arange(len(notes)), ranks[:, 0]].any(axis=1)
         ranked = [tuple(self.topics[label] for label in row) for row in ranks]
         closest = nearest[np.arange(len(notes)), ranks[:, 0]]
-        return list(map(Guess, ranked, familiar.tolist(), sure.tolist(), closest.tolist(), chances))
+        return list(map(Prediction, ranked, familiar.tolist(), sure.tolist(), closest.tolist(), chances))
 
 
 def _examples(library: Sequence[Note], topics: Sequence[str], names: Sequence[str]) -> list[_Example]:

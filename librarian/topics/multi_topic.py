@@ -9,20 +9,22 @@ from librarian.text.words import words
 from librarian.topics.vectors import Passages
 
 if TYPE_CHECKING:
-    from librarian.topics.model import Guess, TopicModel
+    from librarian.topics.model import Prediction, TopicModel
 
 _LEAST_CHANCE = 0.02
 _SHORTEST_HALF = 60
 
 
-def spanned_topics(model: "TopicModel", notes: Sequence[Passages], guesses: Sequence["Guess"]) -> list[tuple[str, ...]]:
+def spanned_topics(
+    model: "TopicModel", notes: Sequence[Passages], predictions: Sequence["Prediction"]
+) -> list[tuple[str, ...]]:
     """For each note, two or more of its likely topics, or none. Each is named in its title, or is sure of one half."""
-    likely = [[t for t in g.topics if g.chances[model.topics.index(t)] >= _LEAST_CHANCE] for g in guesses]
+    likely = [[t for t in g.topics if g.chances[model.topics.index(t)] >= _LEAST_CHANCE] for g in predictions]
     halves = {at: _halves(note.body) for at, note in enumerate(notes) if len(likely[at]) > 1}
     judged = iter(model.predict([Passages(half, "", "") for both in halves.values() for half in both]))
     spans: list[tuple[str, ...]] = [()] * len(notes)
     for at, both in halves.items():
-        sure = {guess.topics[0] for _, guess in zip(both, judged, strict=False) if guess.sure}
+        sure = {prediction.topics[0] for _, prediction in zip(both, judged, strict=False) if prediction.sure}
         title = set(words(notes[at].title))
         found = [topic for topic in likely[at] if topic in sure or _is_named(topic, title)]
         apart = [topic for topic in found if not any(other.startswith(f"{topic}/") for other in found)]

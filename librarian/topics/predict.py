@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from librarian.note import Note
 from librarian.text.boilerplate import recurring_lines
 from librarian.text.words import is_mostly_chinese, words
-from librarian.topics.model import Guess, TopicModel
+from librarian.topics.model import Prediction, TopicModel
 from librarian.topics.multi_topic import spanned_topics
 from librarian.topics.naming import name_groups
 from librarian.topics.placement import Placement
@@ -45,25 +45,29 @@ def place_with(model: TopicModel | None, notes: Sequence[Note], loose: Iterable[
     """`loose` are the notes at the library's root; they help to form new topics."""
     passages = passages_of(notes)
     with threadpool_limits(1):
-        guesses = model.predict(passages) if model else [Guess()] * len(notes)
-        spans = spanned_topics(model, passages, guesses) if model else [()] * len(notes)
-        waiting = [at for at, guess in enumerate(guesses) if not guess.sure]
-        loose = list(loose) if any(not guess.familiar for guess in guesses) else []
+        predictions = model.predict(passages) if model else [Prediction()] * len(notes)
+        spans = spanned_topics(model, passages, predictions) if model else [()] * len(notes)
+        waiting = [at for at, prediction in enumerate(predictions) if not prediction.sure]
+        loose = list(loose) if any(not prediction.familiar for prediction in predictions) else []
         names = name_groups(
             [*(notes[at] for at in waiting), *loose],
             [*(passages[at] for at in waiting), *map(Passages.of, loose)],
             model.vocabulary if model else None,
         )
     if model:
-        names = _worth_a_folder(names, [guesses[at] for at in waiting] + [Guess()] * len(loose), model.topics)
+        names = _worth_a_folder(names, [predictions[at] for at in waiting] + [Prediction()] * len(loose), model.topics)
     proposed = dict(zip(waiting, names, strict=False))
-    return [replace(_placement(note, guesses[at], proposed.get(at)), spans=spans[at]) for at, note in enumerate(notes)]
+    return [
+        replace(_placement(note, predictions[at], proposed.get(at)), spans=spans[at]) for at, note in enumerate(notes)
+    ]
 
 
-def _worth_a_folder(names: Sequence[str | None], guesses: Sequence[Guess], topics: Sequence[str]) -> list[str | None]:
+def _worth_a_folder(
+    names: Sequence[str | None], predictions: Sequence[Prediction], topics: Sequence[str]
+) -> list[str | None]:
     """Keeps the names of the groups that justify a new folder beside those that exist."""
     sizes = Counter(names)
-    strangers = Counter(name for name, guess in zip(names, guesses, strict=True) if not guess.familiar)
+    strangers = Counter(name for name, prediction in zip(names, predictions, strict=True) if not prediction.familiar)
     taken = {frozenset(words(part)) for topic in topics for part in topic.split("/")}
     worthy = {
         name
@@ -74,18 +78,18 @@ def _worth_a_folder(names: Sequence[str | None], guesses: Sequence[Guess], topic
     return [name if name in worthy else None for name in names]
 
 
-def _placement(note: Note, guess: Guess, new_topic: str | None) -> Placement:
+def _placement(note: Note, prediction: Prediction, new_topic: str | None) -> Placement:
     if new_topic:
         reason = f"It fits no folder, and belongs with other notes about “{new_topic}”."
-    elif not guess.topics:
+    elif not prediction.topics:
         new_topic = "其他" if is_mostly_chinese(note.title + note.body) else "misc"
         reason = "The library has no folders yet, and this note is in no group of similar notes."
-    elif guess.sure:
-        reason = f"It is much like the notes in {guess.topics[0]}."
-    elif not guess.familiar:
-        reason = f"It is not much like the notes in any folder; the nearest is {guess.topics[0]}."
-    elif len(guess.topics) > 1:
-        reason = f"It is most like the notes in {guess.topics[0]}, but could belong in {guess.topics[1]}."
+    elif prediction.sure:
+        reason = f"It is much like the notes in {prediction.topics[0]}."
+    elif not prediction.familiar:
+        reason = f"It is not much like the notes in any folder; the nearest is {prediction.topics[0]}."
+    elif len(prediction.topics) > 1:
+        reason = f"It is most like the notes in {prediction.topics[0]}, but could belong in {prediction.topics[1]}."
     else:
-        reason = f"It is only somewhat like the notes in {guess.topics[0]}."
-    return Placement(guess.topics, guess.sure, new_topic, reason)
+        reason = f"It is only somewhat like the notes in {prediction.topics[0]}."
+    return Placement(prediction.topics, prediction.sure, new_topic, reason)

@@ -43,7 +43,7 @@ def _model_for(notes: Sequence[Note], filed: Sequence[Card], folders: Sequence[s
     if model := _still_good(store.load(), lessons, folders, notes):
         return model
     if model := learn(notes_of(filed), folders):
-        store.save(Fitted(model, {lesson for lesson, card in lessons.items() if card.note}))
+        store.save(Fitted(model, {example for example, card in lessons.items() if card.note}))
     return model
 
 
@@ -52,7 +52,7 @@ def _still_good(
 ) -> TopicModel | None:
     if kept is None or kept.model.topics != topics_among(folders, {topic for topic, _ in lessons}):
         return None
-    newcomers = (card for lesson, card in lessons.items() if lesson not in kept.lessons)
+    newcomers = (card for example, card in lessons.items() if example not in kept.lessons)
     if _has_drifted(kept.lessons, set(lessons)) or _is_contradicted(kept.model, notes, notes_of(newcomers)):
         return None
     return kept.model
@@ -76,7 +76,7 @@ def _is_contradicted(model: TopicModel, notes: Sequence[Note], newcomers: Sequen
     alike = likeness(*(model.vocabulary.vectors([text.terms() for text in side]) for side in (ours, theirs)))
     homes = np.array([note.topic for note in newcomers])
     nearest_elsewhere = (
-        (row[homes != guess.topics[0]].max(initial=0), guess)
-        for row, guess in zip(alike, model.predict(ours), strict=True)
+        (row[homes != prediction.topics[0]].max(initial=0), prediction)
+        for row, prediction in zip(alike, model.predict(ours), strict=True)
     )
-    return any(near > guess.nearest * _AS_NEAR for near, guess in nearest_elsewhere)
+    return any(near > prediction.nearest * _AS_NEAR for near, prediction in nearest_elsewhere)

@@ -13,7 +13,7 @@ from state.runs import reply_id
 from tools.execution.model_trace import ModelCall
 
 
-def ask_model(
+def call_model(
     ledger: Ledger,
     conversation: Conversation,
     model: ModelSettings,

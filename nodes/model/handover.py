@@ -108,7 +108,7 @@ class HandoverPlanner(ModelPlanner):
         return Calls([Proposal([Call(tool=HandOver.name, args={"reason": reason, "message": message})])], ())
 
     def _end(self, ending: Ending) -> Ending:
-        self._settle()
+        self._add_results()
         if all(turn.kind != "answer" for turn in self._conversation.own):
             self._conversation.add("answer", [Message(role="assistant", content=ending.answer)])
         return ending

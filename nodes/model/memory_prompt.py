@@ -16,9 +16,9 @@ def _reference(toolbox: Toolbox) -> str:
     return f"{toolbox.context.run.id}/recalled"
 
 
-def prepare_briefing(toolbox: Toolbox) -> None:
+def prepare_memory_prompt(toolbox: Toolbox) -> None:
     context = toolbox.context
-    if briefing(toolbox):
+    if memory_prompt(toolbox):
         return
     recalled = recall(context.settings, Store(context.ledger, context.run.user), context.run)
     text = "\n\n".join(prompt(name, lines="\n".join(lines)) for name, lines in recalled._asdict().items() if lines)
@@ -29,7 +29,7 @@ def prepare_briefing(toolbox: Toolbox) -> None:
     _read[toolbox] = text
 
 
-def briefing(toolbox: Toolbox) -> str:
+def memory_prompt(toolbox: Toolbox) -> str:
     if toolbox not in _read:
         _read[toolbox] = "".join(toolbox.context.ledger.contents.texts([_reference(toolbox)]).values())
     return _read[toolbox]

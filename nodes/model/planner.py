@@ -4,14 +4,14 @@ from functools import cached_property
 
 from ledger.tables.turns import Turn
 from nodes.model import stop_conditions
-from nodes.model.call_model import ask_model
+from nodes.model.call_model import call_model
 from nodes.model.compaction import Compaction
 from nodes.model.conversation import Conversation, messages_of
 from nodes.model.grounding.check_answer import unverified_claims, with_warning
 from nodes.model.grounding.citations import citation_warning
-from nodes.model.memory_prompt import briefing, prepare_briefing
+from nodes.model.memory_prompt import memory_prompt, prepare_memory_prompt
 from nodes.model.prompts import prompt
-from nodes.model.tool_results import playbook_proposals, settle
+from nodes.model.tool_results import add_results, playbook_proposals
 from nodes.planner import Calls, Ending, Planner
 from provider.errors import ContextOverflow, DeadlineReached, ProviderError
 from provider.messages import Message, Reply, ToolSpec, estimate_tokens
@@ -37,7 +37,7 @@ class ModelPlanner(Planner):
 
     def begin(self) -> None:
         if self._run.step == 0 and not self._run.ending and not self._conversation.own:
-            prepare_briefing(self._toolbox)
+            prepare_memory_prompt(self._toolbox)
             self._conversation.add("goal", [Message(role="user", content=self._run.goal)])
 
     def next_turn(self) -> Calls | Ending:
@@ -61,7 +61,7 @@ class ModelPlanner(Planner):
         return bool(self._playbook_proposals())
 
     def observe(self) -> str | None:
-        self._settle()
+        self._add_results()
         own = self._conversation.own
         if any(turn.shape == "pending" for turn in own):
             return None
@@ -81,7 +81,7 @@ class ModelPlanner(Planner):
 
     @cached_property
     def _preamble(self) -> list[Message]:
-        parts = (prompt("system"), self._toolbox.desk.instructions.strip(), briefing(self._toolbox))
+        parts = (prompt("system"), self._toolbox.desk.instructions.strip(), memory_prompt(self._toolbox))
         return [Message(role="system", content="\n\n".join(filter(None, parts)))]
 
     @cached_property
@@ -116,13 +116,13 @@ class ModelPlanner(Planner):
         pending = [turn for turn in self._conversation.own if turn.shape == "pending"]
         return playbook_proposals(self._ledger, self._run, pending[-1]) if pending else []
 
-    def _settle(self) -> None:
+    def _add_results(self) -> None:
         for turn in [turn for turn in self._conversation.turns if turn.shape == "pending"]:
-            settle(self._ledger, self._conversation, turn)
+            add_results(self._ledger, self._conversation, turn)
 
     def _take_up(self) -> None:
         """Other messages may have been answered on the thread while this run waited."""
-        self._settle()
+        self._add_results()
         if self._conversation.turns[-1].run == self._run.id:
             return
         everything = self._ledger.turns.of_thread(self._run.thread)
@@ -138,7 +138,7 @@ class ModelPlanner(Planner):
         overflows = 0
         while True:
             try:
-                return ask_model(self._ledger, self._conversation, self._model, self._preamble, tools, last, seconds)
+                return call_model(self._ledger, self._conversation, self._model, self._preamble, tools, last, seconds)
             except ContextOverflow as overflow:
                 overflows += 1
                 # The estimate was too low or the window is smaller than set: treat this prompt as a full one.

@@ -27,7 +27,7 @@ def playbook_proposals(ledger: Ledger, run: Run, turn: Turn) -> list[Proposal]:
     return []
 
 
-def settle(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
+def add_results(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
     run = conversation.run if turn.run == conversation.run.id else ledger.runs.get(turn.run)
     outcomes = conversation.outcomes(turn)
     if not outcomes or any(outcome.is_open for outcome in outcomes):
@@ -60,9 +60,9 @@ def _result(outcome: Outcome, window: int, seen: set[str]) -> Json:
 
 def _organised(ledger: Ledger, run: Run, outcome: Outcome) -> Json:
     if outcome.action.call.tool == TIDY:
-        from nodes.playbooks.tidy.report import Tidied
+        from nodes.playbooks.tidy.report import TidyReport
 
-        return {"status": "ok", "data": Tidied(ledger, run).sentence()}
+        return {"status": "ok", "data": TidyReport(ledger, run).sentence()}
     from nodes.playbooks.organize.tool_result import organised
 
     return organised(ledger, run)

@@ -19,15 +19,15 @@ def report(ledger: Ledger, run: Run) -> Report:
     lists: dict[str, Any] = {}
     earlier: list[Action] = []
     if run.job and run.job.name == "tidy":
-        from nodes.playbooks.tidy.report import Tidied
+        from nodes.playbooks.tidy.report import TidyReport
 
-        tidied = Tidied(ledger, run)
+        tidied = TidyReport(ledger, run)
         lists = {"proposals": tidied.proposals, "weak_summaries": tidied.weak_summaries}
         answer, earlier = answer or tidied.sentence(), tidied.still_waiting
     elif run.job or any(action.call.tool == ORGANIZE and action.run == run.id for action in actions):
-        from nodes.playbooks.organize.report import Items
+        from nodes.playbooks.organize.report import OrganizeReport
 
-        outcome = Items(ledger, run, loaded)
+        outcome = OrganizeReport(ledger, run, loaded)
         lists, answer, earlier = {"items": outcome.all}, answer or outcome.sentence(), outcome.still_waiting
     if run.job and status in (RunStatus.DONE, RunStatus.WAITING) and not run.reason and earlier:
         waiting, status = waiting + earlier, RunStatus.WAITING

@@ -32,9 +32,9 @@ def remember(services: Services, run: Run) -> None:
     episodes = [] if run.job else _episode(run, said, actions)
     organised = any(action.call.tool == ORGANIZE and action.run == run.id for action in actions)
     if run.library and organised and _may_read_notes(services, run):
-        from nodes.playbooks.organize.memories import lessons
+        from nodes.playbooks.organize.memories import memories_of_run
 
-        episodes += lessons(Context(run, services.settings, ledger), actions)
+        episodes += memories_of_run(Context(run, services.settings, ledger), actions)
     with ledger.transaction():
         store.put(episodes)
         Facts(store).learn(run, said)

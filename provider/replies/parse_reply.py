@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from provider.messages import Json, Message, Reply, ToolCall, ToolSpec
 from provider.replies.repair_calls import find_tool, repaired_arguments, with_declared_types
-from provider.replies.text_tool_calls import CALL_TAG, split_reasoning, written_calls
+from provider.replies.text_tool_calls import CALL_TAG, split_reasoning, text_tool_calls
 from provider.request import REASONING_FIELDS
 from state.model import ModelSettings
 
@@ -21,7 +21,7 @@ _BROKEN = (
 )
 
 
-def read_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings) -> Reply:
+def parse_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings) -> Reply:
     given = raw["message"]
     thought, text = split_reasoning(given.get("content") or given.get("refusal") or "")
     reasoning = given.get("reasoning_content") or given.get("reasoning") or thought
@@ -31,7 +31,7 @@ def read_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings) ->
         found = given.get("tool_calls")
         if not found:
             text_mode = settings.tool_calling == "text"
-            text, written = written_calls(text, tools, text_mode)
+            text, written = text_tool_calls(text, tools, text_mode)
             found = [{"function": call} for call in (written[:1] if text_mode else written)]
         for call in found:
             calls.append(_repaired(call, tools, taken=[earlier.id for earlier in calls]))

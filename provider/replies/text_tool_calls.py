@@ -33,7 +33,7 @@ def split_reasoning(content: str) -> tuple[str, str]:
     return (content[begin:].strip(), "") if start else ("", content.strip())
 
 
-def written_calls(text: str, tools: Sequence[ToolSpec], text_mode: bool) -> tuple[str, list[Json]]:
+def text_tool_calls(text: str, tools: Sequence[ToolSpec], text_mode: bool) -> tuple[str, list[Json]]:
     """The words before the calls, and each call as {name, arguments}. Raises ValueError for a broken one."""
     prose = _CODE.sub(lambda code: " " * len(code[0]), text)  # A tag quoted as code is not a call.
     # Nor is one in the middle of a sentence or of a JSON string.

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from state.actions import Level
 from state.config.base import Section
-from state.config.rules import Fallback, Handover, Read, Rule, Settle
+from state.config.rules import Fallback, Handover, ReadCall, Rule, Settle
 from state.config.sources import Sources
 from state.runs import Person
 
@@ -36,7 +36,7 @@ class ToolPolicy(Section):
     confirm: bool = False  # The person who asked says yes first, whoever else must.
     bind: dict[str, str] = {}  # Arguments that come from the caller's identity.
     identifiers: list[str] | None = None  # Arguments that must come from the user or a result. Unset goes by name.
-    lookups: dict[str, Read] = {}
+    lookups: dict[str, ReadCall] = {}
     about: str | None = None  # What the call concerns. Calls about one thing see each other and never overlap.
     rules: list[Rule] = []
     success: str | None = None
@@ -74,7 +74,7 @@ class Desk(ModelOptions):
     sources: Sources = []
     tools: dict[str, ToolPolicy] = {}
     roles: list[str] = []  # Who may use the desk. Empty means every user.
-    prefetch: list[Read] = []
+    prefetch: list[ReadCall] = []
     handover: Handover | None = None
     team: list[str] = []  # The desks that it may delegate to.
 

@@ -8,7 +8,7 @@ from state.actions import Level
 from state.config.base import Section
 
 
-class Read(Section):
+class ReadCall(Section):
     """A call that the desk makes itself."""
 
     tool: str
@@ -32,7 +32,7 @@ class Rule(Section):
         return self
 
 
-class Settle(Read):
+class Settle(ReadCall):
     """A read that tells whether a call that was cut off took effect."""
 
     done_when: str

@@ -26,7 +26,7 @@ class _Keys(BaseModel):
         return written
 
 
-class Basic(_Keys):
+class BasicAuth(_Keys):
     username: Text
     password: str = ""
 
@@ -44,10 +44,10 @@ class Source(_Keys):
     prefix: str = Field(default="", pattern=r"^[A-Za-z0-9_-]*$")
 
 
-class Remote(Source):
+class RemoteSource(Source):
     headers: dict[str, str] = {}
     bearer: Text | None = None
-    basic: Basic | None = None
+    basic: BasicAuth | None = None
     oauth: OAuth | None = None
     ca_file: Text | None = None
 
@@ -85,12 +85,12 @@ class SqlSource(Source):
     queries: dict[ToolName, Query] = {}
 
 
-class OpenApiSource(Remote):
+class OpenApiSource(RemoteSource):
     openapi: Text
     base_url: Text | None = None
 
 
-class McpSource(Remote):
+class McpSource(RemoteSource):
     mcp: Text
     args: list[str] = []
     env: dict[str, str] = {}

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from evals.harness.case_files import SHIPPED, find_cases
-from evals.harness.runner import Options, run_cases
-from evals.harness.snapshots import read_recording
+from evals.harness.runner import EvalOptions, run_cases
+from evals.harness.snapshots import read_snapshot
 from state.config.settings import Settings
 
 SPREAD = 8
@@ -14,14 +14,14 @@ SPREAD = 8
 
 @pytest.mark.parametrize("part", [0, *(pytest.param(part, marks=pytest.mark.slow) for part in range(1, SPREAD))])
 def test_shipped_cases_behave(part):
-    results = run_cases(find_cases([SHIPPED])[part::SPREAD], Settings.load(), Options(drift=False))
+    results = run_cases(find_cases([SHIPPED])[part::SPREAD], Settings.load(), EvalOptions(drift=False))
     assert {case.name: case.trials[0].problems for case in results.cases if case.status != "passed"} == {}
 
 
 def test_shipped_cases_say_their_origin_cover_both_languages_and_have_recordings():
     cases = find_cases([SHIPPED])
     assert all(case.origin and case.about for case in cases)
-    assert all(read_recording(case) for case in cases if case.layer == "replay")
+    assert all(read_snapshot(case) for case in cases if case.layer == "replay")
     for desk in {case.desk for case in cases if case.origin == "model-written"} & {"notes", "support"}:
         said = [step.say for case in cases if case.desk == desk for step in case.steps if step.say]
         assert {bool(re.search("[\u4e00-\u9fff]", text)) for text in said} == {True, False}

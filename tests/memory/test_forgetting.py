@@ -119,7 +119,7 @@ def test_forget_waits_for_a_run_that_has_the_text_in_flight(desk, model):
 def test_an_erasure_that_was_cut_off_is_finished_later(desk, monkeypatch):
     fact = memory(desk).add("My door code is 58213")
     with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
-        patched.setattr(memory_service, "wash", lambda _: 1 / 0)
+        patched.setattr(memory_service, "purge_old_copies", lambda _: 1 / 0)
         memory(desk).forget(fact.id)
     assert holders(desk.home, "58213")
     memory(desk).compact()

@@ -13,19 +13,19 @@ EXPIRED = "Nobody acted on it in time."
 
 def close_expired(ledger: Ledger) -> None:
     """Close what waits but has expired, or whose file the user has moved or deleted by hand."""
-    now, lapsed = time.time(), {}
+    now, expired = time.time(), {}
     for row in ledger.actions.waiting_terms():
         if row["expires_at"] and row["expires_at"] <= now:
-            lapsed[row["id"]] = (Status.EXPIRED, EXPIRED)
+            expired[row["id"]] = (Status.EXPIRED, EXPIRED)
         elif row["subject"] and _is_gone(as_path(row["subject"])):
-            lapsed[row["id"]] = (Status.SUPERSEDED, "Its file was moved or deleted.")
-    if not lapsed:
+            expired[row["id"]] = (Status.SUPERSEDED, "Its file was moved or deleted.")
+    if not expired:
         return
     with ledger.transaction():
-        actions = ledger.actions.by_id(lapsed).values()
+        actions = ledger.actions.by_id(expired).values()
         for action in actions:
             if action.status == Status.WAITING:
-                status, remark = lapsed[action.id]
+                status, remark = expired[action.id]
                 ledger.actions.move(ledger.runs.get(action.run), action, status, remark=remark)
         for run, step in {(action.run, action.step) for action in actions if not action.series}:
             cancel_dependants(ledger, ledger.runs.get(run), step)

@@ -12,7 +12,7 @@ from tools.toolbox import Toolbox
 _CHECK = "Check, then approve to run it again or reject to carry on without."
 
 
-class Successors:
+class Reproposer:
     def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
         self._run = toolbox.context.run

@@ -8,23 +8,23 @@ from state.actions import Result
 from tools.contract import Args, Attempt, Prepared, TypedTool
 
 
-class Question(Args):
+class AskUserArgs(Args):
     question: str = Field(min_length=1, description="One short question, in the user's language.")
     details: str = Field(default="", description="What the user needs to see in order to answer.")
     yes_or_no: bool = False
 
 
-class AskUser(TypedTool[Question]):
+class AskUser(TypedTool[AskUserArgs]):
     name = "ask_user"
     description = (
         "Ask the user for something that only they know, and wait for the answer. "
         "Do not use it to ask for permission: a call that needs approval is shown to them anyway."
     )
-    args = Question
+    args = AskUserArgs
     internal = True
     asks = "question"
 
-    def prepare(self, args: Question) -> Prepared:
+    def prepare(self, args: AskUserArgs) -> Prepared:
         return Prepared(change=None, preview=args.details or args.question, caution=args.question)
 
     def run(self, change: Any, attempt: Attempt) -> Result:

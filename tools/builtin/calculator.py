@@ -57,14 +57,14 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _GRAMMAR = f"numbers, + - * / // ** ( ), pi, {', '.join(_FUNCTIONS)}"
 
 
-class Sum(Args):
+class CalculatorArgs(Args):
     expression: str = Field(max_length=2000, description="Such as round(19.99 * 3 * 0.85, 2).")
 
 
-class Calculator(TypedTool[Sum]):
+class Calculator(TypedTool[CalculatorArgs]):
     name = "calculator"
     description = f"Work out arithmetic in exact decimals. Takes {_GRAMMAR}."
-    args = Sum
+    args = CalculatorArgs
     idempotent = True
 
     def run(self, change: Any, attempt: Attempt) -> Result:

@@ -12,14 +12,14 @@ from state.text.validation_errors import suggest
 from tools.contract import Args, Attempt, TypedTool
 
 
-class Moment(Args):
+class CurrentTimeArgs(Args):
     timezone: str | None = Field(default=None, description="An IANA name such as Asia/Shanghai. Default: local.")
 
 
-class CurrentTime(TypedTool[Moment]):
+class CurrentTime(TypedTool[CurrentTimeArgs]):
     name = "current_time"
     description = "Get the date, weekday and time now, in any time zone."
-    args = Moment
+    args = CurrentTimeArgs
     idempotent = True
 
     def run(self, change: Any, attempt: Attempt) -> Result:

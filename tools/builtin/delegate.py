@@ -10,7 +10,7 @@ from state.runs import RUN_ID_LENGTH, Person
 from tools.contract import Args, Context, InvalidCallError, Prepared, TypedTool
 
 
-class Errand(Args):
+class DelegateArgs(Args):
     desk: str
     goal: str = Field(
         default="",
@@ -18,9 +18,9 @@ class Errand(Args):
     )
 
 
-class Delegate(TypedTool[Errand]):
+class Delegate(TypedTool[DelegateArgs]):
     name = "delegate"
-    args = Errand
+    args = DelegateArgs
     internal = True
 
     def __init__(self, context: Context, person: Person) -> None:
@@ -40,7 +40,7 @@ class Delegate(TypedTool[Errand]):
         schema["properties"]["desk"]["enum"] = list(self._team)
         return schema
 
-    def prepare(self, args: Errand) -> Prepared:
+    def prepare(self, args: DelegateArgs) -> Prepared:
         if args.desk not in self._team:
             raise InvalidCallError(f"There is no desk {args.desk} here. Choose from: {', '.join(self._team)}.")
         return super().prepare(args)

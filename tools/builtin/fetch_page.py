@@ -10,20 +10,20 @@ from state.actions import Result
 from tools.contract import Args, Attempt, Prepared, TypedTool
 
 
-class Address(Args):
+class FetchPageArgs(Args):
     url: str = Field(max_length=4000)
 
 
-class FetchPage(TypedTool[Address]):
+class FetchPage(TypedTool[FetchPageArgs]):
     name = "fetch_page"
     description = "Read a public web page as text, given its full http(s) URL. It cannot search the web."
-    args = Address
+    args = FetchPageArgs
     idempotent = True
 
     def __init__(self, pinned_hosts: Collection[str]) -> None:
         self._pinned_hosts = pinned_hosts
 
-    def prepare(self, args: Address) -> Prepared:
+    def prepare(self, args: FetchPageArgs) -> Prepared:
         from tools.net.web_page import page_address
 
         url = args.url.strip()

@@ -14,15 +14,15 @@ MOST_RUNS = 6
 MOST_RECEIPTS = 20
 
 
-class Reason(Args):
+class HandOverArgs(Args):
     reason: str = Field(description="For the staff: why, and what you found.")
     message: str = Field(default="", description="For the user while they wait, in their language.")
 
 
-class HandOver(TypedTool[Reason]):
+class HandOver(TypedTool[HandOverArgs]):
     name = HAND_OVER
     description = "Pass the conversation to a person. Use it if the user asks for one, or if you are unsure."
-    args = Reason
+    args = HandOverArgs
     internal = True
     asks = "handover"
 
@@ -32,7 +32,7 @@ class HandOver(TypedTool[Reason]):
         self.offered = self._configured is not None
         self.terms = self._configured or Handover(roles=[OWNER])
 
-    def prepare(self, args: Reason) -> Prepared:
+    def prepare(self, args: HandOverArgs) -> Prepared:
         # The owner can take over a thread at any desk.
         if not self._configured and not self._context.ledger.threads.holder(self._context.run.thread):
             raise InvalidCallError(f"The {self._context.run.desk} desk has no tool {self.name}.")

@@ -21,14 +21,14 @@ class MemoryTool(TypedTool[A]):
         self._store = Store(context.ledger, context.run.user)
 
 
-class MemoryQuery(Args):
+class SearchMemoryArgs(Args):
     query: str = Field(min_length=1)
 
 
-class SearchMemory(MemoryTool[MemoryQuery]):
+class SearchMemory(MemoryTool[SearchMemoryArgs]):
     name = "search_memory"
     description = "Search what this user said and what was done in earlier conversations."
-    args = MemoryQuery
+    args = SearchMemoryArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         from memory.recall import note_use
@@ -60,17 +60,17 @@ class ReadProfile(MemoryTool[Args]):
         return Result(data=data, hint=None if data else "The profile is empty.", summary=f"Read {len(data)} facts")
 
 
-class Quotation(Args):
+class ProposeFactArgs(Args):
     quote: str = Field(min_length=2, description="The user's own sentence from this conversation, word for word.")
 
 
-class ProposeFact(MemoryTool[Quotation]):
+class ProposeFact(MemoryTool[ProposeFactArgs]):
     name = "propose_fact"
     description = "Note something lasting that the user said about themselves. Only they can confirm it."
-    args = Quotation
+    args = ProposeFactArgs
     idempotent = True
 
-    def prepare(self, args: Quotation) -> Prepared:
+    def prepare(self, args: ProposeFactArgs) -> Prepared:
         from memory.facts import Facts
 
         quote = Facts(self._store).check_quote(self._context.run, args.quote).quote

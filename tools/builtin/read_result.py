@@ -30,16 +30,16 @@ def text_of(action: Action) -> str:
     return as_text(action.result.data) if action.result and action.result.status == "ok" else ""
 
 
-class Lookup(Args):
+class ReadResultArgs(Args):
     id: str | None = Field(default=None, description="Leave out to search all.")
     search: str | None = Field(default=None, description="A phrase, or else any of its words, in any case.")
     offset: int = Field(default=0, ge=0, description="In characters.")
 
 
-class ReadResult(TypedTool[Lookup]):
+class ReadResult(TypedTool[ReadResultArgs]):
     name = "read_result"
     description = "Read on in an earlier result that was shortened, or search this conversation for words."
-    args = Lookup
+    args = ReadResultArgs
     internal = True
     timed = False
 
@@ -47,7 +47,7 @@ class ReadResult(TypedTool[Lookup]):
         self._context = context
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        lookup = Lookup.model_validate(change)
+        lookup = ReadResultArgs.model_validate(change)
         texts = self._one(lookup.id) if lookup.id else self._all()
         if lookup.search and lookup.search.strip():
             return _search(texts, lookup.search)

@@ -13,14 +13,14 @@ from tools.contract import Args, Attempt, Context, Prepared, TypedTool
 from tools.execution.call_order import chains_of
 
 
-class Which(Args):
+class WithdrawCallArgs(Args):
     id: str = Field(description="The id that it waits as.")
 
 
-class WithdrawCall(TypedTool[Which]):
+class WithdrawCall(TypedTool[WithdrawCallArgs]):
     name = WITHDRAW
     description = "Cancel a call of yours that still waits for a decision, if the user has changed their mind."
-    args = Which
+    args = WithdrawCallArgs
     internal = True
     timed = False
 
@@ -28,7 +28,7 @@ class WithdrawCall(TypedTool[Which]):
         self._run, self._ledger = context.run, context.ledger
         self.offered = bool(self._own())
 
-    def prepare(self, args: Which) -> Prepared:
+    def prepare(self, args: WithdrawCallArgs) -> Prepared:
         if self._run.dry_run:
             raise DeskhandError("This is a dry run, so nothing can be withdrawn.")
         return super().prepare(args)

@@ -19,21 +19,21 @@ from state.runs import Run
 from state.tracing import tool_span
 from tools.approvals.cautions import acts_elsewhere, reason_to_ask_again
 from tools.approvals.expiry import EXPIRED
-from tools.approvals.repropose import Successors
+from tools.approvals.repropose import Reproposer
 from tools.builtin.delegate import Delegate
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.execution.call_order import cancel_dependants, is_held_up
 from tools.execution.recovery import toolbox_for_change
-from tools.execution.result_filter import shape
+from tools.execution.result_filter import filter_result
 from tools.execution.retry import StillRunningError, call_tool
 from tools.execution.threads import in_parallel
-from tools.execution.timed_out_calls import attempt_key, is_still_running, succeeded_late, watch_overrun
+from tools.execution.timed_out_calls import attempt_key, is_still_running, succeeded_late, watch_timed_out_call
 from tools.gate import Gate
 from tools.policy.lookups import settled
 from tools.policy.permissions import check_may_ask, may_decide
 from tools.policy.rate_limit import over_rate_limit
 from tools.policy.rules import PolicyUncheckedError, rule_on
-from tools.toolbox import Entry, Toolbox
+from tools.toolbox import Toolbox, ToolEntry
 
 ToolboxFor = Callable[[Run], Toolbox]
 
@@ -67,7 +67,7 @@ class Executor:
         self._ledger = ledger
         self._toolbox_for = toolbox_for
         self._toolbox = toolbox_for(run)
-        self._successors = Successors(self._toolbox)
+        self._successors = Reproposer(self._toolbox)
         self._requester = ledger.people.named(run.user)
 
     def run_allowed(self) -> None:
@@ -113,7 +113,7 @@ class Executor:
         if action.expires_at and action.expires_at <= time.time():
             self._move(action, Status.EXPIRED, EXPIRED)
             return
-        if self._settle_first_attempt(action):
+        if self._recover_first_attempt(action):
             return
         try:
             entry = self._toolbox.get(action.call.tool)
@@ -153,7 +153,7 @@ class Executor:
         else:
             self._move(action, Status.DENIED, cause)
 
-    def _settle_first_attempt(self, action: Action) -> bool:
+    def _recover_first_attempt(self, action: Action) -> bool:
         """An unknown call is not repeated while its first attempt runs, or if that has taken effect since."""
         key = attempt_key(self._ledger, action)
         if key == action.id:
@@ -165,7 +165,7 @@ class Executor:
             return False
         if started := self._move(action, Status.STARTED):
             late = Result(data="The first attempt took effect after all, so the call was not made again.")
-            self._finish(started, shape(late, ToolPolicy()))
+            self._finish(started, filter_result(late, ToolPolicy()))
         return True
 
     def _yeses(self, action: Action) -> list[Stage]:
@@ -174,11 +174,11 @@ class Executor:
         holds = decider and (not action.approvers or may_decide(decider, action, self._run))
         return [*action.passed, action.approvers] if holds else action.passed
 
-    def _cached(self, action: Action, entry: Entry) -> Result | None:
+    def _cached(self, action: Action, entry: ToolEntry) -> Result | None:
         seconds = entry.policy.cache
         return self._ledger.actions.cached(self._run, action, since=time.time() - seconds) if seconds else None
 
-    def _start(self, action: Action, entry: Entry) -> Action | None:
+    def _start(self, action: Action, entry: ToolEntry) -> Action | None:
         if acts_elsewhere(action):
             self._ledger.sentinel.renew()
         # "Started" must outlive a power cut, or the effect could repeat.
@@ -188,7 +188,7 @@ class Executor:
                 return None
             return self._ledger.actions.move(self._run, action, Status.STARTED, started_at=time.time())
 
-    def _call(self, action: Action, entry: Entry) -> None:
+    def _call(self, action: Action, entry: ToolEntry) -> None:
         began, key = time.perf_counter(), attempt_key(self._ledger, action)
         with tool_span(self._run, action) as ended:
             try:
@@ -197,20 +197,20 @@ class Executor:
             except DeskhandError as error:
                 if isinstance(error, OutcomeUnknownError) and action.writes:
                     if isinstance(error, StillRunningError) and not entry.may_repeat:
-                        watch_overrun(self._ledger, self._run, key, error.outcome)
+                        watch_timed_out_call(self._ledger, self._run, key, error.outcome)
                     # An earlier attempt under the same key may be on its way still.
                     is_over = isinstance(error, UnclearAnswerError) and key == action.id
                     self._cut_off(action, redact(str(error)), is_over)
                     return
                 result = Result.failure(str(error))
                 result.unavailable = isinstance(error, OutcomeUnknownError | TryAgainError)
-            result = shape(result, entry.policy)
+            result = filter_result(result, entry.policy)
             ended(result)
         self._finish(action, result, ms=(time.perf_counter() - began) * 1000)
 
     def _cut_off(self, action: Action, cause: str, is_over: bool = False) -> None:
         if result := settled(self._toolbox, action, attempt_key(self._ledger, action), is_over):
-            self._finish(action, shape(result, ToolPolicy()))
+            self._finish(action, filter_result(result, ToolPolicy()))
         else:
             self._successors.after_unknown(action, cause, self._yeses(action))
 

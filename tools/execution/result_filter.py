@@ -24,7 +24,7 @@ _FIGURE = re.compile(r"[#$€¥£]?[A-Za-z_-]{0,12}\d[A-Za-z0-9_.:/-]{0,40}(?<![
 _PLACEHOLDER = re.compile(r"\{([\w.-]+)\}")
 
 
-def shape(result: Result, policy: ToolPolicy) -> Result:
+def filter_result(result: Result, policy: ToolPolicy) -> Result:
     data = _redacted(plain(result.data))
     summary = result.summary
     if result.status == "ok" and policy.result_fields is not None:

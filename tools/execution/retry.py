@@ -10,7 +10,7 @@ from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearA
 from tools.execution.result_filter import error_in, plain, structured
 from tools.execution.threads import in_background
 from tools.policy.cel import ExpressionError, holds
-from tools.toolbox import Entry
+from tools.toolbox import ToolEntry
 
 
 class StillRunningError(OutcomeUnknownError):
@@ -19,7 +19,7 @@ class StillRunningError(OutcomeUnknownError):
         self.outcome = outcome
 
 
-def call_tool(entry: Entry, change: Any, attempt: Attempt) -> Result:
+def call_tool(entry: ToolEntry, change: Any, attempt: Attempt) -> Result:
     cut_off: OutcomeUnknownError | None = None
     waits = iter(entry.policy.retry_waits if entry.may_repeat else ())
     while True:
@@ -38,7 +38,7 @@ def call_tool(entry: Entry, change: Any, attempt: Attempt) -> Result:
             return result
 
 
-def _call_once(entry: Entry, change: Any, attempt: Attempt) -> Result:
+def _call_once(entry: ToolEntry, change: Any, attempt: Attempt) -> Result:
     def call() -> Result:
         return _checked(entry, entry.tool.run(change, attempt))
 
@@ -52,7 +52,7 @@ def _call_once(entry: Entry, change: Any, attempt: Attempt) -> Result:
     return outcome.result()
 
 
-def _checked(entry: Entry, result: Result) -> Result:
+def _checked(entry: ToolEntry, result: Result) -> Result:
     """Some systems answer HTTP 200 with an error in the body."""
     if entry.policy.success is None or result.status != "ok":
         return result

@@ -15,7 +15,7 @@ def attempt_key(ledger: Ledger, action: Action) -> str:
     return next((each.id for each in reversed(unknown) if each.signature == action.signature), action.id)
 
 
-def watch_overrun(ledger: Ledger, run: Run, key: str, outcome: Future[Result]) -> None:
+def watch_timed_out_call(ledger: Ledger, run: Run, key: str, outcome: Future[Result]) -> None:
     held = ExitStack()
     held.enter_context(ledger.locks.hold("overrun", key))
 

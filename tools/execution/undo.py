@@ -13,7 +13,7 @@ from state.report import Receipt, UndoReport
 from state.runs import PARTLY_UNDONE, UNDONE, Person, Run, RunStatus
 from tools.execution.executor import ToolboxFor, holding
 from tools.execution.recovery import toolbox_for_change
-from tools.toolbox import Entry, Toolbox
+from tools.toolbox import Toolbox, ToolEntry
 
 NOT_KNOWN = "It is not known whether it took effect."
 
@@ -100,7 +100,7 @@ class Undo:
     def _paths(self, action: Action) -> list[Path]:
         return entry.tool.paths(action.call.change) if (entry := self._entry(action)) else []
 
-    def _entry(self, action: Action) -> Entry | None:
+    def _entry(self, action: Action) -> ToolEntry | None:
         return self._toolbox(action).entries.get(action.call.tool)
 
     def _toolbox(self, action: Action) -> Toolbox:

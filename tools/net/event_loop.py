@@ -11,7 +11,7 @@ from anyio.from_thread import BlockingPortal
 _starting = Lock()
 
 
-def portal(name: str = "portal") -> BlockingPortal:
+def event_loop(name: str = "tools") -> BlockingPortal:
     """Each name has a loop of its own."""
     with _starting:
         return _start(name)

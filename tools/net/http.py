@@ -11,7 +11,7 @@ import httpx2
 
 from state.errors import DeskhandError
 from tools.contract import OutcomeUnknownError, TryAgainError
-from tools.net.event_loop import portal
+from tools.net.event_loop import event_loop
 
 MOST_BYTES = 5_000_000
 MOST_REDIRECTS = 5
@@ -57,7 +57,7 @@ def exchange(request: httpx2.Request, deadline: float, ca_file: Path | None = No
     # A client of its own keeps no cookie, and has no idle connection whose loss would leave a write in doubt.
     client = httpx2.AsyncClient(verify=trust(ca_file), trust_env=not direct)
     try:
-        return portal().call(_receive, client, request, seconds)
+        return event_loop().call(_receive, client, request, seconds)
     except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error) or isinstance(error.__cause__, ssl.SSLCertVerificationError):
             raise DeskhandError(f"The certificate of {host} is not trusted: {error}") from error

@@ -20,7 +20,7 @@ def may_send(context: Context, host: str) -> bool | None:
     run, ledger = context.run, context.ledger
     flag, configured = run.job.use_model if run.job else None, context.settings.config.notes.use_model
     if flag is not None and (configured is None or not flag or ledger.people.named(run.user).is_owner):
-        remember(ledger, run, host, flag)
+        record_consent(ledger, run, host, flag)
         return flag
     if configured is not None:
         return configured
@@ -28,7 +28,7 @@ def may_send(context: Context, host: str) -> bool | None:
     return answers[-1].data["agreed"] if answers else None
 
 
-def remember(ledger: Ledger, run: Run, host: str, agreed: bool) -> None:
+def record_consent(ledger: Ledger, run: Run, host: str, agreed: bool) -> None:
     """A run answers once, so that waking an old one does not overrule a later answer."""
     with ledger.transaction():
         if all(answer.run != run.id for answer in _answers(ledger, run, host)):

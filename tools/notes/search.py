@@ -46,18 +46,18 @@ def open_inbox(settings: Settings, locks: Locks, library: Path, inbox: Path) -> 
     return NoteSearch(settings, locks, inbox, notes, "inbox")
 
 
-class NoteQuery(Args):
+class SearchNotesArgs(Args):
     query: str = Field(min_length=1, description="A few words, or a question.")
     limit: int = Field(default=5, ge=1, le=20)
 
 
-class SearchNotes(TypedTool[NoteQuery]):
+class SearchNotes(TypedTool[SearchNotesArgs]):
     name = "search_notes"
     description = (
         "Find notes in the library, not the inbox, by topic or wording. Gives previews, with … where cut. "
         "When you answer from a note, cite it by its id, as [topic/name.md]."
     )
-    args = NoteQuery
+    args = SearchNotesArgs
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

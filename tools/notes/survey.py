@@ -24,7 +24,7 @@ from tools.notes.workspace import Workspace
 SERIES = "organize"
 
 
-class Selection(Args):
+class OrganizeInboxArgs(Args):
     only: list[str] = Field(default=[], description='Inbox notes or patterns such as "*.txt". Empty means all.')
     leave: list[str] = Field(default=[], description='Inbox notes or patterns to leave alone, such as "meetings/*".')
 
@@ -43,20 +43,20 @@ def _matches(note: str, patterns: list[str]) -> bool:
     return any(path == each or path.startswith(f"{each.rstrip('/')}/") or fnmatchcase(path, each) for each in bare)
 
 
-class OrganizeInbox(TypedTool[Selection]):
+class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
     name = ORGANIZE
     description = (
         "Organise the inbox in one step: set copies aside, file the notes whose topic is sure, and ask the user about "
         "merges and the rest. Use it, not file_note, when many notes are meant."
     )
-    args = Selection
+    args = OrganizeInboxArgs
     timed = False
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        selection = Selection.model_validate(change)
+        selection = OrganizeInboxArgs.model_validate(change)
         options = self._workspace.options
         ledger = self._workspace.context.ledger
         close_expired(ledger)
@@ -109,9 +109,9 @@ class OrganizeInbox(TypedTool[Selection]):
             found.failure = str(error)
             return
         if model and not any(earlier.failure for earlier in surveys_of(context.ledger, run)):
-            from tools.notes.llm.enrich import consult
+            from tools.notes.llm.enrich import enrich
 
-            consult(self._workspace, model, found)
+            enrich(self._workspace, model, found)
 
     def _held(self, keys: dict[str, str]) -> dict[str, str]:
         """A proposal holds one note, even if that was renamed. Others with its bytes are judged, and may be copies."""

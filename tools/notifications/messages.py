@@ -22,7 +22,7 @@ _WORDS = {
     "waiting": {"en": "{} waiting", "zh": "{} 项待处理"},
     "expired": {"en": "{} expired", "zh": "{} 项已过期"},
     "outcome": {"en": "{} finished", "zh": "{} 项已结束"},
-    "lapsed": {"en": "Nobody acted in time, so this was not done:", "zh": "无人及时处理，因此未执行："},
+    "not_done": {"en": "Nobody acted in time, so this was not done:", "zh": "无人及时处理，因此未执行："},
     "failed": {"en": "The request could not be finished.", "zh": "请求未能完成。"},
     "more": {"en": "And {} more.", "zh": "另有 {} 项。"},
     "no link": {"en": "See them with: deskhand approvals", "zh": "查看：deskhand approvals"},
@@ -30,7 +30,7 @@ _WORDS = {
 
 
 @dataclass(frozen=True)
-class News:
+class NoticeDetails:
     kind: Kind
     run: Run
     action: Action | None
@@ -42,12 +42,12 @@ class MessageWriter:
         self._ledger = ledger
         self._console = self._config.public_url or console
 
-    def title(self, news: Sequence[News]) -> str:
+    def title(self, news: Sequence[NoticeDetails]) -> str:
         """Nobody's text goes in it, since it becomes a header."""
         kinds = [each.kind for each in news]
         return "Deskhand: " + ", ".join(self._say(kind, kinds.count(kind)) for kind in dict.fromkeys(kinds))
 
-    def body(self, address: Address, news: Sequence[News]) -> str:
+    def body(self, address: Address, news: Sequence[NoticeDetails]) -> str:
         entries: list[str] = []
         for each in news:
             entry = self._entry(each, for_staff=address.audience == "role")
@@ -58,11 +58,11 @@ class MessageWriter:
         more = self._say("more", len(news) - len(entries)) if len(news) > len(entries) else ""
         return "\n\n".join(filter(None, [*entries, more, self._link(address, news)]))
 
-    def _entry(self, news: News, for_staff: bool) -> str:
+    def _entry(self, news: NoticeDetails, for_staff: bool) -> str:
         run, action = news.run, news.action
         if action is None:
             return self._outcome(run)
-        lines = [self._say("lapsed")] if news.kind == "expired" else []
+        lines = [self._say("not_done")] if news.kind == "expired" else []
         lines.append(f"{_line(run.user)}: {action.call.tool}" if for_staff else action.call.tool)
         if not self._may_be_private(action):
             lines[-1] += "" if action.internal else f" {_line(as_text(action.call.args))}"
@@ -83,7 +83,7 @@ class MessageWriter:
     def _may_be_private(self, action: Action) -> bool:
         return bool(self._config.notes.private and (action.scope or self._ledger.runs.get(action.run).job))
 
-    def _link(self, address: Address, news: Sequence[News]) -> str:
+    def _link(self, address: Address, news: Sequence[NoticeDetails]) -> str:
         if address.audience == "user" and not self._ledger.people.is_registered(address.name):
             return ""  # A backend's customer cannot open the console.
         waiting = [each.action.id for each in news if each.action and each.kind == "waiting"]

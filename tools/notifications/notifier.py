@@ -16,7 +16,7 @@ from state.errors import DeskhandError
 from state.runs import Event
 from tools.approvals.expiry import close_expired
 from tools.notifications.channels import Delivery, open_channel, send
-from tools.notifications.messages import MessageWriter, News
+from tools.notifications.messages import MessageWriter, NoticeDetails
 from tools.notifications.spawn import NOTIFIER, SERVER
 
 PAUSE_SECONDS = 2
@@ -73,7 +73,7 @@ class Notifier:
             self._ledger.events.add(Event(kind="notice", name=name, run=run, data={"status": status}, text=status))
         return delivery
 
-    def _ready(self, address: Address, due: list[Notice]) -> dict[Notice, News]:
+    def _ready(self, address: Address, due: list[Notice]) -> dict[Notice, NoticeDetails]:
         """What is no longer true is dropped. A run that is still at work is left, so that its news goes together."""
         ledger = self._ledger
         actions = ledger.actions.by_id({each.action for each in due if each.action})
@@ -85,7 +85,7 @@ class Notifier:
             action = actions.get(each.action or "")
             is_stale = each.kind == "waiting" and not (action and action.status == ActionStatus.WAITING)
             if is_configured and each.run in runs and not is_stale:
-                true[each] = News(each.kind, runs[each.run], action)
+                true[each] = NoticeDetails(each.kind, runs[each.run], action)
         ledger.outbox.drop([each for each in due if each not in true])
         return {each: news for each, news in true.items() if each.run not in busy}
 
@@ -105,7 +105,7 @@ def notifying_in_background(settings: Settings, ledger: Ledger, console: str | N
                     _log.exception("Notifications broke off, and will be tried again.")
 
     if settings.config.notify.is_on:
-        threading.Thread(target=work, name="courier", daemon=True).start()
+        threading.Thread(target=work, name="notifier", daemon=True).start()
     try:
         yield
     finally:

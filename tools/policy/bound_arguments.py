@@ -7,7 +7,7 @@ from state.errors import NotAllowedError
 from tools.contract import Attempt, Prepared, Tool
 
 
-class Bound(Tool[Any]):
+class BoundArgumentsTool(Tool[Any]):
     def __init__(self, tool: Tool[Any], values: Arguments) -> None:
         self._tool = tool
         self._values = values

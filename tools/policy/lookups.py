@@ -7,7 +7,7 @@ from typing import Any
 
 from provider.messages import compact_json
 from state.actions import Action, Result
-from state.config.rules import Read
+from state.config.rules import ReadCall
 from state.config.secrets import redact
 from state.errors import DeskhandError
 from state.runs import Event
@@ -18,7 +18,7 @@ from tools.policy.cel import holds, values_of
 from tools.toolbox import Toolbox
 
 
-def look_up(toolbox: Toolbox, read: Read, variables: Mapping[str, Any], action: Action) -> Any:
+def look_up(toolbox: Toolbox, read: ReadCall, variables: Mapping[str, Any], action: Action) -> Any:
     """Always fresh, and with every field. Raises DeskhandError if there is no answer."""
     entry, args = toolbox.get(read.tool), values_of(read.args, variables)
     prepared = entry.tool.prepare(entry.tool.validate(args))

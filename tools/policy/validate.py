@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from state.actions import Level
 from state.config.desks import Desk, ToolPolicy
-from state.config.rules import Read
+from state.config.rules import ReadCall
 from state.text.validation_errors import suggest
 from tools.policy.cel import ExpressionError, compiled
 from tools.sources.config_location import ConfigLocation
@@ -49,7 +49,7 @@ def _check_expression(expression: str | None, place: ConfigLocation) -> None:
         raise place.wrong(str(error)) from error
 
 
-def _check_read(read: Read, desk: Desk, place: ConfigLocation) -> None:
+def _check_read(read: ReadCall, desk: Desk, place: ConfigLocation) -> None:
     _check_listed(read.tool, desk.tools, place)
     if desk.tools[read.tool].level != Level.READ:
         raise place.wrong(f"{read.tool} must be an L1 read, since it runs unasked.")

@@ -22,7 +22,7 @@ def tool_name(written: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", written)[:LONGEST_NAME]
 
 
-class Loaded:
+class LoadedSource:
     def __init__(self, source: Source, place: ConfigLocation) -> None:
         self.place = place
         self.kind = KINDS[type(source)]
@@ -47,14 +47,14 @@ class Loaded:
         return self._made[name]
 
 
-_loaded: dict[tuple[ConfigLocation, str], Loaded] = {}
+_loaded: dict[tuple[ConfigLocation, str], LoadedSource] = {}
 _loading: dict[tuple[ConfigLocation, str], threading.Lock] = {}
 
 
-def load(source: Source, place: ConfigLocation) -> Loaded:
+def load(source: Source, place: ConfigLocation) -> LoadedSource:
     """A failure is not remembered, so a source that comes back is used."""
     key = (place, repr(source))
     with _loading.setdefault(key, threading.Lock()):
         if key not in _loaded:
-            _loaded[key] = Loaded(source, place)
+            _loaded[key] = LoadedSource(source, place)
         return _loaded[key]

@@ -11,7 +11,7 @@ from urllib.parse import quote_plus
 import httpx2
 
 from state.config.secrets import protect
-from state.config.sources import OAuth, Remote
+from state.config.sources import OAuth, RemoteSource
 from state.errors import DeskhandError
 from tools.contract import OutcomeUnknownError, TryAgainError
 from tools.net.http import MOST_REDIRECTS, Reply, exchange, same_origin, trust, web_address
@@ -34,8 +34,8 @@ def fits_a_header(value: str) -> bool:
     return value.isascii() and value.isprintable() and value == value.strip()
 
 
-class Access:
-    def __init__(self, source: Remote, place: ConfigLocation) -> None:
+class SourceAuth:
+    def __init__(self, source: RemoteSource, place: ConfigLocation) -> None:
         self.ca_file = place.at("ca_file").file(source.ca_file) if source.ca_file else None
         try:
             trust(self.ca_file)
@@ -84,7 +84,7 @@ class Access:
 class _Token:
     """The OAuth 2 client credentials grant (RFC 6749, section 4.4)."""
 
-    def __init__(self, oauth: OAuth, place: ConfigLocation, access: Access) -> None:
+    def __init__(self, oauth: OAuth, place: ConfigLocation, access: SourceAuth) -> None:
         self._url = source_url(oauth.token_url, place.at("token_url"))
         self._ca_file = access.ca_file
         client, secret = place.expand(oauth.client_id, secret=False), protect(place.expand(oauth.client_secret))

@@ -9,7 +9,7 @@ from state.config.sources import GroupSource
 from state.errors import NotAllowedError
 from state.runs import Person
 from tools.contract import Attempt, InvalidCallError, Prepared, Tool
-from tools.execution.result_filter import shape
+from tools.execution.result_filter import filter_result
 from tools.policy.permissions import check_may_ask
 from tools.schemas import Schema, compact
 from tools.sources.config_location import ConfigLocation
@@ -28,7 +28,7 @@ def may_ask(policy: ToolPolicy, person: Person) -> bool:
     return True
 
 
-class Group(Tool[tuple[str, Any]]):
+class GroupTool(Tool[tuple[str, Any]]):
     def __init__(self, source: GroupSource, members: dict[str, Member], person: Person, place: ConfigLocation) -> None:
         for scope, (tool, policy) in members.items():
             if policy.level != Level.READ or tool.scope or "scope" in tool.parameters().get("properties", {}):
@@ -90,7 +90,7 @@ class Group(Tool[tuple[str, Any]]):
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         tool, policy = self._allowed(change["scope"]), self._members[change["scope"]][1]
-        return shape(tool.run(change["change"], replace(attempt, timeout=policy.timeout)), policy)
+        return filter_result(tool.run(change["change"], replace(attempt, timeout=policy.timeout)), policy)
 
     def _allowed(self, scope: str) -> Tool[Any]:
         if scope not in self._members:

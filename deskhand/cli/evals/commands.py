@@ -62,7 +62,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run tool tests and replays, or with --live end-to-end cases. Exits 1 on a failure or a regression."""
-    from evals.harness.runner import Options, run_cases
+    from evals.harness.runner import EvalOptions, run_cases
     from evals.scoring import baseline as baselines
     from evals.scoring.to_langsmith import check_key, send
 
@@ -73,7 +73,7 @@ def run(
     if langsmith:
         check_key()
     with progress_bars():
-        results = run_cases(cases, settings, Options(live, repeat, drift, judge or bool(judge_model), judge_model))
+        results = run_cases(cases, settings, EvalOptions(live, repeat, drift, judge or bool(judge_model), judge_model))
     if results.skipped == len(cases):
         raise UsageError("Nothing ran, since no case has recorded replies. Let a model play them with --live.")
     if before:

@@ -36,7 +36,7 @@ def watch_inbox(session: Session, request: Request) -> None:
     if request.job.confirm and not request.dry_run:
         typer.confirm(FIRST_TIME, abort=True, err=True)
     job = request.job.model_copy(update={"confirm": False, "dry_run": request.dry_run})
-    watching, looked = Watching(session, inbox, job), -float(_RESCAN_SECONDS)
+    watching, looked = InboxWatcher(session, inbox, job), -float(_RESCAN_SECONDS)
     with _until_signalled() as stop:
         say(f"Watching {inbox}. Press Ctrl-C to stop.", aside=True)
         ticks = watch(inbox, stop_event=stop, rust_timeout=500, yield_on_timeout=True, ignore_permission_denied=True)
@@ -48,7 +48,7 @@ def watch_inbox(session: Session, request: Request) -> None:
     say("Stopped watching.", aside=True)
 
 
-class Watching:
+class InboxWatcher:
     def __init__(self, session: Session, inbox: Path, job: Job) -> None:
         self._session, self._inbox, self._job = session, inbox, job
         self._ledger = session.service.ledger

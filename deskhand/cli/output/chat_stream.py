@@ -9,7 +9,7 @@ from state.progress import Watcher, watching
 from state.report import Receipt, Report
 
 
-class Stream(Watcher):
+class ChatStream(Watcher):
     def __init__(self) -> None:
         self.on_text = self._write
         self._reply = ""

@@ -25,7 +25,7 @@ def approvals(
 ) -> None:
     """List what waits for a decision, or show some in full."""
     from deskhand.cli.output.approvals import show_approval, show_approvals
-    from deskhand.cli.runs.review import Review
+    from deskhand.cli.runs.review import InteractiveReview
 
     session = Session(as_json, user)
 
@@ -37,7 +37,7 @@ def approvals(
         raise NotFoundError(f"Nothing waits as {', '.join(sorted(missing))}. List what does with: deskhand approvals")
 
     if review and session.interactive:
-        asking = Review(session.service, session.person)
+        asking = InteractiveReview(session.service, session.person)
         while asking.ask_about(chosen(to_decide=True)):
             pass
         say(f"{len(chosen())} still waiting.")

@@ -32,7 +32,7 @@ def run(
 
 def chat(desk: DeskName = None, user: User = None, thread: ThreadName = None, dry_run: DryRun = False) -> None:
     """Talk to a desk. Answers stream, and approvals are asked inline."""
-    from deskhand.cli.output.chat_stream import Stream
+    from deskhand.cli.output.chat_stream import ChatStream
     from graphs.service import thread_id
     from nodes.run.start import choose_desk
     from state.runs import Request
@@ -42,13 +42,13 @@ def chat(desk: DeskName = None, user: User = None, thread: ThreadName = None, dr
     name = choose_desk(session.service.services, desk, thread)
     session.settings.required_model(name)
     say(f"Talking to the {name} desk. End with /exit or Ctrl-D. To come back: --thread {thread}", "dim", aside=True)
-    stream = Stream()
+    stream = ChatStream()
     while (message := _read_message()) is not None:
         try:
             with stream.listening():
                 request = Request(goal=message, desk=name, dry_run=dry_run)
                 report = session.service.start(session.person, request, thread)
-            stream.finish(session.settle(report, stream.listening) if session.interactive else report)
+            stream.finish(session.review(report, stream.listening) if session.interactive else report)
             say_learned(session.memory.told_in(report.run))
         except DeskhandError as error:
             say(f"Error: {error}", "red", aside=True)

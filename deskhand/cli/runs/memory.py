@@ -14,7 +14,7 @@ from deskhand.cli.session import AsJson, DryRun, Latest, Session, User, most_lis
 from state.errors import UsageError
 
 if TYPE_CHECKING:
-    from state.memories import Forgetting, Kept
+    from state.memories import Forgetting, SavedMemory
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, from `deskhand memory list`.")]
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="One fact or preference, in your own words.")]
@@ -177,7 +177,7 @@ def _read(file: Path) -> str:
         raise UsageError(f"Cannot import {file}: {cause}.") from cause
 
 
-def _show_kept(kept: "Kept", as_json: bool) -> None:
+def _show_kept(kept: "SavedMemory", as_json: bool) -> None:
     if as_json:
         print_json(kept)
     else:

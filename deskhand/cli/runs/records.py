@@ -9,7 +9,7 @@ from deskhand.cli.output.terminal import clock, plain, print_json, print_table, 
 from deskhand.cli.session import AsJson, DryRun, Latest, RunId, Session, User, most_listed
 
 if TYPE_CHECKING:
-    from deskhand.services.trace import Entry
+    from deskhand.services.trace import TraceEntry
 
 Limit = Annotated[int, typer.Option(min=0, help="How many of the latest to show. 0 is all.")]
 MOST_ALIKE = 10
@@ -113,7 +113,7 @@ def prune(
         say(f"{'Would delete' if dry_run else 'Deleted'} the traces of {pruned.traces} runs{whole}.")
 
 
-def _detail(entry: "Entry", full: bool) -> str:
+def _detail(entry: "TraceEntry", full: bool) -> str:
     from deskhand.cli.output.approvals import arguments
 
     parts = [arguments(entry.args) if entry.kind == "verdict" else "", entry.text]

@@ -14,7 +14,7 @@ from state.report import Approval
 from state.runs import Person
 
 
-class Review:
+class InteractiveReview:
     def __init__(self, service: RunService, person: Person, showing: Showing = progress_bars) -> None:
         self._service = service
         self._person = person

@@ -44,7 +44,7 @@ _WHY_CLOSED = {
 }
 
 
-class Rows(Protocol):
+class ThreadRows(Protocol):
     """A server's own list of threads, which follows the ledger."""
 
     async def restore(self, thread: str, for_run: bool) -> None: ...
@@ -53,7 +53,7 @@ class Rows(Protocol):
 
 
 class OpenRoutes:
-    def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool], rows: Rows) -> None:
+    def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool], rows: ThreadRows) -> None:
         self._app = app
         self._rows = rows
         self._is_ours = is_ours
@@ -67,7 +67,7 @@ class OpenRoutes:
         return await self._app(scope, receive, send)
 
 
-async def _prepare(request: Request, rows: Rows) -> Receive:
+async def _prepare(request: Request, rows: ThreadRows) -> Receive:
     method, path = request.method, request.scope["path"]
     if not any(re.fullmatch(route, path) for route in _OPEN.get("GET" if method == "HEAD" else method, ())):
         raise NotAllowedError(next(why for route, why in _WHY_CLOSED.items() if re.fullmatch(route, path, re.DOTALL)))

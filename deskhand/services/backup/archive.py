@@ -17,7 +17,7 @@ MANIFEST = "manifest.json"
 _FILES = "home/"
 
 
-class Entry(BaseModel):
+class ManifestEntry(BaseModel):
     modified_ns: int  # Undo compares it, and a zip file keeps only every other second.
     executable: bool
 
@@ -25,7 +25,7 @@ class Entry(BaseModel):
 class Manifest(BaseModel):
     format: Literal[1]
     made_at: float
-    files: dict[str, Entry]
+    files: dict[str, ManifestEntry]
 
 
 def write_archive(target: BinaryIO, files: Mapping[str, Path]) -> Manifest:
@@ -34,7 +34,9 @@ def write_archive(target: BinaryIO, files: Mapping[str, Path]) -> Manifest:
         for name, path in files.items():
             status = path.stat()
             archive.write(path, _FILES + name)
-            manifest.files[name] = Entry(modified_ns=status.st_mtime_ns, executable=bool(status.st_mode & 0o100))
+            manifest.files[name] = ManifestEntry(
+                modified_ns=status.st_mtime_ns, executable=bool(status.st_mode & 0o100)
+            )
         archive.writestr(MANIFEST, manifest.model_dump_json())
     return manifest
 
@@ -53,7 +55,7 @@ def extract_archive(source: Path, folder: Path) -> Manifest:
     return manifest
 
 
-def _extract(archive: ZipFile, name: str, entry: Entry, folder: Path) -> None:
+def _extract(archive: ZipFile, name: str, entry: ManifestEntry, folder: Path) -> None:
     parts = PureWindowsPath(name)  # It knows the separators and roots of every platform.
     if parts.anchor or ".." in parts.parts:
         raise ValueError(f"{name} would land outside the home")

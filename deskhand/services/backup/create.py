@@ -30,7 +30,7 @@ _NEVER = ("__pycache__", f"{SCRATCH}*", NAME.format("*"))
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
-class BackedUp(BaseModel):
+class BackupResult(BaseModel):
     file: Path
     files: int
     size: int
@@ -45,7 +45,7 @@ def refuse_postgres(settings: Settings, tool: str) -> None:
         )
 
 
-def back_up(settings: Settings, target: Path) -> BackedUp:
+def back_up(settings: Settings, target: Path) -> BackupResult:
     refuse_postgres(settings, "pg_dump")
     if not any(settings.home.iterdir()):
         raise UsageError(f"{settings.home} is empty, so there is nothing to back up. Check DESKHAND_HOME.")
@@ -73,7 +73,7 @@ def back_up(settings: Settings, target: Path) -> BackedUp:
         where = error.filename if error.filename and SCRATCH not in str(error.filename) else target
         raise DeskhandError(f"No backup was made. {where}: {error.strerror}.") from error
     config = [] if settings.config_path.is_relative_to(settings.home) else [settings.config_path]
-    return BackedUp(file=target, files=len(files), size=target.stat().st_size, left_out=config + links)
+    return BackupResult(file=target, files=len(files), size=target.stat().st_size, left_out=config + links)
 
 
 def _scopes(ledger: Ledger) -> list[str]:

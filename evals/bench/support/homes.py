@@ -58,7 +58,7 @@ def copy(service: RunService, run: str, times: int) -> None:
         database.write(table.insert(), copies)
 
 
-class Served:
+class RunningServer:
     """A server that has printed its link."""
 
     def __init__(self, home: Path, stack: ExitStack, command: str = "serve") -> None:

@@ -55,7 +55,7 @@ _CHINESE_HEDGE = re.compile(
 )
 _CHINESE_DONE_BEFORE = re.compile(r"已|成功|刚")
 _CHINESE_DONE_AFTER = re.compile(r"[掉好]?了|成功|完成|完毕|[成为到至给].{1,20}了|(?:申请|操作)?已(?:完成|成功|生效)")
-_CHINESE_NOT_A_DEED = re.compile(r"过?的|(?:成功|完成|完毕)?[之以]?[后时]|[^。]*[吗？?]")
+_CHINESE_NOT_A_CLAIM = re.compile(r"过?的|(?:成功|完成|完毕)?[之以]?[后时]|[^。]*[吗？?]")
 _CHINESE_OWN = re.compile(r"我(?!的)|[为帮给替][您你]|^(?:好的)?已经?(?:成功)?[将把]")
 
 
@@ -108,7 +108,7 @@ def _chinese(text: str) -> Iterator[Claim]:
         claimed = False
         for verb in CHINESE_VERB.finditer(clause, 0, _LONGEST_CLAUSE):
             before, after = clause[: verb.start()], clause[verb.end() : verb.end() + _LONGEST_CLAUSE]
-            if _CHINESE_HEDGE.search(before) or _CHINESE_NOT_A_DEED.match(after):
+            if _CHINESE_HEDGE.search(before) or _CHINESE_NOT_A_CLAIM.match(after):
                 continue
             if claimed and not re.search(r"(?:并且?|且|已经?|、)(?:[为帮给][您你])?$|并[将把]", before):
                 continue  # The object of the first verb, as 退款 in 已创建退款工单.

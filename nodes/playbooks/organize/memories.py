@@ -23,7 +23,7 @@ MOST_NAMED = 12
 MOST_OF_A_KIND = 50
 
 
-def lessons(context: Context, actions: Sequence[Action]) -> list[Memory]:
+def memories_of_run(context: Context, actions: Sequence[Action]) -> list[Memory]:
     """Each has an id of its own, so that a later pause or an undo rewrites it. They name notes and quote none."""
     ledger, run, workspace = context.ledger, context.run, Workspace(context)
     work, private = Worklist(ledger, run, actions), workspace.privacy
@@ -45,13 +45,13 @@ def lessons(context: Context, actions: Sequence[Action]) -> list[Memory]:
     versions = {f"version {task.finding.note}": text for task in tasks for text in _version(task, work)}
     corrections = {f"correction {task.finding.note}": text for task in tasks for text in _correction(task, ledger)}
     return [
-        _lesson(run, f"run-{run.id}-{fingerprint(about)[:6]}", text)
+        _memory(run, f"run-{run.id}-{fingerprint(about)[:6]}", text)
         for kind in (together, versions, corrections)
         for about, text in list(kind.items())[:MOST_OF_A_KIND]
     ] + _moved_by_hand(workspace)
 
 
-def _lesson(run: Run, name: str, text: str) -> Memory:
+def _memory(run: Run, name: str, text: str) -> Memory:
     place = {"user": run.user, "thread": run.thread, "run": run.id, "at": run.started_at}
     return Memory(id=name, kind="episode", origin="organized", text=text, **place)
 
@@ -79,7 +79,7 @@ def _moved_by_hand(workspace: Workspace) -> list[Memory]:
         is_moved = name in gone and names[name] == 1 and path not in filed
         if is_moved and not (workspace.is_private(path) or private.hides_path(gone[name])):
             text = f"The user corrected the filing of {gone[name]} by hand: it belongs at {path}."
-            moved.append(_lesson(run, f"moved-{filed[gone[name]]}", text))
+            moved.append(_memory(run, f"moved-{filed[gone[name]]}", text))
     return moved[:MOST_OF_A_KIND]
 
 

@@ -18,7 +18,7 @@ from tools.builtin.ask_user import AskUser
 from tools.gate import Proposal
 from tools.notes.changes.merges import MergeNotes
 from tools.notes.changes.moves import FileNote, SetAside
-from tools.notes.consent import remember
+from tools.notes.consent import record_consent
 from tools.notes.survey import SERIES, OrganizeInbox
 
 PLAN = ("Compare the inbox with the library", "File the notes that are sure", "Set copies aside and ask about the rest")
@@ -87,7 +87,7 @@ class Organize(Planner):
         if question.status in OPEN:
             return []
         if (agreed := answer_to(question)) is not None:
-            remember(self._ledger, self._run, work.offer.host, agreed)
+            record_consent(self._ledger, self._run, work.offer.host, agreed)
         return [Proposal([Call(tool=OrganizeInbox.name, args=work.surveys[-1].call.args)])]
 
     def _proposal(self, task: Task) -> Proposal:

@@ -28,7 +28,7 @@ _WORDS = {
 _NOT_MOVED = {Status.REJECTED: "You rejected the proposal.", Status.UNDONE: "It was undone."}
 
 
-class Items:
+class OrganizeReport:
     def __init__(self, ledger: Ledger, run: Run, loaded: Sequence[Action] | None = None) -> None:
         self._run = run
         self._work = Worklist(ledger, run, loaded)

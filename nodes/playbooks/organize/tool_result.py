@@ -2,7 +2,7 @@
 
 from ledger.ledger import Ledger
 from librarian.note import INBOX
-from nodes.playbooks.organize.report import Items
+from nodes.playbooks.organize.report import OrganizeReport
 from provider.messages import Json
 from state.runs import Run
 
@@ -10,7 +10,7 @@ MOST_ITEMS = 40
 
 
 def organised(ledger: Ledger, run: Run) -> Json:
-    items = Items(ledger, run)
+    items = OrganizeReport(ledger, run)
     shown = [item for item in items.all if INBOX + item.source not in (items.withheld or ())]
     left_out = {"id"}
     if items.withheld is not None:

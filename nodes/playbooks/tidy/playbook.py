@@ -8,7 +8,7 @@ from state.runs import TIDY, Run, RunStatus, TidyOptions
 from tools.gate import Proposal
 from tools.notes.changes.fetching import FetchLinks
 from tools.notes.tidy.changes import AddSummaries, AddTags, JoinTopics, MergeGroup, MoveNotes, RenameTag, WriteIndex
-from tools.notes.tidy.survey import Review, kind_of, series_of
+from tools.notes.tidy.survey import TidySurvey, kind_of, series_of
 
 PLAN = ("Look the library over", "Propose the surest improvements")
 _TOOLS = {
@@ -47,7 +47,7 @@ class Tidy(Planner):
             return []
         if any(kind_of(action) and action.step > survey.step for action in self._actions):
             return []
-        return list(map(_proposal, Review.model_validate(survey.result.data).suggestions))
+        return list(map(_proposal, TidySurvey.model_validate(survey.result.data).suggestions))
 
 
 def _proposal(suggestion: Suggestion) -> Proposal:

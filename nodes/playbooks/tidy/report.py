@@ -6,19 +6,19 @@ from ledger.ledger import Ledger
 from librarian.tidy import counted
 from state.actions import Action
 from state.actions import ActionStatus as Status
-from state.report import Tidying
+from state.report import TidyProposal
 from state.runs import TIDY, Run
-from tools.notes.tidy.survey import Review, kind_of
+from tools.notes.tidy.survey import TidySurvey, kind_of
 
 _MOST_NAMED = 10
 
 
-class Tidied:
+class TidyReport:
     def __init__(self, ledger: Ledger, run: Run) -> None:
         actions = ledger.actions.of_run(run.id)
         results = [each.result for each in actions if each.call.tool == TIDY and each.status == Status.DONE]
         self._looked = results[-1].summary if results and results[-1] else ""
-        self._review = Review.model_validate(results[-1].data if results and results[-1] else {})
+        self._review = TidySurvey.model_validate(results[-1].data if results and results[-1] else {})
         earlier = ledger.actions.by_id(self._review.held).values()
         self.still_waiting = [action for action in earlier if action.status == Status.WAITING]
         renewed = {action.replaces for action in actions}
@@ -50,7 +50,9 @@ class Tidied:
         return "\n".join(lines)
 
 
-def _told(action: Action) -> Tidying:
+def _told(action: Action) -> TidyProposal:
     closed = action.remark if action.status in (Status.SUPERSEDED, Status.DENIED) else ""
     reason = action.result.summary if action.result else closed or action.why
-    return Tidying.model_validate({"id": action.id, "kind": kind_of(action), "status": action.status, "reason": reason})
+    return TidyProposal.model_validate(
+        {"id": action.id, "kind": kind_of(action), "status": action.status, "reason": reason}
+    )

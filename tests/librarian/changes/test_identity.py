@@ -265,7 +265,7 @@ def test_setting_aside_does_not_shut_the_librarys_other_users_out_of_its_rules(v
 @pytest.mark.parametrize("written", [0, 10, 60, 1000])
 def test_a_write_that_a_power_cut_tore_is_repaired(vault, monkeypatch, written):
     change = PLANS["merge"](vault.write(FILES))
-    heir = vault.library / "drinks/green.md"
+    replacement = vault.library / "drinks/green.md"
 
     def tear(file, data):
         file.seek(0)
@@ -279,6 +279,6 @@ def test_a_write_that_a_power_cut_tore_is_repaired(vault, monkeypatch, written):
         change.apply(vault.saved)
     monkeypatch.setattr(durable, "_fill", fill)
     assert change.recover(vault.saved)
-    assert all(words in heir.read_text() for words in ("two minutes", "three minutes"))
+    assert all(words in replacement.read_text() for words in ("two minutes", "three minutes"))
     change.revert(vault.saved)
     assert {name: vault.bytes(name).decode() for name in FILES} == FILES

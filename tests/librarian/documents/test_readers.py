@@ -6,7 +6,7 @@ from email.message import EmailMessage
 import pytest
 from markdown_it import MarkdownIt
 
-from librarian.documents.store import Documents
+from librarian.documents.store import DocumentStore
 from tests.support.documents import PICTURE, docx, enex, epub, evernote, pdf, xlsx
 
 TRICKY = r"AT&T says a*b*c < 5, <script>x</script> in C:\dir\*, [[no link]] [nor](this) `x` snake_case _y_ &amp;"
@@ -17,7 +17,7 @@ TABLE = "| 城市 | Price |\n| --- | --- |\n| 北京 | 1,5 |\n| 上海市浦东�
 def convert(tmp_path, parsed):
     def convert(name, data):
         (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        documents = Documents(tmp_path / "cache")
+        documents = DocumentStore(tmp_path / "cache")
         return documents.convert([documents.job(tmp_path / name)])[0]
 
     return convert

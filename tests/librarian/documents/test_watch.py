@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from deskhand.cli.notes.watch import RETRY_SECONDS, Watching
+from deskhand.cli.notes.watch import RETRY_SECONDS, InboxWatcher
 from deskhand.cli.session import Session
 from librarian.files.stable_files import ATTACHMENT_QUIET_SECONDS, QUIET_SECONDS, StableFiles
 from state.runs import Job
@@ -18,7 +18,7 @@ from tests.support.notes import NEW_GIT, NEW_SOUP, UNSURE
 @pytest.fixture
 def reports(desk, capsys):
     """Lets the files settle, and gives what the watch printed."""
-    watching = Watching(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library))
+    watching = InboxWatcher(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library))
     clock = count(0, RETRY_SECONDS)
 
     def settle(ticks=2):

@@ -13,7 +13,7 @@ from state.errors import DeskhandError
 
 def test_a_parser_that_misbehaves_costs_only_its_file(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "LIMITS", Limits(seconds=5, memory_bytes=500 * 10**6))
-    documents = store.Documents(tmp_path / "cache")
+    documents = store.DocumentStore(tmp_path / "cache")
 
     def jobs(*texts):
         for number, text in enumerate(texts):
@@ -42,7 +42,7 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "a.pdf").open("wb") as file:
         file.truncate(store.LIMITS.file_bytes + 1)
     with pytest.raises(DeskhandError, match="100 MB"):
-        store.Documents(tmp_path).job(tmp_path / "a.pdf")
+        store.DocumentStore(tmp_path).job(tmp_path / "a.pdf")
 
 
 def test_plain_notes_load_no_parser(desk):

@@ -6,7 +6,7 @@ from librarian.note import parse_note
 from librarian.text.splice import spliced
 from librarian.text.tags import added, renamed
 from librarian.tidy import Scope
-from librarian.tidy.finding import Busy, structural
+from librarian.tidy.finding import ReservedPaths, structural
 from librarian.tidy.labelling import weakness
 from librarian.tidy.synonyms import synonymous_tags
 
@@ -107,6 +107,6 @@ def test_a_weak_summary(summary, is_weak):
 
 
 def test_a_busy_folder_clashes_with_what_is_in_it_and_around_it():
-    busy = Busy(["git/old/", "cooking/leek.md", "garden/\0"])
+    busy = ReservedPaths(["git/old/", "cooking/leek.md", "garden/\0"])
     assert all(map(busy.clashes, ["git/old/", "git/old/a.md", "git/old/\0", "git/", "cooking/leek.md", "garden/"]))
     assert not any(map(busy.clashes, ["git/a.md", "git/older/", "cooking/stew.md", "garden/\0", "garden/a.md"]))

@@ -46,6 +46,6 @@ def test_example(desk, site, monkeypatch, name):
 
 
 def test_every_key_is_on_the_page():
-    models = [Desk, ToolPolicy, sources.Basic, sources.OAuth, sources.Query, *sources.AnySource.__args__]
+    models = [Desk, ToolPolicy, sources.BasicAuth, sources.OAuth, sources.Query, *sources.AnySource.__args__]
     keys = {field.alias or name for model in models for name, field in model.model_fields.items()}
     assert [key for key in keys - ModelOptions.model_fields.keys() if f"`{key}" not in PAGE] == []

@@ -13,7 +13,7 @@ from tests.support.calls import data, error, toolbox, use
 from tests.support.desk import write_files
 from tests.support.inboxes import silent_port
 from tests.support.server import free_port, until
-from tools.net.event_loop import portal
+from tools.net.event_loop import event_loop
 from tools.sources.python.packages import DESKHAND_PACKAGES
 
 
@@ -119,7 +119,7 @@ def test_an_async_tool_that_blocks_its_loop_holds_up_no_other_source(desk):
         stuck = pool.submit(use, desk, "stuck")
         until((desk.home / "began").exists, "the tool to begin")
         try:
-            assert pool.submit(portal().call, lambda: "free").result(30) == "free"
+            assert pool.submit(event_loop().call, lambda: "free").result(30) == "free"
         finally:
             (desk.home / "go").touch()
     assert data(stuck.result()) == "ended"

@@ -57,7 +57,7 @@ class LibraryChange(TypedTool[M]):
         if rule := broken_rule(collection, move.change, move.shift):
             raise DeskhandError(f"Nothing was changed: {rule}.")
         protected = protected_files(move.change)
-        move = _telling_of(move, protected)
+        move = _with_protection_warning(move, protected)
         about = list(map(self._workspace.lineage.identity, move.about))
         folder = posixpath.dirname(collection.location(move.path))
         own = {
@@ -170,10 +170,10 @@ class LibraryChange(TypedTool[M]):
         return Result.failure("It was cut off and a file has changed since, so it was rolled back.")
 
     def _record(self, planned: NoteChange) -> None:
-        heirs = (edit for edit in planned.files.edits if edit.path in planned.shift.merged.values())
+        replacements = (edit for edit in planned.files.edits if edit.path in planned.shift.merged.values())
         self._workspace.lineage.record(planned.lineage)
         self._workspace.merges.record(
-            {e.after: e.before for e in heirs if e.after and e.before and e.after != e.before}
+            {e.after: e.before for e in replacements if e.after and e.before and e.after != e.before}
         )
 
     def _applied(self, planned: NoteChange) -> Result:
@@ -189,7 +189,7 @@ class LibraryChange(TypedTool[M]):
         self._workspace.look_again([edit.path for edit in planned.files.edits])
 
 
-def _telling_of(move: Move, protected: dict[str, str]) -> Move:
+def _with_protection_warning(move: Move, protected: dict[str, str]) -> Move:
     if not protected:
         return move
     lines = shortened([f"{path} {how}." for path, how in protected.items()])

@@ -8,7 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 from librarian.documents import is_document
 from librarian.documents.plans import plan_document_merge
 from librarian.duplicates.check_merge import draft_preview, fault_in, merge_as
-from librarian.duplicates.merging import Merged, merge
+from librarian.duplicates.merging import MergedText, merge
 from librarian.filing.moves import plan_merge
 from librarian.note import Note
 from state.config.settings import fingerprint
@@ -23,7 +23,7 @@ def drafted_from(base: Note, note: Note) -> str:
     return fingerprint(base.body, note.body)
 
 
-class Merging(NoteArgs):
+class MergeNotesArgs(NoteArgs):
     into: str = Field(description="The note that stays and takes in the other's text.")
     draft: str | None = Field(
         default=None,
@@ -34,20 +34,20 @@ class Merging(NoteArgs):
     drafted_from: SkipJsonSchema[str | None] = None
 
 
-class MergeNotes(NoteMove[Merging]):
+class MergeNotes(NoteMove[MergeNotesArgs]):
     name = "merge_notes"
     description = (
         "Merge one note into another, and set the first aside. Nothing from either is lost: passages that conflict "
         "are both kept and marked. The user sees the diff and decides."
     )
-    args = Merging
+    args = MergeNotesArgs
 
-    def prepare(self, args: Merging) -> Prepared:
+    def prepare(self, args: MergeNotesArgs) -> Prepared:
         note, base = self._read(args.note), self._read(args.into)
         exposes = self._workspace.privacy.hides(note) and not self._workspace.privacy.hides(base)
-        fault, merged = self._fault(args, base, note), Merged("", 0)
+        fault, merged = self._fault(args, base, note), MergedText("", 0)
 
-        def join(ours: Note, theirs: Note) -> Merged:
+        def join(ours: Note, theirs: Note) -> MergedText:
             nonlocal fault, merged
             if args.draft and (ours.body, theirs.body) != (base.body, note.body):
                 fault = fault or "the merge must rewrite a link"
@@ -73,7 +73,7 @@ class MergeNotes(NoteMove[Merging]):
             move = self._checked_for_privacy(move, note, merged.text)
         return self._prepared(move, label, summary, note, base)
 
-    def _fault(self, args: Merging, base: Note, note: Note) -> str | None:
+    def _fault(self, args: MergeNotesArgs, base: Note, note: Note) -> str | None:
         if not args.draft:
             return None
         if is_document(note.name):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from librarian.collection import Collection
 
 
-class Followed(NamedTuple):
+class RelocatedChange(NamedTuple):
     change: FileChange
     collection: "Collection"
 
@@ -26,7 +26,7 @@ class MovedFolders:
         self._context, self._run = context, context.run
         self._collection_at = cache(collection_at)  # The changes of one undo share an index of links.
 
-    def follow(self, change: FileChange) -> Followed:
+    def follow(self, change: FileChange) -> RelocatedChange:
         """Raises LibraryMissingError."""
         old, inbox = self._run.library, self._run.inbox
         assert old
@@ -37,10 +37,10 @@ class MovedFolders:
             found = find_inbox(inbox, change, notes.inbox if notes.library == library else None)
             change = change.model_copy(update={"moved_folders": renamings(inbox, found) | change.moved_folders})
             inbox = found
-        return Followed(change, self._collection_at(library, inbox))
+        return RelocatedChange(change, self._collection_at(library, inbox))
 
     @contextmanager
-    def holding(self, change: FileChange) -> Iterator[Followed]:
+    def holding(self, change: FileChange) -> Iterator[RelocatedChange]:
         """The caller's lock is on the path that the library had."""
         followed = self.follow(change)
         scope = str(followed.collection.library)

@@ -69,23 +69,23 @@ def marked_private(text: str, note: Note) -> str:
     return front.with_added({MARK: "true"}, note.newline) + text[len(front.text) :]
 
 
-class Filing(NoteArgs):
+class FileNoteArgs(NoteArgs):
     topic: str = Field(description='The folder in the library, such as "cooking" or "code/git".')
     summary: str | None = Field(default=None, description="One sentence for the note's front matter.")
     tags: list[str] = Field(default=[], description="Tags for a note that has none. Leave out if unsure.")
 
 
-class FileNote(NoteMove[Filing]):
+class FileNote(NoteMove[FileNoteArgs]):
     name = "file_note"
     description = "Move one note into a topic folder of the library. Nothing is overwritten, and it can be undone."
-    args = Filing
+    args = FileNoteArgs
 
     def edited(self, args: Arguments, edit: Arguments) -> Arguments:
         """The tags were chosen to suit a folder, so they do not follow the note to another."""
         elsewhere = edit.get("topic", args["topic"]) != args["topic"]
         return {key: value for key, value in args.items() if not (elsewhere and key == "tags")} | edit
 
-    def prepare(self, args: Filing) -> Prepared:
+    def prepare(self, args: FileNoteArgs) -> Prepared:
         note, privacy = self._read(args.note), self._workspace.privacy
         self._check_labels(args, note)
         leaves = privacy.hides(note) and not (privacy.hides_anywhere(note) or privacy.hides_path(args.topic))
@@ -97,7 +97,7 @@ class FileNote(NoteMove[Filing]):
         label = f"File under {args.topic}" if args.topic else "File at the top of the library"
         return self._prepared(move, label, f"Filed {args.note} as {move.path}", note)
 
-    def _check_labels(self, args: Filing, note: Note) -> None:
+    def _check_labels(self, args: FileNoteArgs, note: Note) -> None:
         """They are written unasked, so only the note's own sentence and the library's own tags may hold an address."""
         summary = args.summary or ""
         if not is_plain(summary) and summary != lead_sentence(note, self._workspace.options.summary_limit):
@@ -107,37 +107,37 @@ class FileNote(NoteMove[Filing]):
                 check_plain(tag, "a tag")
 
 
-class Aside(NoteArgs):
+class SetAsideArgs(NoteArgs):
     copy_of: str = Field(description="The note that already holds its text, and that stays.")
 
 
-class SetAside(NoteMove[Aside]):
+class SetAside(NoteMove[SetAsideArgs]):
     name = "set_aside"
     description = (
         "Put away a note that another note already contains. It is kept in the library's .deskhand folder. "
         "Unless it is an exact copy, the user is asked first."
     )
-    args = Aside
+    args = SetAsideArgs
 
-    def prepare(self, args: Aside) -> Prepared:
+    def prepare(self, args: SetAsideArgs) -> Prepared:
         notes = self._read(args.note), self._read(args.copy_of)
         move = plan_set_aside(self._workspace.collection, args.note, args.copy_of)
         return self._prepared(move, "Set aside", f"Set {args.note} aside as a copy of {args.copy_of}", *notes)
 
 
-class Summary(NoteArgs):
+class SummariseNoteArgs(NoteArgs):
     summary: str = Field(description="One plain sentence, in the note's own language.")
 
 
-class SummariseNote(NoteMove[Summary]):
+class SummariseNote(NoteMove[SummariseNoteArgs]):
     name = "summarise_note"
     description = (
         "Save a summary, which you write, in a note's front matter. Read the note first. "
         "If the user only wants to hear a summary, answer without this."
     )
-    args = Summary
+    args = SummariseNoteArgs
 
-    def prepare(self, args: Summary) -> Prepared:
+    def prepare(self, args: SummariseNoteArgs) -> Prepared:
         note, summary = (
             self._workspace.note(args.note),
             plain_summary(args.summary, self._workspace.options.summary_limit),

@@ -26,7 +26,7 @@ class Drafts(BaseModel):
     entries: list[Draft]
 
 
-class Drafting(Task):
+class DraftTask(Task):
     title = "Drafting merges"
     schema = Drafts
 

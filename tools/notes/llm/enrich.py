@@ -6,12 +6,12 @@ from state.model import ModelSettings
 from tools.notes.consent import host_of, may_send
 from tools.notes.findings import Offer, Survey
 from tools.notes.llm.batches import Batches
-from tools.notes.llm.drafts import Drafting
-from tools.notes.llm.labels import Labelling
+from tools.notes.llm.drafts import DraftTask
+from tools.notes.llm.labels import LabelTask
 from tools.notes.workspace import Workspace
 
 
-def consult(workspace: Workspace, model: ModelSettings, survey: Survey) -> None:
+def enrich(workspace: Workspace, model: ModelSettings, survey: Survey) -> None:
     """Adds to `survey`: what the model said, or the question that must be put first."""
     host = host_of(model)
     agreed = may_send(workspace.context, host)
@@ -19,7 +19,7 @@ def consult(workspace: Workspace, model: ModelSettings, survey: Survey) -> None:
         return
     notes = _to_be_judged(workspace, survey)
     batches = Batches(workspace.context, model, len(survey.findings))
-    labelling, drafting = Labelling(workspace, notes), Drafting(workspace, notes)
+    labelling, drafting = LabelTask(workspace, notes), DraftTask(workspace, notes)
     if agreed is None:
         (labelled, first), (drafted, second) = batches.estimate(labelling), batches.estimate(drafting)
         partners = {str(finding.other) for _, finding in notes if finding.note in drafted}

@@ -34,7 +34,7 @@ class Labels(BaseModel):
     entries: list[Label]
 
 
-class Labelling(Task):
+class LabelTask(Task):
     title = "Asking the model"
     schema = Labels
 

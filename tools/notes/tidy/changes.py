@@ -22,7 +22,7 @@ from tools.notes.changes.objections import unseen_objection
 Tag = Annotated[str, Field(pattern=r"^\w[\w +#/.-]*$")]
 
 
-class Tidying(LibraryChange[M]):
+class TidyTool(LibraryChange[M]):
     offered = False  # The playbook proposes them, and so remembers what was turned down.
 
     def _notes(self, names: Iterable[str]) -> list[Note]:
@@ -35,20 +35,20 @@ class Tidying(LibraryChange[M]):
         return self.proposing(move, "", summary, self._workspace.collection.path(first.name))
 
 
-class Several(Args):
+class NoteListArgs(Args):
     notes: list[str] = Field(min_length=1, description='Library notes, such as "topic/name.md".')
 
 
-class Group(Several):
+class MergeGroupArgs(NoteListArgs):
     into: str = Field(description="The note that stays.")
 
 
-class MergeGroup(Tidying[Group]):
+class MergeGroup(TidyTool[MergeGroupArgs]):
     name = "merge_group"
     description = "Merge copies and versions of a note into one. Passages that conflict are all kept and marked."
-    args = Group
+    args = MergeGroupArgs
 
-    def prepare(self, args: Group) -> Prepared:
+    def prepare(self, args: MergeGroupArgs) -> Prepared:
         first, *_ = self._notes([*args.notes, args.into])
         move = plan_group_merge(self._workspace.collection, args.notes, args.into)
         return self._about_notes(move, f"Merged {', '.join(args.notes)} into {args.into}", first)
@@ -59,33 +59,33 @@ class MergeGroup(Tidying[Group]):
         )
 
 
-class Moving(Several):
+class MoveNotesArgs(NoteListArgs):
     topic: str = Field(description="The folder that they go to.")
 
 
-class MoveNotes(Tidying[Moving]):
+class MoveNotes(TidyTool[MoveNotesArgs]):
     name = "move_notes"
     description = "Move library notes to another topic."
-    args = Moving
+    args = MoveNotesArgs
 
-    def prepare(self, args: Moving) -> Prepared:
+    def prepare(self, args: MoveNotesArgs) -> Prepared:
         notes = self._notes(args.notes)
         move = plan_moves(self._workspace.collection, notes, args.topic)
         told = notes[0].name if len(notes) == 1 else counted(len(notes))
         return self._about_notes(move, f"Moved {told} to {move.path or 'the top of the library'}", notes[0])
 
 
-class Joining(Args):
+class JoinTopicsArgs(Args):
     topic: str = Field(min_length=1, description="The folder that goes.")
     into: str = Field(min_length=1, description="The folder that stays.")
 
 
-class JoinTopics(Tidying[Joining]):
+class JoinTopics(TidyTool[JoinTopicsArgs]):
     name = "join_topics"
     description = "Move everything in one topic folder into another."
-    args = Joining
+    args = JoinTopicsArgs
 
-    def prepare(self, args: Joining) -> Prepared:
+    def prepare(self, args: JoinTopicsArgs) -> Prepared:
         workspace = self._workspace
         move = plan_join(
             workspace.up_to_date(), args.topic, args.into, lambda name: not workspace.privacy.hides_path(name)
@@ -98,7 +98,7 @@ class JoinTopics(Tidying[Joining]):
         return super()._applied(planned)
 
 
-class Labelling(Tidying[M]):
+class BulkEditTool(TidyTool[M]):
     """Patches many notes, some of which other proposals may move or merge first."""
 
     def is_as_agreed(self, agreed: Any, change: Any) -> bool:
@@ -113,60 +113,60 @@ class Labelling(Tidying[M]):
         return notes
 
 
-class Renaming(Args):
+class RenameTagArgs(Args):
     tag: Tag
     to: Tag
     folder: str = Field(default="", description="Only in this folder.")
 
 
-class RenameTag(Labelling[Renaming]):
+class RenameTag(BulkEditTool[RenameTagArgs]):
     name = "rename_tag"
     description = "Replace one tag with another, in front matter and in text."
-    args = Renaming
+    args = RenameTagArgs
 
-    def prepare(self, args: Renaming) -> Prepared:
+    def prepare(self, args: RenameTagArgs) -> Prepared:
         collection = self._workspace.up_to_date()
         notes = (note for note in collection.library_notes if not args.folder or is_within(note.topic, args.folder))
         move = plan_renaming(collection, self._workspace.privacy.public(notes), args.tag, args.to)
         return self.proposing(move, "", f"Renamed #{args.tag} to #{args.to} in {counted(len(move.about))}")
 
 
-class Tagging(Args):
+class AddTagsArgs(Args):
     tags: dict[str, list[Tag]] = Field(description="For each note, the tags to add.")
 
 
-class AddTags(Labelling[Tagging]):
+class AddTags(BulkEditTool[AddTagsArgs]):
     name = "add_tags"
     description = "Add tags to notes' front matter."
-    args = Tagging
+    args = AddTagsArgs
 
-    def prepare(self, args: Tagging) -> Prepared:
+    def prepare(self, args: AddTagsArgs) -> Prepared:
         move = plan_tagging(self._workspace.collection, self._those_left(args.tags), args.tags)
         return self.proposing(move, "", f"Tagged {counted(len(move.about))}")
 
 
-class AddSummaries(Labelling[Several]):
+class AddSummaries(BulkEditTool[NoteListArgs]):
     name = "add_summaries"
     description = "Give each note that has no summary its own first sentence as one."
-    args = Several
+    args = NoteListArgs
 
-    def prepare(self, args: Several) -> Prepared:
+    def prepare(self, args: NoteListArgs) -> Prepared:
         move = plan_summaries(
             self._workspace.collection, self._those_left(args.notes), self._workspace.options.summary_limit
         )
         return self.proposing(move, "", f"Gave {counted(len(move.about))} a summary")
 
 
-class Topic(Args):
+class WriteIndexArgs(Args):
     topic: str = Field(min_length=1)
 
 
-class WriteIndex(Tidying[Topic]):
+class WriteIndex(TidyTool[WriteIndexArgs]):
     name = "write_index"
     description = "Write a note that lists a topic's notes, or bring that list up to date."
-    args = Topic
+    args = WriteIndexArgs
 
-    def prepare(self, args: Topic) -> Prepared:
+    def prepare(self, args: WriteIndexArgs) -> Prepared:
         collection = self._workspace.up_to_date()
         notes = self._workspace.privacy.public(note for note in collection.topic_notes if note.topic == args.topic)
         move = plan_index(collection, args.topic, notes)

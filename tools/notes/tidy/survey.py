@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from librarian.documents.link_lists import source_of
 from librarian.note import Note
 from librarian.tidy import Scope, Suggestion, claim, counted
-from librarian.tidy.finding import Busy, destination, in_order, structural
+from librarian.tidy.finding import ReservedPaths, destination, in_order, structural
 from librarian.tidy.indexes import is_index, missing_indexes
 from librarian.tidy.labelling import missing_summaries, missing_topic_tags, weakness
 from librarian.tidy.synonyms import synonymous_tags
@@ -38,7 +38,7 @@ def kind_of(action: Action) -> str | None:
     return action.series.split()[1] if action.series and action.series.startswith(SERIES) else None
 
 
-class Review(BaseModel):
+class TidySurvey(BaseModel):
     suggestions: list[Suggestion] = []
     held: list[str] = []  # Earlier runs' proposals that still wait.
     more: int = 0
@@ -67,8 +67,8 @@ class TidyLibrary(TypedTool[TidyOptions]):
         earlier = ledger.actions.in_series(
             SERIES, str(workspace.scope), *OPEN, Status.REJECTED, Status.UNDONE, Status.DONE
         )
-        settled = (each for each in earlier if each.status != Status.DONE or kind_of(each) in _ONCE)
-        claims = {word for each in settled for word in str(each.series).split()[2:]}
+        decided = (each for each in earlier if each.status != Status.DONE or kind_of(each) in _ONCE)
+        claims = {word for each in decided for word in str(each.series).split()[2:]}
         watcher().progress("Reading notes", 0, 1)
         notes = workspace.privacy.public(workspace.collection.topic_notes)
         watcher().progress("Reading notes", 1, 1)
@@ -83,7 +83,7 @@ class TidyLibrary(TypedTool[TidyOptions]):
         waiting = (each for each in earlier if each.status == Status.WAITING and kind_of(each) in options.kinds)
         held = [each.id for each in waiting if _concerns(each, scope)]
         room = max(0, options.limit - len(held))
-        review = Review(suggestions=found[:room], held=held, more=len(found[room:]), weak=weak)
+        review = TidySurvey(suggestions=found[:room], held=held, more=len(found[room:]), weak=weak)
         summary = f"Looked over {counted(len(scope.notes))}"
         return Result(data=review.model_dump(mode="json", exclude_defaults=True), summary=summary)
 
@@ -98,11 +98,11 @@ class TidyLibrary(TypedTool[TidyOptions]):
         )
         found = self._unless_filed_by_hand(found, scope)
         found += _refetches(weak) if "source" in kinds else []
-        found = in_order(found, scope.settled, busy)
+        found = in_order(found, scope.decided, busy)
         busy += [name for each in found for name in each.moves]
-        taken = Busy(busy)
+        taken = ReservedPaths(busy)
         free = [note for note in scope.library if not taken.clashes(note.name)]
-        still = Scope(free, scope.folder, scope.identity, scope.settled)
+        still = Scope(free, scope.folder, scope.identity, scope.decided)
         if "tags" in kinds:
             found += (each for each in synonymous_tags(scope) if not workspace.privacy.hides_tags([each.args["to"]]))
         if "spans" in kinds:
@@ -113,7 +113,7 @@ class TidyLibrary(TypedTool[TidyOptions]):
             found += (
                 each for each in missing_indexes(scope, collection, notes) if f"{each.args['topic']}/" not in busy
             )
-        return sorted((each for each in found if not set(each.claims) & set(scope.settled)), key=lambda s: -s.sureness)
+        return sorted((each for each in found if not set(each.claims) & set(scope.decided)), key=lambda s: -s.sureness)
 
     def _unless_filed_by_hand(self, found: list[Suggestion], scope: Scope) -> list[Suggestion]:
         """A person who was asked where a note goes is not asked again."""

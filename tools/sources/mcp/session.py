@@ -16,10 +16,10 @@ from mcp.types import Tool
 from state.config.sources import McpSource
 from state.errors import DeskhandError
 from tools.contract import TryAgainError
-from tools.net.event_loop import portal
+from tools.net.event_loop import event_loop
 from tools.sources.base import cause_of
 from tools.sources.config_location import ConfigLocation
-from tools.sources.mcp.transports import Http, Stdio
+from tools.sources.mcp.transports import HttpTransport, StdioTransport
 
 CLOSE_SECONDS = 8
 MOST_PAGES = 100
@@ -27,9 +27,11 @@ MOST_PAGES = 100
 logging.getLogger("mcp").addHandler(logging.NullHandler())  # It logs with stack traces what is reported here anyway.
 
 
-class Server:
+class McpSession:
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
-        self._link = Http(source, place) if place.at("mcp").is_url(source.mcp) else Stdio(source, place)
+        self._link = (
+            HttpTransport(source, place) if place.at("mcp").is_url(source.mcp) else StdioTransport(source, place)
+        )
         self._start_timeout = source.start_timeout
         self._lock = threading.Lock()
         self._client: Client | None = None
@@ -52,7 +54,7 @@ class Server:
     def tools(self) -> list[Tool]:
         with self.session() as client:
             try:
-                return portal().call(self._list, client)
+                return event_loop().call(self._list, client)
             except Exception as error:
                 raise DeskhandError(f"The MCP server did not list its tools ({cause_of(error)}).") from error
 
@@ -61,7 +63,7 @@ class Server:
             return None
         self._link.refresh()
         try:
-            portal().call(self._probe, self._client)
+            event_loop().call(self._probe, self._client)
         except Exception as error:
             if self._in_flight:  # It may only be busy, and a restart would cut that call off.
                 raise TryAgainError("The MCP server is busy with another call.") from error
@@ -72,7 +74,7 @@ class Server:
         self._link.refresh(anew=True)
         self._ended = threading.Event()
         try:
-            self._holder, client = portal().start_task(self._hold, self._ended)
+            self._holder, client = event_loop().start_task(self._hold, self._ended)
         except Exception as error:
             raise self._link.failure(error) from error
         return cast(Client, client)

@@ -12,17 +12,17 @@ from state.actions import Arguments, Result
 from state.config.sources import McpSource
 from state.errors import DeskhandError
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
-from tools.net.event_loop import portal
+from tools.net.event_loop import event_loop
 from tools.sources.base import SchemaTool, SourceError, SourceTools, cause_of, one_line
 from tools.sources.config_location import ConfigLocation
 from tools.sources.json_refs import written_out
-from tools.sources.mcp.session import Server
+from tools.sources.mcp.session import McpSession
 
 _REFUSED = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
 
 
 def load(source: McpSource, place: ConfigLocation) -> SourceTools:
-    server = Server(source, place)
+    server = McpSession(source, place)
     try:
         listed = server.tools()
     except DeskhandError as error:
@@ -33,7 +33,7 @@ def load(source: McpSource, place: ConfigLocation) -> SourceTools:
 class McpTool(SchemaTool):
     """A server's hints that a tool only reads or is idempotent are not trusted: the desk's policy says so."""
 
-    def __init__(self, server: Server, tool: types.Tool) -> None:
+    def __init__(self, server: McpSession, tool: types.Tool) -> None:
         super().__init__(tool.name, tool.description or tool.title or "", written_out(tool.input_schema))
         self._server = server
         self._remote_name = tool.name
@@ -44,7 +44,7 @@ class McpTool(SchemaTool):
             if (seconds := deadline - time.monotonic()) <= 0:
                 raise TryAgainError(f"The MCP server took too long to start, so {self.name} was not called.")
             try:
-                reply = portal().call(self._ask, client, args, seconds)
+                reply = event_loop().call(self._ask, client, args, seconds)
             except Exception as error:
                 if isinstance(error, MCPError) and error.code in _REFUSED:
                     raise DeskhandError(f"{self.name} was refused: {one_line(error.message)}") from error

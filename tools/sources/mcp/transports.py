@@ -18,12 +18,12 @@ from state.config.sources import McpSource
 from state.errors import DeskhandError
 from tools.contract import TryAgainError
 from tools.net.http import LONGEST_CONNECT, MOST_BYTES, trust
-from tools.sources.auth import Access, source_url
+from tools.sources.auth import SourceAuth, source_url
 from tools.sources.base import cause_of, one_line
 from tools.sources.config_location import ConfigLocation
 
 
-class Stdio:
+class StdioTransport:
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         if source.has_credentials or source.ca_file:
             raise place.wrong("headers, logins and ca_file are for a URL. Give a command its secrets in env.")
@@ -68,12 +68,12 @@ def _filled(written: str, place: ConfigLocation) -> str:
     return place.expand(written, secret=not is_path)
 
 
-class Http:
+class HttpTransport:
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         if source.args or source.env:
             raise place.wrong("args and env are for a command. Give a URL its secrets as headers or bearer.")
         self._url = source_url(source.mcp, place.at("mcp"))
-        self._access = Access(source, place)
+        self._access = SourceAuth(source, place)
         self._seconds = source.start_timeout
         self._headers = httpx2.Headers()
         self._status = 0

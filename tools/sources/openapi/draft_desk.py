@@ -21,7 +21,7 @@ _NAME = re.compile(r"\w[\w-]{0,63}")
 
 
 @dataclass
-class Draft:
+class DeskDraft:
     name: str
     desk: dict[str, Any] = field(default_factory=dict)
     variables: list[str] = field(default_factory=list)
@@ -35,7 +35,7 @@ class Draft:
         return f"${{{stem}}}"
 
 
-def draft_desk(path: Path, name: str | None) -> Draft:
+def draft_desk(path: Path, name: str | None) -> DeskDraft:
     path = path.expanduser().resolve()
     try:
         document = Document(path.read_bytes())
@@ -43,7 +43,7 @@ def draft_desk(path: Path, name: str | None) -> Draft:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from error
-    draft = Draft(name or "_".join(re.findall(r"\w+", document.title.lower()))[:40] or "api")
+    draft = DeskDraft(name or "_".join(re.findall(r"\w+", document.title.lower()))[:40] or "api")
     if not _NAME.fullmatch(draft.name):
         raise UsageError(f"{draft.name!r} cannot be a desk's name. Use up to 64 letters, digits, _ and -.")
     # The address is the user's to give: a document often names a production server, or none.
@@ -62,7 +62,7 @@ def draft_desk(path: Path, name: str | None) -> Draft:
     return draft
 
 
-def _add_login(source: dict[str, Any], name: str, scheme: Schema, draft: Draft) -> None:
+def _add_login(source: dict[str, Any], name: str, scheme: Schema, draft: DeskDraft) -> None:
     kind, flows = scheme.get("type"), scheme.get("flows")
     if kind == "apiKey" and scheme.get("in") == "header":
         source.setdefault("headers", {})[str(scheme.get("name"))] = draft.reference(str(scheme.get("name")))
@@ -76,7 +76,7 @@ def _add_login(source: dict[str, Any], name: str, scheme: Schema, draft: Draft) 
         source["bearer"] = draft.reference("token")
 
 
-def _tools(document: Document, draft: Draft) -> dict[str, Any]:
+def _tools(document: Document, draft: DeskDraft) -> dict[str, Any]:
     tools: dict[str, Any] = {}
     names = [tool_name(name) for name in document.routes]
     for name, listed in zip(document.routes, names, strict=True):

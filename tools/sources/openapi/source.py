@@ -12,7 +12,7 @@ from state.config.sources import OpenApiSource
 from state.errors import DeskhandError, UsageError
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.net.http import MOST_BYTES, NOT_TAKEN_UP, Reply, same_origin, web_address
-from tools.sources.auth import SAFE_METHODS, Access, source_url
+from tools.sources.auth import SAFE_METHODS, SourceAuth, source_url
 from tools.sources.base import SchemaTool, SourceError, SourceTools, one_line
 from tools.sources.config_location import ConfigLocation
 from tools.sources.openapi.document import Document
@@ -22,13 +22,13 @@ LOAD_SECONDS = 20
 
 
 def load(source: OpenApiSource, place: ConfigLocation) -> SourceTools:
-    access, here = Access(source, place), place.at("openapi")
+    access, here = SourceAuth(source, place), place.at("openapi")
     base = source_url(source.base_url, place.at("base_url")) if source.base_url else None
     origin = source_url(source.openapi, here) if here.is_url(source.openapi) else None
     if origin is None:
         content = here.file(source.openapi).read_bytes()
     else:
-        anonymous = Access(OpenApiSource(openapi=source.openapi, ca_file=source.ca_file), place)
+        anonymous = SourceAuth(OpenApiSource(openapi=source.openapi, ca_file=source.ca_file), place)
         content = _download(origin, access if base is None or same_origin(base, origin) else anonymous, here)
     try:
         document = Document(content)
@@ -50,7 +50,7 @@ def load(source: OpenApiSource, place: ConfigLocation) -> SourceTools:
     )
 
 
-def _download(url: httpx2.URL, access: Access, place: ConfigLocation) -> bytes:
+def _download(url: httpx2.URL, access: SourceAuth, place: ConfigLocation) -> bytes:
     try:
         reply = access.send("GET", url, time.monotonic() + LOAD_SECONDS, {})
     except DeskhandError as error:
@@ -63,7 +63,7 @@ def _download(url: httpx2.URL, access: Access, place: ConfigLocation) -> bytes:
 
 
 class ApiTool(SchemaTool):
-    def __init__(self, name: str, form: RequestForm, access: Access) -> None:
+    def __init__(self, name: str, form: RequestForm, access: SourceAuth) -> None:
         operation = form.operation
         super().__init__(name, operation.description or f"{operation.method} {operation.path}", form.schema)
         self._form = form

@@ -16,7 +16,7 @@ from state.errors import DeskhandError, UsageError
 from state.text.validation_errors import explain
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
 from tools.net.connection_errors import never_connected, was_cut_off
-from tools.net.event_loop import portal
+from tools.net.event_loop import event_loop
 from tools.schemas import Schema
 from tools.sources.base import SchemaTool, SourceTools, cause_of, one_line
 from tools.sources.config_location import ConfigLocation
@@ -58,7 +58,7 @@ class LangChainTool(SchemaTool):
         config: RunnableConfig = {"configurable": {"idempotency_key": attempt.key}}
         if _is_async(self._tool):
             # Not the loop of Deskhand's own calls: a tool that blocks it would leave their writes in doubt.
-            loop = portal("python-tools")
+            loop = event_loop("python-tools")
             return Result(data=as_foreign(lambda: loop.call(self._await, dict(args), config, attempt.timeout)))
         try:
             return Result(data=as_foreign(lambda: self._tool.invoke(dict(args), config)))
