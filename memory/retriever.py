@@ -9,7 +9,6 @@ import numpy as np
 
 from memory.reranking import Conversations
 from memory.search.bm25 import Document
-from memory.search.cross_encoder import CrossEncoder
 from memory.search.index import LONGEST_QUERY, Index, best
 from memory.search.paths import ConfigLocation
 from memory.search.text import key_terms, shares_words, terms
@@ -56,15 +55,14 @@ class Retriever:
         self.index = Index(settings, store.ledger.locks, place, [row["key"] for row in outline], self._documents)
         self._conversations = Conversations(outline, self.index)
         self._outdated = SupersededValues(store)
-        self._cross_encoder = CrossEncoder(settings, store.ledger.locks)
 
     def search(self, query: str, limit: int) -> list[tuple[Memory, float]]:
         if not self._numbers:
             return []
         scores, found, _ = self._conversations.rank(query[:LONGEST_QUERY])
-        spare = CANDIDATES if self._outdated or self._cross_encoder.is_wanted else 0
+        spare = CANDIDATES if self._outdated else 0
         hits = self._current(best(scores, found, limit + spare).tolist(), query)
-        return self._reread(query, [(memory, float(scores[at])) for at, memory in hits])[:limit]
+        return [(memory, float(scores[at])) for at, memory in hits[:limit]]
 
     def relevant(self, goal: str, outside: str | None) -> list[Memory]:
         """What clears the floor, best first. The thread `outside` is left out, since it has its turns."""
@@ -80,19 +78,7 @@ class Retriever:
         if evidence.vector is not None:
             with suppress(DeskhandError):
                 near = self.index.nearness(evidence.cosine, evidence.vector)
-        cleared = [
-            (memory, float(scores[at]))
-            for at, memory in hits
-            if near[at] >= LEAST_NEARNESS or shares_words(wanted, _spoken(memory))
-        ]
-        return [memory for memory, _ in self._reread(goal, cleared)]
-
-    def _reread(self, query: str, hits: list[tuple[Memory, float]]) -> list[tuple[Memory, float]]:
-        if len(hits) < 2 or not self._cross_encoder.reads(query):
-            return hits
-        memories, scores = zip(*hits, strict=True)
-        rescored = self._cross_encoder.rescore(query[:LONGEST_QUERY], list(map(_spoken, memories)), scores)
-        return sorted(zip(memories, rescored, strict=True), key=lambda hit: -hit[1])
+        return [memory for at, memory in hits if near[at] >= LEAST_NEARNESS or shares_words(wanted, _spoken(memory))]
 
     def _current(self, positions: Sequence[int], query: str) -> list[tuple[int, Memory]]:
         """An episode that matched only by a replaced value is left out."""

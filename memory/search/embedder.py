@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -25,21 +24,23 @@ def download_is_agreed() -> bool:
     return os.environ.get("DESKHAND_DOWNLOAD", "").strip().lower() == "yes"
 
 
-class LocalModel:
-    """A model that is downloaded, or taken from `folder`, and converted once into the home."""
+class Embedder:
+    """Turns texts into vectors, at an endpoint or with a model that is converted once into the home."""
 
-    def __init__(self, settings: Settings, locks: Locks, name: str, folder: Path | None, identity: str) -> None:
-        self._settings, self._locks, self._folder = settings, locks, folder
-        self.name, self.id = name, identity
-        self.converted = settings.home / "models" / identity
+    def __init__(self, settings: Settings, locks: Locks) -> None:
+        self._settings, self._locks = settings, locks
+        self.options = options = settings.config.embeddings
+        self.name = options.model
+        self.id = fingerprint(options.model, options.base_url or "", str(options.folder or ""))[:12]
+        self.converted = settings.home / "models" / self.id
 
     @property
     def is_ready(self) -> bool:
-        return self.converted.exists()
+        return bool(self.options.base_url) or self.converted.exists()
 
     @property
     def needs_download(self) -> bool:
-        return not (self.is_ready or self._folder)
+        return not (self.is_ready or self.options.folder)
 
     def install(self) -> None:
         """Only for a caller that has the user's yes, where `needs_download`."""
@@ -48,18 +49,7 @@ class LocalModel:
         with self._locks.hold("model", self.id):
             if not self.is_ready:
                 self._settings.folder("models")
-                convert(self._folder or download(self.name, self._settings.config.embeddings.mirror), self.converted)
-
-
-class Embedder(LocalModel):
-    def __init__(self, settings: Settings, locks: Locks) -> None:
-        self.options = options = settings.config.embeddings
-        identity = fingerprint(options.model, options.base_url or "", str(options.folder or ""))[:12]
-        super().__init__(settings, locks, options.model, options.folder, identity)
-
-    @property
-    def is_ready(self) -> bool:
-        return bool(self.options.base_url) or super().is_ready
+                convert(self.options.folder or download(self.name, self.options.mirror), self.converted)
 
     def embed(self, texts: Sequence[str]) -> "Floats":
         """One vector of length 1 for each text."""

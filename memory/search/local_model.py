@@ -1,10 +1,10 @@
-"""Models that run on this machine: BERT checkpoints, converted once for CTranslate2."""
+"""The embedder that runs on this machine: a BERT checkpoint, converted once for CTranslate2."""
 
 import json
 import os
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +17,6 @@ from state.errors import DeskhandError, UsageError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MOST_TOKENS = 128
-_HEAD = "classifier.weight"  # Only a cross-encoder has one.
 _loading = threading.Lock()
 
 
@@ -45,8 +44,6 @@ def convert(source: Path, target: Path) -> None:
         try:
             weights = {name.removeprefix("bert."): array for name, array in load_file(source / FILES[2]).items()}
             _specification(json.loads((source / FILES[0]).read_bytes()), weights).save(str(draft))
-            if _HEAD in weights:
-                np.save(draft / "head.npy", weights[_HEAD][0])
         except (KeyError, ValueError, SafetensorError) as error:
             raise UsageError(f"{source} does not hold a BERT model that Deskhand can run: {error!r}.") from error
         shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
@@ -87,9 +84,7 @@ def _specification(config: dict[str, Any], weights: dict[str, Any]) -> Any:
         linear(layer.ffn.linear_0, f"{prefix}.intermediate.dense")
         linear(layer.ffn.linear_1, f"{prefix}.output.dense")
         norm(layer.ffn.layer_norm, f"{prefix}.output.LayerNorm")
-    model = specs.TransformerEncoderModelSpec(encoder, pooling_layer=_HEAD in weights)
-    if _HEAD in weights:
-        linear(model.pooler_dense, "pooler.dense")
+    model = specs.TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.register_vocabulary([str(token) for token in range(config["vocab_size"])])
     model.validate()
@@ -111,20 +106,10 @@ def _load(folder: Path) -> tuple[Any, Any]:
         raise DeskhandError(f"Cannot load the model in {folder}: {error}. Delete it and run: deskhand index") from error
 
 
-def _outputs(folder: Path, inputs: Sequence[str | tuple[str, str]]) -> Iterator[Any]:
+def embed_locally(folder: Path, texts: Sequence[str]) -> Floats:
     """One at a time: it is as fast as a batch, and pads nothing."""
     with _loading:
         tokenizer, encoder = _load(folder)
-    for encoding in tokenizer.encode_batch(list(inputs)):
-        yield encoder.forward_batch([encoding.ids], token_type_ids=[encoding.type_ids])
-
-
-def embed_locally(folder: Path, texts: Sequence[str]) -> Floats:
-    return np.array([np.array(each.last_hidden_state)[0].mean(0) for each in _outputs(folder, texts)], np.float32)
-
-
-def score_locally(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[float]:
-    if not (folder / "head.npy").exists():
-        raise UsageError("memory.reranker_folder does not hold a cross-encoder.")
-    head = np.load(folder / "head.npy")
-    return [float(np.array(each.pooler_output)[0] @ head) for each in _outputs(folder, pairs)]
+    encodings = tokenizer.encode_batch(list(texts))
+    outputs = (encoder.forward_batch([each.ids], token_type_ids=[each.type_ids]) for each in encodings)
+    return np.array([np.array(each.last_hidden_state)[0].mean(0) for each in outputs], np.float32)

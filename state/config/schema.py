@@ -60,8 +60,13 @@ class EmbeddingSettings(Section):
 class MemorySettings(Section):
     profile_tokens: int = Field(default=600, ge=0)
     recall_tokens: int = Field(default=500, ge=0)
-    rerank: bool = False
-    reranker_folder: ConfigPath | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_cross_encoder(cls, written: object) -> object:
+        if isinstance(written, dict) and (named := [key for key in ("rerank", "reranker_folder") if key in written]):
+            raise ValueError(f"Deskhand no longer has a cross-encoder. Remove {' and '.join(named)}")
+        return written
 
 
 class Config(Section):

@@ -59,18 +59,6 @@ def test_the_real_embedder_crosses_languages_and_keeps_the_floor(desk, model, mo
 
 
 @pytest.mark.slow
-def test_the_cross_encoder_reorders_english_hits_only(desk, cli, embeddings, monkeypatch):
-    configure(desk, memory={"rerank": True})
-    memory(desk).import_lines(lines("Boil water? Water, boil!", "Pure water boils at 100 degrees Celsius"), "test")
-    question = "How hot must water be to boil?"
-    before, mixed = (cli("memory", "search", each) for each in (question, f"{question} 多热"))
-    monkeypatch.setenv("DESKHAND_DOWNLOAD", "yes")
-    cli("index")
-    assert [each["id"] for each in cli("memory", "search", question)] == [each["id"] for each in before[::-1]]
-    assert cli("memory", "search", f"{question} 多热") == mixed
-
-
-@pytest.mark.slow
 @pytest.mark.skipif(not DATA.exists(), reason="The public sets are not here.")
 @pytest.mark.parametrize(
     ("name", "depth", "least"), [("memory-locomo", 10, 0.82), ("retrieval-zh-cmrc", 1, 0.97), ("tools-live", 12, 0.96)]

@@ -7,6 +7,7 @@ import pytest
 
 from memory.search import dense
 from memory.search.text import PASSAGE_WIDTH, passages, terms, width
+from state.config.settings import Settings
 from state.errors import UsageError
 from tests.support.desk import write_files
 from tests.support.memory import configure, holders, lines, memory, texts
@@ -47,6 +48,12 @@ def test_words_find_notes_as_they_are_now_and_say_so_once(desk, cli):
     for saved in desk.home.rglob("words.npz"):
         saved.write_bytes(saved.read_bytes()[:100])
     assert ids(cli("notes", "search", "fern", "--library", desk.library)) == ["git/bisect.md"]
+
+
+def test_a_config_that_names_the_cross_encoder_is_told_what_to_remove(desk):
+    desk.configure("memory: {rerank: true, reranker_folder: models}")
+    with pytest.raises(UsageError, match=r"no longer has a cross-encoder\. Remove rerank and reranker_folder"):
+        Settings.load()
 
 
 def test_nothing_is_downloaded_without_a_yes(desk, cli):

@@ -13,7 +13,6 @@ from deskhand.cli.session import AsJson, Session
 from state.errors import DeskhandError, UsageError
 
 if TYPE_CHECKING:
-    from memory.search.embedder import LocalModel
     from memory.search.index import Index
 
 Query = Annotated[str, typer.Argument(metavar="QUERY", help="Words or a question. With -, one a line from stdin.")]
@@ -50,7 +49,6 @@ def search_tools(
 def index(library: Library = None, as_json: AsJson = False) -> None:
     """Fill the vectors of memories, notes and tools, so that search also goes by meaning. It can be stopped."""
     from deskhand.services.indexing import indexes
-    from memory.search.cross_encoder import CrossEncoder
     from nodes.run.start import usable_folder
     from tools.notes.search import index_for_organising
 
@@ -62,9 +60,6 @@ def index(library: Library = None, as_json: AsJson = False) -> None:
     has_vectors = get_embedder(session, ask=True)
     if not has_vectors:
         say(f"No vectors were made, so search goes by words. {_HOW_TO_AGREE}", aside=True)
-    reranker = CrossEncoder(session.settings, session.service.ledger.locks)
-    if reranker.is_wanted and not _get(session, reranker, "Reranking", ask=True):
-        say(f"Memories are not reranked yet. {_HOW_TO_AGREE}", aside=True)
     rows: list[dict[str, Any]] = []
     for label, opener in chosen:
         try:
@@ -88,20 +83,15 @@ _HOW_TO_AGREE = "To let it download its model, run `deskhand index` at a termina
 
 
 def get_embedder(session: Session, ask: bool) -> bool:
-    from memory.search.embedder import Embedder
-
-    return _get(session, Embedder(session.settings, session.service.ledger.locks), "Search by meaning", ask)
-
-
-def _get(session: Session, model: "LocalModel", purpose: str, ask: bool) -> bool:
-    """Whether the model is there. A download needs a yes."""
-    from memory.search.embedder import download_is_agreed
+    """Whether the embedder is there. A download needs a yes."""
+    from memory.search.embedder import Embedder, download_is_agreed
     from state.config.schema import LOCAL_EMBEDDER
 
+    model = Embedder(session.settings, session.service.ledger.locks)
     if model.needs_download:
         host = session.settings.config.embeddings.mirror or "Hugging Face"
         what = f"{model.name}{' (480 MB)' if model.name == LOCAL_EMBEDDER else ''} from {host}"
-        question = f"{purpose} needs a model that runs on this machine. Download {what}?"
+        question = f"Search by meaning needs a model that runs on this machine. Download {what}?"
         if not download_is_agreed() and not (ask and session.interactive and typer.confirm(question, err=True)):
             return False
         say(f"Fetching {what}.", aside=True)
