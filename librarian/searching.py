@@ -12,9 +12,10 @@ from librarian.privacy import Privacy
 from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index
 from memory.search.paths import ConfigLocation, Kind
-from memory.search.text import content_key, sentences, terms
+from memory.search.text import content_key, sentences
 from state.config.settings import Settings
 from state.text.clip import fit
+from state.text.tokenizer import terms
 
 PREVIEW_LENGTH = 240
 _SENTENCES_READ = 2000

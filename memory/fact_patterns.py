@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from memory.search.text import fold, sentences, terms
+from memory.search.text import sentences
+from state.text.tokenizer import fold_accents, terms
 
 LONGEST = 300
 _MOST_READ = 4000  # Characters. A longer message is mostly pasted material.
@@ -150,4 +151,4 @@ def preferences(sentence: str) -> dict[str, Any]:
 
 
 def _plain(sentence: str) -> str:
-    return " ".join(fold(sentence).replace("’", "'").split())
+    return " ".join(fold_accents(sentence).replace("’", "'").split())

@@ -13,8 +13,9 @@ import numpy as np
 from memory.date_ranges import periods
 from memory.search.bm25 import Floats
 from memory.search.index import Evidence, Index
-from memory.search.text import UNSPACED, terms
 from memory.store import Cue
+from state.text.chinese import CJK
+from state.text.tokenizer import terms
 
 DAY = 86_400
 OWN_WORDS, NEARBY_WORDS, MEANING = 0.2, 0.8, 0.6
@@ -81,7 +82,7 @@ class Conversations:
     def _without_speakers(self, query: str) -> tuple[str, np.ndarray]:
         """A speaker's name tells whose turn is wanted. As a word it would find those who greet them."""
         named = np.zeros(len(self._speaker), bool)
-        lowered, letter = query.lower(), rf"[^\W{UNSPACED}]"
+        lowered, letter = query.lower(), rf"[^\W{CJK}]"
         for name, number in self._names.items():
             if name and name.lower() in lowered and terms(name):
                 query, count = re.subn(rf"(?i)(?<!{letter}){re.escape(name)}(?!{letter})", " ", query)

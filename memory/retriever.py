@@ -11,12 +11,13 @@ from memory.reranking import Conversations
 from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index, best
 from memory.search.paths import ConfigLocation
-from memory.search.text import key_terms, shares_words, terms
+from memory.search.text import key_terms, shares_words
 from memory.store import Store
 from memory.superseded import REPLACED, SupersededValues
 from state.config.settings import Settings
 from state.errors import DeskhandError
 from state.memories import Memory, Status
+from state.text.tokenizer import terms
 
 CANDIDATES = 40
 # The floor. A memory bears on a goal if it is near in meaning, or shares enough of either's key words.

@@ -9,11 +9,12 @@ from typing import Any
 from ledger.ledger import Ledger
 from ledger.tables.contents import storable
 from ledger.tables.memories import Memories
-from memory.search.text import content_key, fold
+from memory.search.text import content_key
 from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.memories import Memory
 from state.runs import Event
+from state.text.tokenizer import fold_accents
 
 RECEIPTS = "\nReceipts: "
 """What parts an episode's own words from what code rendered."""
@@ -40,7 +41,7 @@ _CUES = {
 
 def gist(text: str) -> str:
     """Equal for texts that differ only in case, spacing or their last punctuation."""
-    return " ".join(fold(text).split()).rstrip(".!。 ")
+    return " ".join(fold_accents(text).split()).rstrip(".!。 ")
 
 
 def clean(text: str) -> str:

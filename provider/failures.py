@@ -9,6 +9,7 @@ from typing import Any
 from provider.errors import ContextOverflow, EndpointError, ProviderError
 from provider.messages import Json, Message, ToolSpec
 from state.model import ModelSettings
+from state.text.chinese import CHINESE
 
 _OVERFLOW = re.compile(
     r"context_length_exceeded|maximum (context|model) length|exceeds? the (\w+ )?context (size|window|length)"
@@ -23,7 +24,7 @@ _BAD_KEY = re.compile(r"(valid|incorrect|missing) api.key|api.key (not valid|exp
 _NO_MODEL = re.compile(r"model_not_found|model.{0,100}(not found|not exist)|(unknown|invalid) model")
 _NO_TOOLS = re.compile(r"not support (tools|function)|enable-auto-tool-choice|--jinja")
 _OLLAMA_ADVICE = "With Ollama, raise OLLAMA_CONTEXT_LENGTH on the server."
-_AT_LEAST_A_TOKEN = re.compile(r"[A-Za-z]+|\d{1,3}|[\u4e00-\u9fff]{1,2}")
+_AT_LEAST_A_TOKEN = re.compile(rf"[A-Za-z]+|\d{{1,3}}|[{CHINESE}]{{1,2}}")
 _LONGEST_QUOTE = 400
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from evals.fakes.server import ApiHandler, LoopbackApi
 from memory.search.bm25 import Floats
-from memory.search.text import terms
+from state.text.tokenizer import terms
 
 
 @lru_cache(maxsize=1 << 16)

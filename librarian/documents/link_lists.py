@@ -3,8 +3,9 @@
 import re
 
 from librarian.note import Note
+from state.text.chinese import WIDE_PUNCTUATION
 
-_URL = r"https?://(?:[^\s<>()\u3000-\u303f\uff00-\uffef]|\([^\s<>()]*\))++"
+_URL = rf"https?://(?:[^\s<>(){WIDE_PUNCTUATION}]|\([^\s<>()]*\))++"
 _ENTRY = re.compile(
     rf"(?:(?:[-*+]|\d+[.)、]) *(?:\[[ xX]\] +)?)?(?:<(https?://[^\s<>]+)>|({_URL})|\[(?:(?!\]\().)*\]\(({_URL})\))",
     re.IGNORECASE,

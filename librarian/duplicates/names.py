@@ -7,12 +7,13 @@ from functools import lru_cache
 from itertools import product
 
 from librarian.duplicates.templates import own_words
-from librarian.duplicates.text import HAN, TELLING_WORDS
+from librarian.duplicates.text import TELLING_WORDS
 from librarian.files.disk import has_undecodable_bytes
 from librarian.files.names import MAX_NAME_BYTES, is_meaningless, portable
 from librarian.note import INBOX, Note, stem_and_suffix
 from librarian.text.tokens import SHORT_TOKENS
 from librarian.text.words import fold
+from state.text.chinese import WORD_OR_CHARACTER
 
 _COPY_MARK = re.compile(
     r"""^copy(?:[ ]\(?\d+\)?)?[ ]of[ ] | ^(?:副本|复件)(?:[ ]?\(\d+\))?[ _-]+
@@ -54,7 +55,7 @@ _ORDINAL = re.compile(
     r"|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?)\b"
 )
 _NAMED_BY_FOLDER = ("index", "_index", "readme")
-_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+|[^\w\s]")
+_WORD = re.compile(rf"{WORD_OR_CHARACTER}|[^\w\s]")
 _LONGEST_TITLE = 300
 
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from textwrap import dedent
 
 from librarian.note import Note
+from state.text.chinese import CHINESE
 
-HAN = "\u3400-\u9fff\uf900-\ufaff"
 TELLING_WORDS = 6
 """Fewer words than this, such as "milk" or "TODO", turn up in unrelated notes by chance."""
 _FENCE = re.compile(r"[\s>]*(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})")
 
 _MOST_PLACES = 8  # A log may repeat a passage thousands of times.
-_WIDE = f"{HAN}\u3001-\u30ff\uff01-\uff0f\uff1a-\uff20"
+_WIDE = f"{CHINESE}\u3001-\u30ff\uff01-\uff0f\uff1a-\uff20"
 _SPACE_BY_WIDE = re.compile(f" (?:(?=[{_WIDE}])|(?<=[{_WIDE}] ))")
-_WORD = re.compile(f"[{HAN}]{{1,2}}|[^\\W{HAN}]+")
+_WORD = re.compile(f"[{CHINESE}]{{1,2}}|[^\\W{CHINESE}]+")
 _INDENT = re.compile(r"[ \t]*(?:>[ \t]*)*")
 _LIST_ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s")
 _CODE_SPAN = re.compile(r"`[^`]+`")

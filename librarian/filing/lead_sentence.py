@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from librarian.note import Note
 from librarian.text.boilerplate import is_boilerplate
-from librarian.text.words import UNSPACED, words
+from librarian.text.words import words
+from state.text.chinese import CHINESE, KANA
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,8 +19,8 @@ _FEWEST_WORDS = 3
 _HIDDEN = re.compile(r"(?s)%%.*?(?:%%|\Z)|\$\$.*?(?:\$\$|\Z)|!\[\[[^\[\]]*\]\]|\[\^[^\[\]]*\]")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 # Plain text often has its title on the first line, with no blank line after it.
-_BARE_TITLE = re.compile(rf"\A\n*\w[\w ]{{0,40}}\n(?=[A-Z{UNSPACED}])")
-_WRAP_IN_CHINESE = re.compile(f"(?<=[{UNSPACED}，、；：])\n(?=[{UNSPACED}])")
+_BARE_TITLE = re.compile(rf"\A\n*\w[\w ]{{0,40}}\n(?=[A-Z{CHINESE}{KANA}])")
+_WRAP_IN_CHINESE = re.compile(f"(?<=[{CHINESE}{KANA}，、；：])\n(?=[{CHINESE}{KANA}])")
 _SENTENCE_END = re.compile(r"""[。！？]+[”’」』）]*|(?<![.\s])[.!?]["'”’)]*(?=\s|$)|(?<=[^\x00-\x7f])[!?]""")
 _ABBREVIATION = re.compile(r"(?i)(?:\b(?:[a-z]\.[a-z]|vs|cf|mrs?|ms|dr|prof|st|fig|approx)|(?-i:\b[A-HJ-Z]))\.$")
 _BRACKETS = {"(": ")", "（": "）", "“": "”", "「": "」", "《": "》"}

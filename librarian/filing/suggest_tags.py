@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from librarian.index.cards import Card, as_cards, opening_words
 from librarian.index.hashes import Array, Postings, hashes_of
 from librarian.note import Note
-from librarian.text.words import UNSPACED, fold, words
+from librarian.text.words import fold, words
+from state.text.chinese import CJK
 
 _MOST_TAGS = 3
 _FEWEST_USES = 2
 _TOPIC_TAG_SHARE = 0.7
 _NAMED_TAG_SHARE = 0.5
-_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
+_PAIR = re.compile(f"[{CJK}]{{2}}")
 
 
 class TagSuggester:

@@ -2,10 +2,10 @@
 
 import re
 
-from librarian.duplicates.text import HAN
+from state.text.chinese import WORD_OR_CHARACTER
 
 URL = re.compile(r"https?://[^\s)>\]]+")
-_TOKEN = re.compile(f"[{HAN}]|[^\\W_{HAN}]+")
+_TOKEN = re.compile(WORD_OR_CHARACTER)
 _ASCII_GAPS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
 SHORT_TOKENS = 40
 

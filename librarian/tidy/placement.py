@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from librarian.note import Note
-from librarian.text.words import fold, stem
+from librarian.text.words import fold, is_same_name
 from librarian.tidy import Scope, Suggestion, claim, is_within
 from librarian.topics.model import TopicModel
 from librarian.topics.multi_topic import spanned_topics
@@ -86,13 +86,14 @@ def misfiled(scope: Scope, opinions: Opinions) -> Iterator[Suggestion]:
 def joins(scope: Scope, opinions: Opinions) -> Iterator[Suggestion]:
     rows = [opinions.rows(topic) for topic in opinions.topics]
     mean = np.array([opinions.chances[own].mean(axis=0) for own in rows])
-    keys = list(map(_name_key, opinions.topics))
+    parents = [posixpath.dirname(fold(topic)) for topic in opinions.topics]
+    names = [re.split(r"[\s_-]+", posixpath.basename(fold(topic))) for topic in opinions.topics]
     for pair in combinations(range(len(rows)), 2):
         small, large = sorted(pair, key=lambda at: len(rows[at]))
         topic, into = opinions.topics[small], opinions.topics[large]
         if _are_kin(topic, into) or not scope.covers(topic):
             continue
-        if keys[small] == keys[large]:
+        if parents[small] == parents[large] and is_same_name(names[small], names[large]):
             sureness, reason = 0.95, f"{topic} and {into} are two spellings of one name."
         elif len(rows[small]) >= _FEWEST_NOTES and (mixed := _confusion(mean, small, large)) >= _CONFUSED:
             sureness, reason = 0.9 * min(mixed, 1), f"The notes in {topic} cannot be told from those in {into}."
@@ -112,8 +113,3 @@ def _confusion(mean: Array, one: int, other: int) -> float:
 
 def _are_kin(one: str, other: str) -> bool:
     return is_within(one, other) or is_within(other, one)
-
-
-def _name_key(topic: str) -> tuple[str, str]:
-    parent, name = posixpath.split(fold(topic))
-    return parent, "".join(stem(part) or part for part in re.split(r"[\s_-]+", name))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from librarian.text.tags import all_tags
-from librarian.text.words import fold, stem
+from librarian.text.words import fold, is_same_name
 from librarian.tidy import Scope, Suggestion, claim, counted
 
 _SAME_FOLDERS = 0.5
@@ -50,7 +50,7 @@ def _sureness(tag: str, other: str, uses: dict[str, Counter[str]]) -> float:
     # A resemblance in spelling counts for more when the two are used in the same folders.
     together = sum(count for topic, count in uses[tag].items() if topic in uses[other]) / uses[tag].total()
     is_near = together >= _SAME_FOLDERS
-    if [stem(part) or part for part in ours] == [stem(part) or part for part in theirs]:
+    if is_same_name(ours, theirs):
         return 0.9 if is_near else 0.55
     if not is_near or not long.isascii():
         return 0

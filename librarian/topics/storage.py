@@ -17,7 +17,7 @@ from librarian.topics.model import TopicModel
 from librarian.topics.ridge import Shard
 from librarian.topics.vectors import Array, Vocabulary
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise it when the same notes would give another model."""
 
 _FACTS = "facts"

@@ -5,10 +5,10 @@ from memory.compaction import digest_id
 from memory.forgetting.derivation import memories_that_go
 from memory.forgetting.redaction import Redactor
 from memory.forgetting.run_texts import RunTexts
-from memory.search.text import terms
 from memory.store import RECEIPTS, Store
 from state.actions import OPEN, UNSTARTED, Action, ActionStatus
 from state.memories import FORGOTTEN, Forgetting, Memory, Shown
+from state.text.tokenizer import terms
 
 _CUT_OFF = "It was cut off, and cannot be tried again, since it carried text that the user asked to forget."
 

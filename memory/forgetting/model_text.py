@@ -6,13 +6,14 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from memory.forgetting.redaction import NOTE_PLACES, STRUCTURE
-from memory.search.text import UNSPACED, key_terms
+from memory.search.text import key_terms
 from provider.messages import Json, compact_json
 from state.actions import HAND_OVER
 from state.memories import FORGOTTEN
+from state.text.chinese import CJK
 
 _STEM = 5  # "allergy" and "allergic" have different stems, but start alike.
-_NAME = re.compile(rf"(?!(?:.*?[{UNSPACED}]){{3}})\S{{1,64}}")
+_NAME = re.compile(rf"(?!(?:.*?[{CJK}]){{3}})\S{{1,64}}")
 _ARGUMENTS = re.compile(r"(?<=\()[^;]+(?=\) )")
 _NOTE_SUFFIXES = (".md", ".markdown", ".txt")
 _ASK_USER = "ask_user"

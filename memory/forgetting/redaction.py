@@ -8,8 +8,10 @@ from operator import eq
 from typing import Any
 
 from memory.fact_patterns import statement_in
-from memory.search.text import UNSPACED, key_terms, sentences, terms, width
+from memory.search.text import key_terms, sentences, width
 from state.memories import FORGOTTEN
+from state.text.chinese import CJK
+from state.text.tokenizer import terms
 
 LEAST_WIDTH = 6  # A shorter text, such as "yes", is in everything, so it is struck only in runs that saw it.
 ECHO_SHARE = 0.6
@@ -23,7 +25,7 @@ NOTE_PLACES = STRUCTURE | {"path", "note", "topic", "into", "copy_of", "other", 
 _LETTER = r"A-Za-z0-9"
 _SENTENCE = re.compile(r"(?:[^.!?。！？；\n]|\.(?=\S))+")
 _RARE = re.compile(r"(?<![\w@.-])[A-Za-z0-9][\w.@+-]{2,80}[A-Za-z0-9]", re.ASCII)
-_WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{5,}}")
+_WORD = re.compile(rf"[^\W\d_{CJK}]{{5,}}")
 _DATE = re.compile(r"\d{4}\D\d\d?\D\d\d?\D?|\d\d?\D\d\d?\D\d{4}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -130,7 +132,7 @@ class Redactor:
         return self._parts.sub(FORGOTTEN, text) if self._parts else text
 
     def _unless_echo(self, sentence: re.Match[str]) -> str:
-        if not re.search(rf"\S\s+\S|[{UNSPACED}]", sentence[0]):
+        if not re.search(rf"\S\s+\S|[{CJK}]", sentence[0]):
             return sentence[0]  # One word with no space is a name, such as a tool's or a file's.
         own = key_terms(sentence[0])
         if any(len(own & idea) >= max(2, ECHO_SHARE * len(idea)) for idea in self._ideas):

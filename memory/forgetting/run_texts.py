@@ -11,14 +11,15 @@ from ledger.maintenance.erasure import UserTexts
 from memory.forgetting.derivation import runs_that_saw
 from memory.forgetting.model_text import ModelText, stems
 from memory.forgetting.redaction import NOTE_PLACES, Redactor, own_words
-from memory.search.text import UNSPACED, key_terms, shares_words
+from memory.search.text import key_terms, shares_words
 from memory.store import RECEIPTS
 from state.actions import ActionStatus
 from state.memories import FORGOTTEN
 from state.runs import ORGANIZE, TIDY, Run, RunStatus
+from state.text.chinese import CJK
 
 _UNDOABLE = (ActionStatus.STARTED, ActionStatus.DONE)
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_CJK = re.compile(f"[{CJK}]")
 _MESSAGES = '[{"role":'
 
 
@@ -103,11 +104,9 @@ class RunTexts:
         own, ids, calls = stems(text), {run.id for run in runs}, {row["call_ref"] for row in self._actions}
         written = (each for each in self._pieces if each["source"] == "model" or each["id"] in calls)
         found = {each["run"] for each in written if each["run"] in ids and not own.isdisjoint(stems(each["text"]))}
-        is_unspaced = bool(_UNSPACED.search(text))
+        is_unspaced = bool(_CJK.search(text))
         return found | {
-            run.id
-            for run in runs
-            if run.answer not in ("", FORGOTTEN) and bool(_UNSPACED.search(run.answer)) != is_unspaced
+            run.id for run in runs if run.answer not in ("", FORGOTTEN) and bool(_CJK.search(run.answer)) != is_unspaced
         }
 
     def _runs_of(self, piece: RowMapping) -> set[str]:

@@ -11,10 +11,13 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.text import content_key, passages, terms
+from memory.search.text import content_key, passages
+from state.text.tokenizer import terms
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
+LAYOUT = 2
+"""Raise it when the same document would get other terms or passages."""
 SATURATION = 1.2
 LENGTH_WEIGHT = 0.75
 
@@ -63,7 +66,7 @@ def analyse(keys: Sequence[int], read: Reader, path: Path) -> Analysis:
     table = table[:, np.argsort(table[0], kind="stable")]
     new = Analysis(np.array(keys, np.int64), *table, *_joined([old.passages, moved[old.passage_holders]], pieces))
     draft = path.with_name(f"{uuid4().hex}.npz")
-    np.savez(draft, **new._asdict())
+    np.savez(draft, layout=LAYOUT, **new._asdict())
     draft.replace(path)
     return new
 
@@ -76,7 +79,7 @@ def _joined(old: list[Ints], new: Sequence[tuple[int, ...]]) -> Ints:
 def _load(path: Path) -> Analysis:
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            return Analysis(*(saved[name] for name in Analysis._fields))
+            return Analysis(*(saved[name] for name in Analysis._fields)) if saved["layout"] == LAYOUT else _NOTHING
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _NOTHING
 

@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
-from memory.search import dense
-from memory.search.text import PASSAGE_WIDTH, passages, terms, width
+from memory.search import bm25, dense
+from memory.search.text import PASSAGE_WIDTH, passages, width
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.text.tokenizer import terms
 from tests.support.desk import write_files
 from tests.support.memory import configure, holders, lines, memory, texts
 
@@ -48,6 +49,19 @@ def test_words_find_notes_as_they_are_now_and_say_so_once(desk, cli):
     for saved in desk.home.rglob("words.npz"):
         saved.write_bytes(saved.read_bytes()[:100])
     assert ids(cli("notes", "search", "fern", "--library", desk.library)) == ["git/bisect.md"]
+
+
+def test_a_word_index_of_another_layout_is_made_anew(tmp_path, monkeypatch):
+    asked = []
+
+    def read(positions):
+        asked.extend(positions)
+        return [bm25.Document("ferns", "") for _ in positions]
+
+    for layout in (1, 1, 2):
+        monkeypatch.setattr(bm25, "LAYOUT", layout)
+        bm25.analyse([7], read, tmp_path / "words.npz")
+    assert asked == [0, 0]
 
 
 def test_a_config_that_names_the_cross_encoder_is_told_what_to_remove(desk):

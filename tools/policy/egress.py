@@ -5,8 +5,10 @@ import string
 from collections.abc import Iterable
 from urllib.parse import quote, unquote, urlsplit
 
+from state.text.chinese import WIDE_PUNCTUATION
+
 # A URL in prose ends at white space, a quote, or Chinese punctuation.
-_URL = re.compile(r"https?://[^\s<>\"`\u3000-\u303f\uff00-\uffef\u201c\u201d]+", re.IGNORECASE)
+_URL = re.compile(rf"https?://[^\s<>\"`{WIDE_PUNCTUATION}\u201c\u201d]+", re.IGNORECASE)
 _TRAILING = ".,;:!?)]}'*"
 
 

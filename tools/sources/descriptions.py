@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
+from state.text.chinese import WORD_OR_CHARACTER, has_chinese
+
 FEWEST_WORDS = 4
 MOST_SHARED = 0.8
-_CHINESE = r"\u3400-\u9fff"
-_WORD = re.compile(rf"[{_CHINESE}]|[^\W_{_CHINESE}]+")
 
 
 def weak_descriptions(descriptions: Mapping[str, str]) -> Iterator[str]:
-    words = {name: set(_WORD.findall(text.lower())) for name, text in descriptions.items()}
+    words = {name: set(re.findall(WORD_OR_CHARACTER, text.lower())) for name, text in descriptions.items()}
     thin = [name for name in words if _count(words[name]) < FEWEST_WORDS]
     for name in thin:
         yield f"{name} has a thin description. Say what it does, when to use it and what it returns."
@@ -22,4 +22,4 @@ def weak_descriptions(descriptions: Mapping[str, str]) -> Iterator[str]:
 
 def _count(words: set[str]) -> float:
     """Two Chinese characters make about one word."""
-    return sum(0.5 if re.match(f"[{_CHINESE}]", word) else 1 for word in words)
+    return sum(0.5 if has_chinese(word) else 1 for word in words)

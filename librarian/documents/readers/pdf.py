@@ -9,13 +9,13 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMA
 
 from librarian.documents.drafts import Blobs, Draft
 from librarian.documents.readers.markup import blocks, escape
-from librarian.duplicates.text import HAN
 from state.errors import DeskhandError
+from state.text.chinese import CHINESE
 
 # Ligatures, and the radicals that some Chinese fonts give for ordinary characters: no search would find either.
 _LOOKALIKES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
 _BULLET = re.compile("^[•●▪◦\uf0b7\uf0a7] *", re.MULTILINE)
-_WRAP_IN_CHINESE = re.compile(f"(?<=[{HAN}，、])\n(?=[{HAN}])")
+_WRAP_IN_CHINESE = re.compile(f"(?<=[{CHINESE}，、])\n(?=[{CHINESE}])")
 _STAMP_LENGTH = 40  # A scanner's name or a page number, printed over a picture of the page.
 
 

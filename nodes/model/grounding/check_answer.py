@@ -3,11 +3,11 @@
 import re
 
 from state.actions import RAN, WITHDRAW, ActionStatus
+from state.text.chinese import has_chinese
 from tools.builtin.read_result import text_of
 from tools.policy.provenance import Known
 from tools.toolbox import Toolbox
 
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 _VALUE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]*\d{3,}[A-Za-z0-9]*")
 _WARNINGS = {
     False: "[Unverified: Deskhand has no receipt for this, so do not rely on it: {}]",
@@ -57,4 +57,4 @@ def _claimed_deeds(answer: str, toolbox: Toolbox) -> list[str]:
 def with_warning(answer: str, claims: list[str]) -> str:
     if not claims:
         return answer
-    return f"{answer}\n\n" + _WARNINGS[bool(_CHINESE.search(claims[0]))].format(" ".join(claims))
+    return f"{answer}\n\n" + _WARNINGS[has_chinese(claims[0])].format(" ".join(claims))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from librarian.note import Note
-from memory.search.text import UNSPACED, fold, key_terms
+from memory.search.text import key_terms
 from state.errors import DeskhandError
+from state.text.chinese import has_chinese
+from state.text.tokenizer import fold_accents
 from tools.builtin.read_result import text_of
 from tools.notes.reading import ReadNote
 from tools.notes.search import SearchNotes
@@ -21,7 +23,6 @@ _CITATION = re.compile(
 _CLAIM_START = re.compile(r"[.!?]\s+|[。！？\n]")
 _QUOTATION = re.compile(r"\"([^\"\n]{8,})\"|“([^”\n]{4,})”|「([^」\n]{4,})」")
 _FIGURE = re.compile(r"\d+(?:\.\d+)?")
-_CHINESE = re.compile(f"[{UNSPACED}]")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _CHINESE_NUMBERS = ["零", "一", "二|两", *"三四五六七八九十", "十一", "十二"]
 _MARK = "\0"
@@ -33,7 +34,7 @@ def citation_warning(answer: str, toolbox: Toolbox) -> str:
     if not toolbox.may_call(SearchNotes.name) or not _CITATION.search(answer):
         return ""
     faults = list(dict.fromkeys(_faults(answer, toolbox)))
-    return _WARNINGS[bool(_CHINESE.search(_CITATION.sub("", answer)))].format(" ".join(faults)) if faults else ""
+    return _WARNINGS[has_chinese(_CITATION.sub("", answer))].format(" ".join(faults)) if faults else ""
 
 
 def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
@@ -73,19 +74,19 @@ def _claims(answer: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _unsupported(claim: str, notes: list[Note], question: str) -> Iterator[str]:
-    source = " ".join(fold(" ".join(f"{note.name} {note.front.text} {note.body}" for note in notes)).split())
+    source = " ".join(fold_accents(" ".join(f"{note.name} {note.front.text} {note.body}" for note in notes)).split())
     bare, where = re.sub(r"[\W_]+", "", source), " or ".join(note.name for note in notes)
     for quotation in ("".join(groups) for groups in _QUOTATION.findall(claim)):
-        if any(re.sub(r"[\W_]+", "", fold(part)) not in bare for part in re.split(r"…|\.{3}", quotation)):
+        if any(re.sub(r"[\W_]+", "", fold_accents(part)) not in bare for part in re.split(r"…|\.{3}", quotation)):
             yield f"“{quotation}” is not in {where}."
     known = set(_FIGURE.findall(f"{source} {question}".replace(",", ""))) | set(_FIGURE.findall(source))
     for number, (english, chinese) in enumerate(zip(_NUMBER_WORDS, _CHINESE_NUMBERS, strict=True)):
         if re.search(rf"\b{english}\b|{chinese}", source):
             known.add(str(number))
-    for figure in _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3})", "", fold(claim))):
+    for figure in _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3})", "", fold_accents(claim))):
         if figure not in known:
             yield f"{figure} is not in {where}."
     said = key_terms(claim)
-    same_language = bool(_CHINESE.search(claim)) == bool(_CHINESE.search(source))
+    same_language = has_chinese(claim) == has_chinese(source)
     if same_language and len(said) > 3 and said.isdisjoint(key_terms(source)):
         yield f"Nothing of that sentence is in {where}."

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from state.text.stemmer import is_same_word
+
 
 class Kind(NamedTuple):
     verbs: str  # Past participles.
@@ -64,15 +66,14 @@ CHINESE_VERB = re.compile(
     "|".join(word if word[1:] else f"{word}(?=[了好成为到])" for word in sorted(CHINESE, key=len, reverse=True))
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ENGLISH = {word: name for name, kind in KINDS.items() for word in f"{kind.verbs} {kind.names}".split()}
 
 
 @lru_cache(maxsize=4096)
-def stem(word: str) -> str:
-    root = re.sub(r"(?:ied|ies|ing|ed|es|[esy])$", "", word.lower())
-    return re.sub(r"(.)\1$", r"\1", root)
-
-
-_STEMS = {stem(word): name for name, kind in KINDS.items() for word in f"{kind.verbs} {kind.names}".split()}
+def _kind_of(word: str) -> str | None:
+    if word.endswith("ings"):  # Settings and savings are things, not acts.
+        return None
+    return next((name for listed, name in reversed(_ENGLISH.items()) if is_same_word(word, listed)), None)
 
 
 def words_in(text: str) -> list[str]:
@@ -81,5 +82,5 @@ def words_in(text: str) -> list[str]:
 
 def kinds_in(text: str) -> list[str]:
     """The particular kinds that a text names, in any form of the word and in order."""
-    english = [_STEMS.get(stem(word)) for word in words_in(text)]
+    english = map(_kind_of, words_in(text))
     return [kind for kind in [*english, *map(CHINESE.get, CHINESE_VERB.findall(text))] if kind and kind != ANY]

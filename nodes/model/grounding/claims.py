@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nodes.model.grounding.claim_patterns import Claim, claims_in
-from nodes.model.grounding.claim_verbs import ANY, CHINESE, CHINESE_VERB, KINDS, VERBS, kinds_in, stem, words_in
+from nodes.model.grounding.claim_verbs import ANY, CHINESE, CHINESE_VERB, KINDS, VERBS, kinds_in, words_in
+from state.text import chinese
+from state.text.stemmer import stem
 
 _QUOTED = re.compile(r"```.*?```|^ *>[^\n]*|“[^“”\n]*”|「[^「」\n]*」|(?<!\w)\"[^\"\n]*\"", re.DOTALL | re.MULTILINE)
 SENTENCE = re.compile(r"[^\n]+?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
@@ -72,7 +74,7 @@ def _backs(deed: Deed, claim: Claim) -> bool:
 
 def _subjects(text: str) -> set[str]:
     english = {stem(word) for word in words_in(text) if word[3:] and word not in ("your", "have", "been", "with")}
-    return english | set(re.findall(r"(?=([\u4e00-\u9fff]{2}))", text))
+    return english | set(re.findall(f"(?=([{chinese.CHINESE}]{{2}}))", text))
 
 
 def _reported_in(value: object, is_status: bool = True) -> Iterator[str]:

@@ -1,19 +1,39 @@
 import pytest
 
 from librarian.text.boilerplate import is_boilerplate, recurring_lines, trim
-from librarian.text.words import phrases, words
+from librarian.text.words import is_same_name, phrases, words
 
 
 def test_words_ignore_case_width_inflection_and_function_words():
-    assert words("The ＱＵＥＲＩＥＳ were merged") == words("query merging") == ["query", "merg"]
+    assert words("The ＱＵＥＲＩＥＳ were merged") == words("query merging") == ["queri", "merg"]
 
 
 def test_chinese_counts_characters_and_pairs():
-    assert words("用Git提交") == ["git", "用", "提", "交", "提交"]
+    assert words("用Git提交") == ["用", "git", "提", "交", "提交"]
 
 
 def test_other_scripts_keep_their_words():
-    assert words("Café Привет") == ["café", "привет"]
+    assert words("Café Привет") == ["cafe", "привет"]
+
+
+def test_a_number_names_no_subject():
+    assert words("01 Projects 2024") == words("project")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("recipes", "recipe", True),
+        ("libraries", "library", True),
+        ("meeting notes", "meetings note", True),
+        ("shopping", "shop", True),
+        ("web sites", "website", True),
+        ("animals", "animation", False),
+        ("general", "generation", False),
+    ],
+)
+def test_names_are_the_same_only_up_to_inflection(one, other, is_same):
+    assert is_same_name(one.split(), other.split()) == is_same
 
 
 def test_phrases_keep_their_spelling_and_do_not_span_function_words():
