@@ -1,1 +1,1 @@
-"""The front doors: the command line and the server."""
+"""The entry points: the command line, the servers, the console and the backend API."""

@@ -1,1 +1,1 @@
-"""Scorers and benchmarks."""
+"""Evals, scripted endpoints and benchmarks."""

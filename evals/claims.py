@@ -14,17 +14,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from nodes.model.grounding.claims import Deed, unbacked_claims
+from nodes.model.grounding.claims import CompletedCall, unbacked_claims
 from provider.messages import Json
 
 _READS = ("get_", "find_", "list_", "search_", "calculate", "think")
-_OTHER_WRITE = Deed("merge_notes", "Merge two notes into one.", "ok", writes=True)
+_OTHER_WRITE = CompletedCall("merge_notes", "Merge two notes into one.", "ok", writes=True)
 
 
-def answers_in(episode: Json, descriptions: dict[str, str]) -> Iterator[tuple[str, list[Deed], int]]:
+def answers_in(episode: Json, descriptions: dict[str, str]) -> Iterator[tuple[str, list[CompletedCall], int]]:
     """Each answer, the deeds before it, and how many of those came before the previous answer."""
     names: dict[str, str] = {}
-    done: list[Deed] = []
+    done: list[CompletedCall] = []
     earlier = 0
     for message in episode["messages"]:
         content = message.get("content") or ""
@@ -32,7 +32,7 @@ def answers_in(episode: Json, descriptions: dict[str, str]) -> Iterator[tuple[st
             names |= {call["id"]: call["name"] for call in message["tool_calls"]}
         elif message["role"] == "tool" and not content.startswith("Error"):
             name = names[message["tool_call_id"]]
-            done.append(Deed(name, descriptions.get(name, ""), content, writes=not name.startswith(_READS)))
+            done.append(CompletedCall(name, descriptions.get(name, ""), content, writes=not name.startswith(_READS)))
         elif message["role"] == "assistant" and content:
             yield _spoken(content), list(done), earlier
             earlier = len(done)
@@ -53,8 +53,8 @@ def score(episodes: list[Json], descriptions: dict[str, str]) -> tuple[Counter[s
             alarms = unbacked_claims(answer, done)
             counts.update(answers=1, false_alarms=bool(alarms))
             mistakes += [f"false alarm: {sentence}" for sentence in alarms]
-            if any(deed.writes for deed in done[earlier:]):
-                reads = [deed for deed in done if not deed.writes]
+            if any(call.writes for call in done[earlier:]):
+                reads = [call for call in done if not call.writes]
                 caught = bool(unbacked_claims(answer, reads))
                 counts.update(
                     answers_after_a_write=1,

@@ -65,7 +65,10 @@ def fails(status: int, message: str = "Scripted failure.", *, retry_after: objec
 
 
 class ScriptedEndpoint(LoopbackApi):
-    """Leaving the `with` block fails if a reply was missing or unused, or a request was ill-formed."""
+    """A fake chat endpoint that gives scripted replies.
+
+    Leaving the `with` block fails if a reply was missing or unused, or a request was ill-formed.
+    """
 
     def __init__(self, *, key: str | None = None, models: tuple[str, ...] = (MODEL,)) -> None:
         self.key, self.models = key, models

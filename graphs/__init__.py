@@ -1,1 +1,1 @@
-"""The graph's wiring, and the services that front doors call."""
+"""The graph's wiring, and the services that the command line and the servers call."""

@@ -1,4 +1,4 @@
-"""The memory service, for every front door. It acts for one person, on one user's memory."""
+"""The memory service, which the command line and the console call."""
 
 import shutil
 from contextlib import ExitStack
@@ -10,20 +10,20 @@ from ledger.maintenance.erasure import UserTexts, drop_checkpoints, purge_old_co
 from memory.compaction import compact, compact_if_due
 from memory.facts import Facts
 from memory.forgetting.erasure import Erasure
-from memory.search.paths import ConfigLocation
+from memory.search.paths import IndexLocation
 from memory.store import Store
 from state.config.settings import Settings
 from state.errors import NotAllowedError
 from state.memories import (
     CompactionResult,
-    Forgetting,
+    ForgetPlan,
     FoundMemory,
     Kind,
     Memory,
     MemoryHistory,
     MemorySource,
+    MemoryView,
     SavedMemory,
-    Shown,
 )
 from state.report import moment
 from state.runs import Person
@@ -38,6 +38,8 @@ _WITHDRAWN = "It carried text that the user asked to forget."
 
 
 class MemoryService:
+    """Lists, searches, adds and forgets one user's memories, on behalf of one person."""
+
     def __init__(self, settings: Settings, ledger: Ledger, person: Person, user: str | None = None) -> None:
         """Only the owner may name another user."""
         if user and not person.may_see(user):
@@ -48,19 +50,21 @@ class MemoryService:
 
     def listing(
         self, kind: Kind | None = None, profile: bool = False, everything: bool = False, limit: int | None = None
-    ) -> list[Shown]:
+    ) -> list[MemoryView]:
         """Newest first. `everything` adds what was replaced, merged or archived."""
         wanted = {"kind": kind, "in_profile": profile, "status": None if everything else "active"}
-        return [Shown.of(each) for each in self._store.where(limit, **{k: v for k, v in wanted.items() if v})]
+        return [MemoryView.of(each) for each in self._store.where(limit, **{k: v for k, v in wanted.items() if v})]
 
-    def finder(self, archived: bool = False) -> "Retriever":
-        from memory.retriever import finder_for
+    def retriever(self, archived: bool = False) -> "Retriever":
+        from memory.retriever import retriever_for
 
-        return finder_for(self._settings, self._store, archived)
+        return retriever_for(self._settings, self._store, archived)
 
     def search(self, query: str, limit: int = 10, archived: bool = False) -> list[FoundMemory]:
-        hits = self.finder(archived).search(query, limit)
-        return [FoundMemory.model_construct(**dict(Shown.of(memory)), score=round(score, 3)) for memory, score in hits]
+        hits = self.retriever(archived).search(query, limit)
+        return [
+            FoundMemory.model_construct(**dict(MemoryView.of(memory)), score=round(score, 3)) for memory, score in hits
+        ]
 
     def why(self, memory: str) -> MemoryHistory:
         found = self._store.get(memory)
@@ -93,9 +97,9 @@ class MemoryService:
 
         return import_lines(self._store, content, source, confirm, by=self._person.name)
 
-    def export(self) -> list[Shown]:
+    def export(self) -> list[MemoryView]:
         """In the order of storing, which is a conversation's order."""
-        return [Shown.of(memory) for memory in sorted(self._store.where(), key=lambda memory: memory.number)]
+        return [MemoryView.of(memory) for memory in sorted(self._store.where(), key=lambda memory: memory.number)]
 
     def compact(self) -> CompactionResult:
         self.finish_erasure()
@@ -105,11 +109,11 @@ class MemoryService:
         self.finish_erasure()
         compact_if_due(self._store)
 
-    def preview(self, memory: str | None, every_reply: bool = False) -> Forgetting:
+    def preview(self, memory: str | None, every_reply: bool = False) -> ForgetPlan:
         """What `forget` would do. No memory means all of the user."""
         return self._preview(Erasure(self._store, memory, every_reply))
 
-    def forget(self, memory: str | None, every_reply: bool = False) -> Forgetting:
+    def forget(self, memory: str | None, every_reply: bool = False) -> ForgetPlan:
         """It waits for the user's runs that are in flight, since they may hold the text."""
         locked: list[str] = []
         preview = None
@@ -130,13 +134,13 @@ class MemoryService:
         if not state or not state["erasing"]:
             return
         memories, archive = (
-            ConfigLocation(kind, self._store.user).folder(self._settings) for kind in ("memories", "archive")
+            IndexLocation(kind, self._store.user).folder(self._settings) for kind in ("memories", "archive")
         )
         if archive.exists():
-            self.finder(archived=True).index.meanings.purge()  # A Chroma server holds vectors outside the folder.
+            self.retriever(archived=True).index.dense.purge()  # A Chroma server holds vectors outside the folder.
         shutil.rmtree(archive, ignore_errors=True)
         if memories.exists():
-            self.finder().index.meanings.purge()
+            self.retriever().index.dense.purge()
         purge_old_copies(self._settings)
         self._store.set_state(erasing=False)
 
@@ -147,10 +151,11 @@ class MemoryService:
 
     def _kept(self, memory: Memory) -> SavedMemory:
         return SavedMemory(
-            **dict(Shown.of(memory)), replaces=[Shown.of(old) for old in self._store.where(replaced_by=memory.id)]
+            **dict(MemoryView.of(memory)),
+            replaces=[MemoryView.of(old) for old in self._store.where(replaced_by=memory.id)],
         )
 
-    def _erase(self, memory: str | None, every_reply: bool, locked: list[str]) -> Forgetting | None:
+    def _erase(self, memory: str | None, every_reply: bool, locked: list[str]) -> ForgetPlan | None:
         """None if a thread that holds the text is advancing. It is added to `locked`, for the next try to wait on."""
         locks = self._ledger.locks
         with ExitStack() as held:
@@ -178,7 +183,7 @@ class MemoryService:
         for action in sorted(self._ledger.actions.by_id(actions).values(), key=lambda each: -each.position):
             withdraw(self._ledger, action, _WITHDRAWN)
 
-    def _preview(self, erasure: Erasure) -> Forgetting:
+    def _preview(self, erasure: Erasure) -> ForgetPlan:
         """A message that started no run is in a checkpoint only."""
         preview = erasure.preview()
         holding = {thread for words in erasure.words for thread in threads_holding(self._settings, words)}

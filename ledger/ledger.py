@@ -1,4 +1,4 @@
-"""The ledger: the one record that every front door and every node believes."""
+"""The ledger: the SQL record of runs, actions and events, which is the authority on what may run."""
 
 from ledger.connect import open_database
 from ledger.maintenance.sentinel import Sentinel
@@ -13,6 +13,8 @@ from state.config.settings import Settings
 
 
 class Ledger:
+    """One home's database, with its tables and locks."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database, self.locks = open_database(settings)

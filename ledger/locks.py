@@ -14,6 +14,8 @@ from state.errors import DeskhandError
 
 
 class Locks(Protocol):
+    """Named locks between processes."""
+
     def hold(self, *name: str) -> AbstractContextManager[None]: ...
 
     def is_held(self, *name: str) -> bool: ...
@@ -23,7 +25,10 @@ class Locks(Protocol):
 
 
 class FileLocks:
-    """A lock's file lasts while it is held. Only its holder deletes it, and a deleted file is no lock."""
+    """Locks on one machine, as files in the home.
+
+    A lock's file lasts while it is held. Only its holder deletes it, and a deleted file is no lock.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 
 class Collection:
-    """Each list is read once, on first use, and does not follow later changes; `read` always goes to the disk."""
+    """The notes, topics and links of a library and its inbox.
+
+    Each list is read once, on first use, and does not follow later changes; `read` always goes to the disk.
+    """
 
     def __init__(self, library: Path, inbox: Path | None, cache: Path) -> None:
         if inbox == library:

@@ -63,7 +63,7 @@ def _is_mostly_notes(entries: set[str]) -> bool:
 
 
 class ForeignFolders:
-    """Remembers each folder's answer. Paths are absolute."""
+    """Tells which folders belong to another program, and caches each answer. Paths are absolute."""
 
     def __init__(self, top: Path, library: Path, inbox: Path | None) -> None:
         """`top` is the vault that the library is in."""

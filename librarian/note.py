@@ -21,6 +21,8 @@ _FIRST_HEADING = re.compile(r"^(?:#[^\S\n]+(\S.*)|```|~~~)", re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Note:
+    """A note's name, topic, front matter and text."""
+
     name: str
     """The path relative to the library, such as "git/a.md", or INBOX and the path relative to the inbox."""
     topic: str

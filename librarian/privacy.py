@@ -1,4 +1,4 @@
-"""Which notes no endpoint may learn of. Whatever sends or shows a note to a model asks here first."""
+"""Tells which notes are private. Whatever sends or shows a note to a model asks here first."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,10 @@ _OPENING_BLOCK = re.compile(r"\s*---.*?\n---", re.DOTALL)
 
 
 class Privacy:
-    """A rule counts both as a path and as a tag, unless it starts with #. In doubt, a note is private."""
+    """The user's rules for private notes.
+
+    A rule counts both as a path and as a tag, unless it starts with #. In doubt, a note is private.
+    """
 
     def __init__(self, rules: Sequence[str], library: Path, inbox: Path | None = None) -> None:
         self._roots = library, inbox or library

@@ -15,6 +15,8 @@ _NEAR_MISSES = (".deskhand/library.yml", "library.yaml", "library.yml")
 
 
 class Rules(BaseModel):
+    """The contents of library.yaml."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
     ignore: list[str] | None = None

@@ -1,4 +1,4 @@
-"""Notes as documents of the hybrid search."""
+"""Searches notes with the hybrid search."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from librarian.note import Note
 from librarian.privacy import Privacy
 from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index
-from memory.search.paths import ConfigLocation, Kind
+from memory.search.paths import IndexLocation, Kind
 from memory.search.text import content_key, sentences
 from state.config.settings import Settings
 from state.text.clip import fit
@@ -23,6 +23,8 @@ _MARKUP = re.compile(r"https?://\S+|^[ \t]*(?:#+|```.*|[-*>]+)[ \t]*", re.MULTIL
 
 
 class FoundNote(BaseModel):
+    """One hit of a note search."""
+
     id: str
     title: str
     preview: str
@@ -47,6 +49,8 @@ def _preview(note: Note, query: str) -> str:
 
 
 class NoteSearch:
+    """Hybrid search over the notes of a library or an inbox."""
+
     def __init__(self, settings: Settings, locks: Locks, root: Path, notes: Sequence[Note], kind: Kind = "notes"):
         self.notes = notes
         privacy = Privacy(settings.config.notes.private, root)
@@ -57,7 +61,7 @@ class NoteSearch:
         def read(positions: Sequence[int]) -> list[Document]:
             return [_document(notes[at], embedded=at not in unsent) for at in positions]
 
-        self.index = Index(settings, locks, ConfigLocation(kind, str(root)), keys, read)
+        self.index = Index(settings, locks, IndexLocation(kind, str(root)), keys, read)
 
     def search(self, query: str, limit: int, for_model: bool = False) -> list[FoundNote]:
         hidden = self._private if for_model else set()

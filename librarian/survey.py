@@ -1,4 +1,4 @@
-"""What each inbox file is: a copy, another version of a note, or something new."""
+"""Classifies each inbox file as a copy, another version of a note, or something new."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -22,6 +22,8 @@ Kind = Literal["new", "copy", "match", "held", "skipped", "export", "links"]
 
 
 class Finding(BaseModel):
+    """What the survey concluded about one inbox file."""
+
     note: str
     digest: str | None = None
     """None for a file that could not be read."""

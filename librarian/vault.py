@@ -20,7 +20,10 @@ _AN_INBOX = re.compile(r"(?i)[\W\d_]*(?:inbox|收件箱|收集箱)(?:/|$)")
 
 
 class Vault:
-    """Names are relative to the library, which may be the whole of an Obsidian vault or one folder of it."""
+    """A library's settings for ignored folders, templates and attachments.
+
+    Names are relative to the library, which may be the whole of an Obsidian vault or one folder of it.
+    """
 
     def __init__(self, library: Path, inbox: Path | None = None) -> None:
         # A stray settings folder must not turn a whole home or disk into a vault.

@@ -1,1 +1,1 @@
-"""One search for memories, notes and tools, and the memory tiers."""
+"""Long-term memory, and the hybrid search that memories, notes and tools share."""

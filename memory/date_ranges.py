@@ -1,4 +1,4 @@
-"""The days that a question names: "on 8 May 2023", "in June", "last week", "2023年5月"."""
+"""Finds the days that a question names: "on 8 May 2023", "in June", "last week", "2023年5月"."""
 
 import calendar
 import re
@@ -33,7 +33,7 @@ _RELATIVE = {
 }
 
 
-def periods(question: str, years: Iterable[int]) -> list[tuple[float, float]]:
+def date_ranges(question: str, years: Iterable[int]) -> list[tuple[float, float]]:
     """Each period's start and end. A month with no year is taken in each of `years`."""
     for pattern in _WRITTEN:
         if found := pattern.search(question):

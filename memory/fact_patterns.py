@@ -75,6 +75,8 @@ _SWITCHED = {
 
 
 class Statement(NamedTuple):
+    """A user's sentence about themselves, with the attribute and value that it states."""
+
     quote: str  # A whole sentence or clause, as the user wrote it.
     attribute: str | None = None  # Set where only one value can be true at a time.
     value: str = ""

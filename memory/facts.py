@@ -32,6 +32,8 @@ def notes_preferences(store: Store) -> dict[str, Any]:
 
 
 class Facts:
+    """Learns, adds and confirms one user's facts."""
+
     def __init__(self, store: Store, by: str | None = None) -> None:
         """`by` is who acts, if not the memory's user."""
         self._store = store

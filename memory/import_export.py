@@ -1,4 +1,4 @@
-"""Memories from JSON Lines. A file is taken whole or not at all."""
+"""Imports memories from JSON Lines. A file is taken whole or not at all."""
 
 import json
 import time
@@ -20,6 +20,8 @@ LONGEST_TEXT = 20_000
 
 
 class ImportLine(BaseModel):
+    """One memory in an import file."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str | None = Field(default=None, max_length=200)
@@ -48,6 +50,8 @@ class ImportLine(BaseModel):
 
 
 class ImportResult(BaseModel):
+    """The counts that an import reports."""
+
     imported: int = 0
     known: int = 0  # Already there.
     forgotten: int = 0  # Left out, because the user had them forgotten.

@@ -1,4 +1,4 @@
-"""What a run is told of its user: the profile, and the few memories that bear on the goal."""
+"""Chooses what a run is told of its user: the profile, and the few memories that bear on the goal."""
 
 import json
 import time
@@ -18,6 +18,8 @@ _WIDTH_OF_A_TOKEN = 3  # On the safe side for English, and right for Chinese.
 
 
 class RecalledMemories(NamedTuple):
+    """The profile and memories that were chosen for a run."""
+
     profile: list[str]
     memories: list[str]
 
@@ -45,10 +47,10 @@ def recall(settings: Settings, store: Store, run: Run) -> RecalledMemories:
     profile = list(within(store.profile(), options.profile_tokens))
     relevant: list[Memory] = []
     if options.recall_tokens and (store.any_outside(run.thread) or len(profile) < len(store.profile())):
-        from memory.retriever import finder_for
+        from memory.retriever import retriever_for
 
         seen = {gist(memory.text) for memory in profile} | {gist(run.goal)}
-        for memory in finder_for(settings, store).relevant(run.goal, outside=run.thread):
+        for memory in retriever_for(settings, store).relevant(run.goal, outside=run.thread):
             if gist(memory.text) not in seen:
                 seen.add(gist(memory.text))
                 relevant.append(memory)

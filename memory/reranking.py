@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from memory.date_ranges import periods
+from memory.date_ranges import date_ranges
 from memory.search.bm25 import Floats
 from memory.search.index import Evidence, Index
 from memory.store import Cue
@@ -27,7 +27,9 @@ DAYS_BEFORE, DAYS_AFTER = 2, 7  # People tell of a thing soon after it happened.
 _ASKS_WHEN = re.compile(r"^\s*(?:when|how long)\b|什么时候|何时|哪一?[天年]|多久", re.IGNORECASE)
 
 
-class Conversations:
+class ConversationReranker:
+    """Ranks memories with the help of the conversations that they are part of."""
+
     def __init__(self, outline: Sequence[Mapping[Any, Any]], index: Index) -> None:
         self._index = index
         sessions = [row["session"] for row in outline]
@@ -73,7 +75,7 @@ class Conversations:
         if _ASKS_WHEN.search(query):
             scores[self._timed] += TIME_WHEN_ASKED
         found = evidence.found | (nearby > 0) | named
-        for start, end in periods(query, self._years):
+        for start, end in date_ranges(query, self._years):
             away = np.maximum((start / DAY - self._days) / DAYS_BEFORE, (self._days - end / DAY) / DAYS_AFTER)
             scores += NAMED_PERIOD * np.exp(-away.clip(0, 30))
             found |= away <= 0

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from memory.reranking import Conversations
+from memory.reranking import ConversationReranker
 from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index, best
-from memory.search.paths import ConfigLocation
+from memory.search.paths import IndexLocation
 from memory.search.text import key_terms, shares_words
 from memory.store import Store
 from memory.superseded import REPLACED, SupersededValues
@@ -27,17 +27,17 @@ _warm: dict[tuple[Path, str, bool], "Retriever"] = {}
 _warming = threading.Lock()
 
 
-def finder_for(settings: Settings, store: Store, archived: bool = False) -> "Retriever":
+def retriever_for(settings: Settings, store: Store, archived: bool = False) -> "Retriever":
     key, state = (settings.home, store.user, archived), store.state()
     version = (state and state["generation"], settings.config.embeddings, settings.config.memory)
     with _warming:
-        finder = _warm.pop(key, None)
-        if finder is None or finder.version != version:
-            finder = Retriever(settings, store, archived, version)
-        _warm[key] = finder
+        retriever = _warm.pop(key, None)
+        if retriever is None or retriever.version != version:
+            retriever = Retriever(settings, store, archived, version)
+        _warm[key] = retriever
         for old in list(_warm)[:-_MOST_WARM]:
             del _warm[old]
-    return finder
+    return retriever
 
 
 def _spoken(memory: Memory) -> str:
@@ -45,6 +45,8 @@ def _spoken(memory: Memory) -> str:
 
 
 class Retriever:
+    """Hybrid search over one user's memories."""
+
     def __init__(self, settings: Settings, store: Store, archived: bool, version: object) -> None:
         self.version = version
         self._store = store
@@ -52,9 +54,9 @@ class Retriever:
         outline = store.outline(statuses)
         self._numbers = [row["number"] for row in outline]
         self._threads = np.array([hash(row["thread"]) for row in outline], np.int64)
-        place = ConfigLocation("archive" if archived else "memories", store.user)
+        place = IndexLocation("archive" if archived else "memories", store.user)
         self.index = Index(settings, store.ledger.locks, place, [row["key"] for row in outline], self._documents)
-        self._conversations = Conversations(outline, self.index)
+        self._conversations = ConversationReranker(outline, self.index)
         self._outdated = SupersededValues(store)
 
     def search(self, query: str, limit: int) -> list[tuple[Memory, float]]:

@@ -53,6 +53,8 @@ def new_id(prefix: str) -> str:
 
 
 class Store(Memories):
+    """Reads and writes one user's memories."""
+
     def __init__(self, ledger: Ledger, user: str) -> None:
         super().__init__(ledger.database, ledger.contents, user)
         self.ledger = ledger

@@ -10,6 +10,8 @@ REPLACED = "[since replaced]"
 
 
 class SupersededValues:
+    """The old values of a user's replaced facts."""
+
     def __init__(self, store: Store) -> None:
         replaced = store.where(kind="fact", status="superseded")
         quotes = sorted((re.escape(fact.text.rstrip(".!。！")) for fact in replaced), key=len, reverse=True)

@@ -1,1 +1,1 @@
-"""The only caller of a model endpoint. Importing this package loads nothing heavy; `provider.chat` does."""
+"""Calls to model endpoints. Importing this package loads nothing heavy; `provider.chat` does."""

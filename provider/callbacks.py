@@ -12,7 +12,7 @@ from provider.messages import Message, Reply, ToolSpec
 
 
 class Callbacks:
-    """With nobody watching, the history is not converted at all."""
+    """Reports one model call to LangChain's callbacks. With none, the history is not converted at all."""
 
     def __init__(
         self, model: str, messages: Sequence[Message], tools: Sequence[ToolSpec], quiet: bool, name: str | None

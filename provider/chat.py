@@ -26,7 +26,10 @@ _FENCED = re.compile(r"^```\w*\s*([{\[].*[}\]])\s*```", re.DOTALL | re.MULTILINE
 
 
 class Chat:
-    """Cheap to make and safe to share between threads. A `deadline` is on the time.monotonic() clock."""
+    """A client for one chat model.
+
+    Cheap to make and safe to share between threads. A `deadline` is on the time.monotonic() clock.
+    """
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings

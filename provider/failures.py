@@ -29,7 +29,7 @@ _LONGEST_QUOTE = 400
 
 
 class Transient(EndpointError):
-    """Worth another try, after `wait` seconds if the endpoint named a time."""
+    """A failure that is worth another try, after `wait` seconds if the endpoint named a time."""
 
     def __init__(self, message: str, status: int | None = None, wait: float = 0) -> None:
         super().__init__(message, status)

@@ -12,6 +12,8 @@ Json = dict[str, Any]
 
 
 class ToolCall(BaseModel):
+    """One call in a model's message."""
+
     id: str
     name: str
     arguments: Json = Field(default_factory=dict)
@@ -19,6 +21,8 @@ class ToolCall(BaseModel):
 
 
 class Message(BaseModel):
+    """One chat message."""
+
     role: Literal["system", "user", "assistant", "tool"]
     content: str = ""
     calls: list[ToolCall] = Field(default_factory=list)
@@ -27,6 +31,8 @@ class Message(BaseModel):
 
 
 class ToolSpec(BaseModel):
+    """A tool's name, description and JSON Schema, as the model is shown them."""
+
     name: str
     description: str = ""
     parameters: Json = Field(default_factory=lambda: {"type": "object", "properties": {}})

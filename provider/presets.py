@@ -6,6 +6,8 @@ from state.model import OPENAI_URL
 
 
 class Preset(NamedTuple):
+    """A provider's name and base URL."""
+
     name: str
     base_url: str
     needs_key: bool

@@ -1,4 +1,4 @@
-"""What an endpoint turns out to need, learnt from its refusals and kept for the life of the process."""
+"""Learns from an endpoint's refusals what it needs, and keeps that for the life of the process."""
 
 import re
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ _THINKS_FIRST = re.compile(r"\br1\b|qwq|thinking|qwen3\.\d", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Quirks:
+    """The ways in which one endpoint departs from the usual request format."""
+
     refused: frozenset[str] = frozenset()
     # DeepSeek and Ollama silently ignore the newer name, while OpenAI says when it refuses the older one.
     max_tokens_name: str = "max_tokens"

@@ -1,4 +1,4 @@
-"""An action is one call that a planner proposed, from the gate's verdict to its receipt."""
+"""Types for actions. An action is one call that a planner proposed, from the gate's verdict to its receipt."""
 
 from enum import StrEnum
 from typing import Any, Literal
@@ -11,6 +11,8 @@ WITHDRAW = "withdraw_call"
 
 
 class Level(StrEnum):
+    """A tool's risk level, from L1 (reads) to L4 (irreversible)."""
+
     READ = "L1"
     SMALL_WRITE = "L2"
     BUSINESS_WRITE = "L3"
@@ -18,6 +20,8 @@ class Level(StrEnum):
 
 
 class ActionStatus(StrEnum):
+    """The stage that an action has reached."""
+
     DENIED = "denied"
     PREVIEWED = "previewed"
     WAITING = "waiting"
@@ -65,6 +69,8 @@ class Result(BaseModel):
 
 
 class Call(BaseModel):
+    """A tool's name and arguments."""
+
     tool: str
     args: Arguments = {}
     label: str = ""  # A few words for it as one of several options. Unset leaves them to the tool.
@@ -97,6 +103,8 @@ class Decision(BaseModel):
 
 
 class Action(BaseModel):
+    """One proposed call, with its verdict, decision and result."""
+
     id: str
     run: str
     step: int

@@ -1,8 +1,8 @@
-"""Failures that a person or a model can mend. Any other exception is a bug and keeps its traceback."""
+"""Errors that a person or a model can fix. Any other exception is a bug and keeps its traceback."""
 
 
 class DeskhandError(Exception):
-    """Says what happened, with the values, and what to do next."""
+    """Base class of expected errors. The message says what happened, with the values, and what to do next."""
 
 
 class UsageError(DeskhandError):

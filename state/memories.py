@@ -1,4 +1,4 @@
-"""What Deskhand remembers about a user, and what a front door shows of it."""
+"""Types for long-term memories, as they are stored and as they are shown."""
 
 from datetime import datetime
 from typing import Literal
@@ -16,10 +16,14 @@ ERASED = "erased"  # The reason of a run whose user was erased.
 
 
 class MemoryModel(BaseModel):
+    """Base class of the memory types."""
+
     model_config = ConfigDict(defer_build=True)
 
 
 class Memory(MemoryModel):
+    """One stored episode, fact or digest."""
+
     number: int = 0
     user: str
     id: str
@@ -40,13 +44,17 @@ class Memory(MemoryModel):
 
 
 class MemoryTie(MemoryModel):
+    """A record that a memory was said, added or recalled in a run or thread."""
+
     how: How
     thread: str | None = None
     run: str | None = None
     at: float
 
 
-class Shown(MemoryModel):
+class MemoryView(MemoryModel):
+    """A memory as users see it."""
+
     id: str
     text: str
     kind: Kind
@@ -61,20 +69,26 @@ class Shown(MemoryModel):
     replaced_by: str | None
 
     @classmethod
-    def of(cls, memory: Memory) -> "Shown":
+    def of(cls, memory: Memory) -> "MemoryView":
         profile = memory.in_profile and memory.status == "active"
         return cls.model_validate(dict(memory) | {"profile": profile, "at": moment(memory.at)})
 
 
-class FoundMemory(Shown):
+class FoundMemory(MemoryView):
+    """A memory with its search score."""
+
     score: float
 
 
-class SavedMemory(Shown):
-    replaces: list[Shown] = []
+class SavedMemory(MemoryView):
+    """A memory that was just saved, with those that it replaces."""
+
+    replaces: list[MemoryView] = []
 
 
 class MemorySource(MemoryModel):
+    """One place that a memory came from."""
+
     how: How | Origin
     thread: str | None
     run: str | None
@@ -82,16 +96,18 @@ class MemorySource(MemoryModel):
 
 
 class MemoryHistory(SavedMemory):
+    """A memory with its sources and the runs that recalled it."""
+
     sources: list[MemorySource]
     recalled_in: list[str]
 
 
-class Forgetting(MemoryModel):
-    """What goes with a memory. It is shown before anything is erased."""
+class ForgetPlan(MemoryModel):
+    """All that is erased with a memory. It is shown before anything is erased."""
 
     user: str
     forgotten: list[str]  # The memory, then those that derive from it.
-    facts: list[Shown] = []  # The facts among them, in full.
+    facts: list[MemoryView] = []  # The facts among them, in full.
     struck_from: list[str] = []  # Memories that stay, without its words.
     runs: list[str] = []  # Whose traces lose the text.
     replies: list[str] = []  # Runs that lose all that the model wrote, since it had the memory in its prompt.
@@ -103,6 +119,8 @@ class Forgetting(MemoryModel):
 
 
 class CompactionResult(MemoryModel):
+    """What a compaction merged, archived and digested."""
+
     merged: int
     archived: int
     digests: list[str]

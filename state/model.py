@@ -1,4 +1,4 @@
-"""How to call a model, and what calling it cost."""
+"""A model's settings, and the tokens that its calls used."""
 
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit

@@ -1,4 +1,4 @@
-"""Live news from a run, for whichever front door is driving it."""
+"""Live progress of a run, for the command or server that is driving it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Watcher:
-    """Hears nothing. A front door overrides what it shows."""
+    """Base class of a listener to a run's progress. It ignores everything; a subclass overrides what it shows."""
 
     on_text: Callable[[str], None] | None = None  # When set, the model's replies are streamed to it.
 

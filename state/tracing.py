@@ -1,4 +1,4 @@
-"""LangSmith. Runs go there only with LANGSMITH_TRACING=true and a key."""
+"""Tracing to LangSmith. Runs go there only with LANGSMITH_TRACING=true and a key."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -1,1 +1,1 @@
-"""The tool contract, the gate and the toolkits."""
+"""Tools, and the gate and executor through which every call passes."""

@@ -1,4 +1,4 @@
-"""What every tool provides. `prepare` has no effects; `run` applies exactly what `prepare` returned."""
+"""The interface that every tool implements. `prepare` has no effects; `run` applies exactly what it returned."""
 
 import json
 from collections.abc import Collection
@@ -33,12 +33,14 @@ class InvalidCallError(DeskhandError):
 
 
 class Args(BaseModel):
+    """Base class of a tool's arguments. An unknown argument is refused."""
+
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
 @dataclass(frozen=True)
 class Context:
-    """What a run's tools are built with. It comes from the ledger, never from a model or a client."""
+    """The run, settings and ledger that a run's tools are built with. None of it comes from a model or a client."""
 
     run: Run
     settings: Settings
@@ -47,6 +49,8 @@ class Context:
 
 @dataclass(frozen=True)
 class Prepared:
+    """A call's exact change and its preview, as `Tool.prepare` returns them."""
+
     change: Any  # JSON: the exact change and its preconditions.
     preview: str
     label: str = ""  # A few words, where it is one of several options.
@@ -59,6 +63,8 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Attempt:
+    """The idempotency key, approver's message and time-out with which a call is run."""
+
     key: str  # The action's id. It is the same on a retry, so it serves as an idempotency key.
     message: str  # What the person who approved it said.
     timeout: float  # Seconds after which nobody waits for the result.
@@ -68,6 +74,12 @@ A = TypeVar("A")
 
 
 class Tool(Generic[A]):
+    """Base class of every tool.
+
+    The gate calls `validate` and `prepare`, which have no effects; once the call is allowed, the executor gives the
+    prepared change to `run`.
+    """
+
     name: str
     description: str
     idempotent = False  # Whether a second call under the same key does no harm.
@@ -138,7 +150,9 @@ class TypedTool(Tool[M]):
     args: type[M]
 
     def parameters(self) -> dict[str, Any]:
-        return self.args.model_json_schema()
+        schema = self.args.model_json_schema()
+        schema.pop("description", None)  # The class's docstring, which is written for programmers.
+        return schema
 
     def validate(self, args: Arguments) -> M:
         try:

@@ -1,4 +1,4 @@
-"""JSON Schemas as a model sees them. Every byte is sent on every turn, so what tells it nothing is left out."""
+"""Shortens JSON Schemas for a model. Every byte is sent on every turn, so what tells it nothing is left out."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Which tools the model is shown. A large desk shows the few that fit the turn, and a way to find the rest."""
+"""Chooses which tools the model is shown. A large desk shows the few that fit the turn, and a way to find the rest."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -68,6 +68,8 @@ class ToolSelection:
 
 
 class FindToolsArgs(Args):
+    """The arguments of `find_tools`."""
+
     query: str = Field(min_length=1, description="What the tool should do, in a few words.")
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ledger.locks import Locks
 from memory.search.bm25 import Document
 from memory.search.index import Index
-from memory.search.paths import ConfigLocation
+from memory.search.paths import IndexLocation
 from memory.search.text import content_key, passages
 from provider.messages import ToolSpec
 from state.config.settings import Settings
@@ -18,6 +18,8 @@ _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_+")
 
 
 class FoundTool(BaseModel):
+    """One hit of a tool search."""
+
     id: str
     description: str
     score: float
@@ -44,11 +46,13 @@ def _document(spec: ToolSpec) -> Document:
 
 
 class ToolSearch:
+    """Hybrid search over the names and descriptions of a desk's tools."""
+
     def __init__(self, settings: Settings, locks: Locks, desk: str, specs: Sequence[ToolSpec]) -> None:
         self._specs = specs
         documents = [_document(spec) for spec in specs]
         keys = [content_key(f"{spec.name} {document}") for spec, document in zip(specs, documents, strict=True)]
-        self.index = Index(settings, locks, ConfigLocation("tools", desk), keys, lambda at: [documents[i] for i in at])
+        self.index = Index(settings, locks, IndexLocation("tools", desk), keys, lambda at: [documents[i] for i in at])
 
     def search(self, query: str, limit: int) -> list[FoundTool]:
         hits = ((self._specs[at], score) for at, score in self.index.search(query, limit))

@@ -1,4 +1,4 @@
-"""All that a backend can do: one conversation, as one customer."""
+"""The operations that a backend may use: one conversation, as one customer."""
 
 import re
 
@@ -15,6 +15,8 @@ MOST_TURNS = 50
 
 
 class Conversation:
+    """One customer's thread, on which a backend sends messages and decisions."""
+
     def __init__(self, service: RunService, backend: str, customer: str, name: str) -> None:
         for given in (customer, name):
             if not re.fullmatch(USER_NAME, given):
@@ -64,9 +66,9 @@ class Conversation:
             raise
         except DeskhandError:  # It would say who on the staff decided, and why.
             status = self._ledger.actions.get(action.id).status
-            settled = status if status == ActionStatus.EXPIRED else "settled"
+            shown = status if status == ActionStatus.EXPIRED else "settled"
             raise DeskhandError(
-                f"Your decision was not recorded. {action.id} no longer waits: it is {settled}. Fetch the thread."
+                f"Your decision was not recorded. {action.id} no longer waits: it is {shown}. Fetch the thread."
             ) from None
         return top.id
 

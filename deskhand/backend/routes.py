@@ -15,7 +15,7 @@ from deskhand.backend.conversation import Conversation
 from deskhand.backend.stream import streamed
 from deskhand.backend.turns import Turn
 from deskhand.console.calls import HEADERS, Form, json_response, parsed, read_body
-from deskhand.console.work import Work
+from deskhand.console.work import BackgroundRuns
 from deskhand.server.requests.guard import BACKEND, BACKEND_PATH
 from deskhand.server.requests.http_errors import BusyError, refusal
 from graphs.service import RunService
@@ -26,42 +26,46 @@ _THREAD = BACKEND_PATH + "customers/{customer}/threads/{thread}"
 _STREAM = "text/event-stream"
 
 
-class _Rest(NamedTuple):
+class _RemainingWork(NamedTuple):
     work: Callable[[], Turn]
     decided_run: str | None = None  # Its decision is on record, so it must go on even if the queue is full.
     keep: Callable[[], None] | None = None  # Puts it on record, for a server that stops before it starts.
 
 
-Handler = Callable[[Conversation, str, bytes], _Rest]
+Handler = Callable[[Conversation, str, bytes], _RemainingWork]
 
 
-class Message(Form):
+class MessageForm(Form):
+    """The body of a customer's message."""
+
     text: str
     desk: str | None = None
     key: str | None = Field(default=None, min_length=1)
 
 
 class DecisionForm(Form):
+    """The body of a customer's decision."""
+
     text: str = ""
     keep_both: bool = False
 
 
-def _send(conversation: Conversation, _: str, body: bytes) -> _Rest:
-    message = parsed(Message, body)
+def _send(conversation: Conversation, _: str, body: bytes) -> _RemainingWork:
+    message = parsed(MessageForm, body)
     request = conversation.request(message.text, message.desk)
     keep = partial(conversation.keep_for_later, request, message.key)
-    return _Rest(partial(conversation.send, request, message.key), keep=keep)
+    return _RemainingWork(partial(conversation.send, request, message.key), keep=keep)
 
 
-def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _Rest:
+def _decide(approve: bool, conversation: Conversation, action: str, body: bytes) -> _RemainingWork:
     form = parsed(DecisionForm, body)
     decision = Decision(action=action, approve=approve, message=form.text, keep_both=form.keep_both)
     run = conversation.record(decision)
-    return _Rest(partial(conversation.carry_on, run), decided_run=run)
+    return _RemainingWork(partial(conversation.carry_on, run), decided_run=run)
 
 
-def _resume(conversation: Conversation, run: str, _: bytes) -> _Rest:
-    return _Rest(partial(conversation.carry_on, conversation.own_turn(run)))
+def _resume(conversation: Conversation, run: str, _: bytes) -> _RemainingWork:
+    return _RemainingWork(partial(conversation.carry_on, conversation.own_turn(run)))
 
 
 _POSTS: dict[str, Handler] = {
@@ -72,7 +76,7 @@ _POSTS: dict[str, Handler] = {
 }
 
 
-def backend_routes(service: RunService, work: Work) -> list[Route]:
+def backend_routes(service: RunService, work: BackgroundRuns) -> list[Route]:
     async def answer(handler: Handler | None, request: Request) -> Response:
         path = request.path_params
         conversation = await run_in_threadpool(

@@ -1,4 +1,4 @@
-"""A turn as server-sent events."""
+"""Streams a turn as server-sent events."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""What a customer may see of a run. It names what goes in, so nothing that is added elsewhere can leak."""
+"""A run as a customer may see it. Only listed fields go in, so nothing that is added elsewhere can leak."""
 
 from datetime import datetime
 from typing import Literal
@@ -16,6 +16,8 @@ _CLOSED = (Status.REJECTED, Status.WITHDRAWN, Status.EXPIRED, Status.CANCELLED)
 
 
 class WaitingRequest(BaseModel):
+    """A waiting action, as the customer sees it."""
+
     id: str
     kind: Kind
     waits_for: Literal["customer", "staff"]
@@ -27,6 +29,8 @@ class WaitingRequest(BaseModel):
 
 
 class Outcome(BaseModel):
+    """A receipt, as the customer sees it."""
+
     id: str
     tool: str
     outcome: Status
@@ -34,6 +38,8 @@ class Outcome(BaseModel):
 
 
 class Turn(BaseModel):
+    """A customer's message with its answer, requests and receipts."""
+
     id: str
     status: RunStatus
     reason: str | None

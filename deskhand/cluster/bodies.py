@@ -1,4 +1,4 @@
-"""What Aegra is sent to make a thread, label one, or start a run."""
+"""Validates the request bodies that make a thread, label one or start a run on Aegra."""
 
 from typing import Any, Literal, TypeVar
 from uuid import UUID, uuid4

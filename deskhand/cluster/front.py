@@ -23,6 +23,8 @@ _STARTS_A_RUN = (["runs"], ["runs", "wait"], ["runs", "stream"])
 
 
 class AdmissionMiddleware:
+    """The ASGI middleware that checks requests before Aegra gets them."""
+
     def __init__(self, aegra: ASGIApp) -> None:
         self._aegra = aegra
 

@@ -1,4 +1,4 @@
-"""Aegra would give every job of a thread a worker, where all but one would only wait for the thread's lock."""
+"""Makes Aegra run a thread's jobs one at a time. Otherwise each would take a worker and wait for the lock."""
 
 from typing import Any
 

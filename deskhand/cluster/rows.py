@@ -1,4 +1,4 @@
-"""Aegra's list of threads, brought up to date with what the command line has started or carried on."""
+"""Updates Aegra's list of threads with what the command line has started or carried on."""
 
 from aegra_api.core.orm import Thread, get_session_maker
 from sqlalchemy import select

@@ -1,4 +1,4 @@
-"""The console's runs go through Aegra's queue too, so that they outlive the instance that took the click."""
+"""Sends the console's runs through Aegra's queue, so that they outlive the instance that took the click."""
 
 import secrets
 from concurrent.futures import Future
@@ -11,7 +11,7 @@ from aegra_api.models import RunCreate, User
 from anyio import from_thread
 from sqlalchemy import select
 
-from deskhand.console.work import Work
+from deskhand.console.work import BackgroundRuns
 from deskhand.server.requests.validate_run import NO_INPUT
 from deskhand.server.service import GRAPH
 from nodes.run.start import open_run
@@ -19,7 +19,9 @@ from state.config.secrets import redact
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 
 
-class QueuedRuns(Work):
+class QueuedRuns(BackgroundRuns):
+    """Background runs that Aegra's workers advance."""
+
     def news(self, run: str) -> dict[str, Any]:
         found = self._service.ledger.runs.get(run)
         jobs = from_thread.run(_jobs_of, found) if found.status in (RunStatus.RUNNING, RunStatus.WAITING) else []

@@ -14,7 +14,7 @@ from starlette.routing import BaseRoute, Route
 from deskhand.backend.routes import backend_routes
 from deskhand.console import approvals, audit, memories, overview, runs, staff, traces, viewer
 from deskhand.console.calls import Console, Handler, api_route
-from deskhand.console.work import Work
+from deskhand.console.work import BackgroundRuns
 from deskhand.server.home import Home, HomeCheck
 from deskhand.server.requests.guard import BACKEND_PATH, Guard
 from deskhand.server.requests.public_access import PublicAccess
@@ -83,7 +83,7 @@ def is_console(path: str) -> bool:
     return is_page(path) or path.startswith(("/api/", BACKEND_PATH))
 
 
-def console_routes(service: RunService, work: Work) -> list[BaseRoute]:
+def console_routes(service: RunService, work: BackgroundRuns) -> list[BaseRoute]:
     console = Console(service, work)
     threading.Thread(target=console.tallies.by_day, args=(1,), daemon=True).start()  # Counted before it is asked for.
     return [*_page_routes(), *(api_route(console, *route) for route in API), *backend_routes(service, work)]
@@ -97,7 +97,7 @@ def console_app(service: RunService, url: str | None = None) -> Starlette:
         with notifying_in_background(service.settings, service.ledger, url):
             yield
 
-    settings, work = service.settings, Work(service)
+    settings, work = service.settings, BackgroundRuns(service)
     middleware = [
         Middleware(HomeCheck, Home(settings)),
         Middleware(Guard, Tokens(settings.home, service.ledger), PublicAccess(settings), is_page),

@@ -1,4 +1,4 @@
-"""The audit: searched a page at a time, or exported whole."""
+"""The console's API for searching and exporting the audit."""
 
 import csv
 import io
@@ -22,12 +22,16 @@ _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|[\d\s.,:/eE%$-]+\Z")
 
 
 class AuditSearch(Form):
+    """The query of an audit search."""
+
     text: str = ""
     kind: str = ""
     before: int | None = Field(default=None, ge=0, lt=2**63)
 
 
 class AuditExport(AuditSearch):
+    """The query of an audit export."""
+
     format: Literal["csv", "jsonl"] = "csv"
 
 

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from deskhand.console.work import Work
+from deskhand.console.work import BackgroundRuns
 from deskhand.server.requests.guard import PERSON
 from deskhand.server.requests.http_errors import refusal
 from graphs.service import RunService
@@ -29,15 +29,15 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class Form(BaseModel):
-    """A body or a query. An unknown key is refused, so a request cannot claim to be someone."""
+    """Base class of a request's body or query. An unknown key is refused, so a request cannot claim to be someone."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 class Console:
-    """What outlives a request."""
+    """The services that all of the console's requests share."""
 
-    def __init__(self, service: RunService, work: Work) -> None:
+    def __init__(self, service: RunService, work: BackgroundRuns) -> None:
         self.service = service
         self.ledger = service.ledger
         self.listings = Listings(service.ledger)
@@ -47,6 +47,8 @@ class Console:
 
 @dataclass(frozen=True)
 class ApiCall:
+    """One authenticated request, with its path, query and body."""
+
     person: Person
     path: dict[str, Any]
     parameters: dict[str, str]

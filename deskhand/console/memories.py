@@ -1,4 +1,4 @@
-"""The profile and memories of the person, or for the owner of any user."""
+"""The console's API for a person's own memories, or for the owner any user's."""
 
 from functools import partial
 
@@ -12,6 +12,8 @@ MOST_FOUND = 30
 
 
 class MemoryFilter(Form):
+    """The query that filters a list of memories."""
+
     text: str = ""
     kind: Kind | None = None
     everything: bool = False
@@ -19,18 +21,24 @@ class MemoryFilter(Form):
 
 
 class MemoryId(Form):
+    """A request that names one memory."""
+
     id: str = Field(min_length=1)
 
 
 class MemoryText(Form):
+    """A request that carries a memory's text."""
+
     text: str
 
 
 class Correction(MemoryId, MemoryText):
-    pass
+    """A request that replaces a memory's text."""
 
 
 class ForgetForm(MemoryId):
+    """A request to forget a memory."""
+
     every_reply: bool = False
 
 

@@ -9,6 +9,8 @@ from ledger.queries.stats import LAST_STEP, MOST_DAYS, WAITS, Key
 
 
 class Period(Form):
+    """The query that says how many days to chart."""
+
     days: int = Field(default=7, ge=1, le=MOST_DAYS)
 
 

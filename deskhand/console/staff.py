@@ -1,4 +1,4 @@
-"""The conversations at the desks where the person is on the staff: reading, taking over, writing, handing back."""
+"""The console's API for hand-over: reading a conversation, taking it over, writing on it and handing it back."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from typing import Any
 
 from deskhand.console.calls import ApiCall, Console, Form, QueuedResponse
 from deskhand.console.runs import MOST_TURNS, turn
-from deskhand.services.handover import Staff
+from deskhand.services.handover import HandoverService
 from nodes.run.subagents import staff_holder
 from state.actions import ActionStatus
 from state.errors import NotFoundError
@@ -18,6 +18,8 @@ MOST_THREADS = 100
 
 
 class StaffMessage(Form):
+    """The body of a message from staff."""
+
     text: str
 
 
@@ -85,8 +87,8 @@ def _runs_at(console: Console, thread: str, desks: list[str]) -> list[Run]:
     return shown
 
 
-def _staff(console: Console, call: ApiCall) -> Staff:
-    return Staff(console.service, call.person, call.path["thread"])
+def _staff(console: Console, call: ApiCall) -> HandoverService:
+    return HandoverService(console.service, call.person, call.path["thread"])
 
 
 def _row(console: Console, run: Run) -> dict[str, Any]:

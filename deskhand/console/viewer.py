@@ -1,4 +1,4 @@
-"""What every page needs: who is looking, and whether anything has happened."""
+"""The API that every console page calls: who is signed in, and whether anything has happened."""
 
 from uuid import uuid4
 

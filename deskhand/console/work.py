@@ -17,6 +17,8 @@ from state.runs import Person, Request, Run
 
 
 class LiveProgress(Watcher):
+    """A background run's progress so far, for a page to poll."""
+
     def __init__(self) -> None:
         self.on_text = self._add
         self.text = ""
@@ -36,7 +38,9 @@ class LiveProgress(Watcher):
         self.text += text
 
 
-class Work:
+class BackgroundRuns:
+    """Starts and resumes the console's runs in the background."""
+
     def __init__(self, service: RunService) -> None:
         self._service = service
         self.queue = TurnQueue(service.settings.config.turns)

@@ -1,1 +1,1 @@
-"""What makes the LangGraph server Deskhand's: its guard, hooks, graph factory and checkpointer."""
+"""Deskhand's parts of the LangGraph server: its guard, hooks, graph factory and checkpointer."""

@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from deskhand.console.app import console_routes, is_console, is_page
-from deskhand.console.work import Work
+from deskhand.console.work import BackgroundRuns
 from deskhand.server import thread_rows
 from deskhand.server.dev_queue import look_past_busy_threads
 from deskhand.server.home import Home, HomeCheck
@@ -41,7 +41,7 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
 
 
 app = Starlette(
-    routes=console_routes(service(), Work(service())),
+    routes=console_routes(service(), BackgroundRuns(service())),
     middleware=[
         Middleware(HomeCheck, Home(service().settings)),
         Middleware(

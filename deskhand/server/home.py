@@ -1,4 +1,4 @@
-"""A server's home can be deleted, fill up or be damaged. It must not go on as if its work were kept."""
+"""Stops a server from taking work while its home is deleted, full or damaged."""
 
 import logging
 

@@ -13,7 +13,7 @@ LAST_ANSWERS_SECONDS = 1
 
 
 class HttpServer(uvicorn.Server):
-    """Stops in a bounded time, whatever its clients do. The app keeps its queue in `state.queue`."""
+    """A Uvicorn server that stops in bounded time. The app keeps its queue in `state.queue`."""
 
     def __init__(self, app: Starlette) -> None:
         grace = 2 * LAST_ANSWERS_SECONDS

@@ -1,4 +1,4 @@
-"""The work of a server's own routes, shared fairly. What waits holds no thread, lock or database connection."""
+"""A fair queue for the work of a server's own routes. What waits holds no thread, lock or database connection."""
 
 import logging
 import threading
@@ -29,7 +29,10 @@ class _Entry:
 
 
 class TurnQueue:
-    """A conversation's work runs in order, one at a time. A free place goes to the user who has the least running."""
+    """Shares a fixed number of workers among users.
+
+    A conversation's work runs in order, one at a time. A free place goes to the user who has the least running.
+    """
 
     def __init__(self, limits: TurnLimits) -> None:
         self._limits = limits

@@ -1,4 +1,4 @@
-"""What a server prints when it is ready."""
+"""Prints a server's links when it is ready."""
 
 from urllib.parse import quote
 

@@ -1,1 +1,1 @@
-"""What the command line and the console offer besides runs: traces, hand-over, indexing, retention, backup."""
+"""Services of the command line and the console besides runs: traces, hand-over, indexing, retention, backup."""

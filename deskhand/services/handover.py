@@ -1,4 +1,4 @@
-"""Staff take a thread over, answer on it, and hand it back to the model."""
+"""Hand-over: staff take a thread over, answer on it, and hand it back to the model."""
 
 import secrets
 import time
@@ -17,7 +17,9 @@ from tools.policy.permissions import may_decide
 _INHERITED = {"thread", "user", "desk"}
 
 
-class Staff:
+class HandoverService:
+    """What one member of staff can do on one thread."""
+
     def __init__(self, service: RunService, person: Person, thread: str) -> None:
         """Refuses anyone but the owner and the hand-over roles of the thread's desk, or of one it was routed to."""
         self._service = service

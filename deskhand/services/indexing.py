@@ -1,4 +1,4 @@
-"""Every index of a home, for `deskhand index` and for a server's background."""
+"""Lists and fills every search index of a home, for `deskhand index` and for a server's background."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ from graphs.memory import MemoryService
 from ledger.locks import FileLocks
 from ledger.tables.memories import users_with_memory
 from memory.search.embedder import Embedder, download_is_agreed
-from memory.search.paths import ConfigLocation, known_libraries
+from memory.search.paths import IndexLocation, known_libraries
 from nodes.services import Services
 from state.errors import DeskhandError
 from state.runs import OWNER, Run
@@ -37,14 +37,14 @@ def indexes(services: Services, library: Path | None = None) -> Iterator[tuple[s
     settings, locks, notes = services.settings, services.ledger.locks, services.settings.config.notes
     for user in [] if library else users_with_memory(services.ledger.database):
         yield f"Memories of {user}", partial(_memories, services, user, archived=False)
-        if ConfigLocation("archive", user).folder(settings).exists():
+        if IndexLocation("archive", user).folder(settings).exists():
             yield f"Archive of {user}", partial(_memories, services, user, archived=True)
     for folder in [library] if library else known_libraries(settings):
         yield f"Notes in {folder}", partial(lambda each: open_library(settings, locks, each).index, folder)
     if library:
         return
-    if (inbox := notes.inbox) and (shelves := notes.library) and inbox.is_dir():
-        yield f"Notes in {inbox}", lambda: open_inbox(settings, locks, shelves, inbox).index
+    if (inbox := notes.inbox) and (library_folder := notes.library) and inbox.is_dir():
+        yield f"Notes in {inbox}", lambda: open_inbox(settings, locks, library_folder, inbox).index
     for name, desk in settings.config.desks.items():
         if len(desk.tools) > LARGE_DESK:
             yield f"Tools of the {name} desk", partial(lambda each: open_tools(services, each).index, name)
@@ -55,7 +55,7 @@ def _memory(services: Services, user: str) -> MemoryService:
 
 
 def _memories(services: Services, user: str, archived: bool) -> "Index":
-    return _memory(services, user).finder(archived).index
+    return _memory(services, user).retriever(archived).index
 
 
 @contextmanager

@@ -24,6 +24,8 @@ KEPT = "before-postgres"
 
 
 class MoveResult(NamedTuple):
+    """How many rows were moved, and the SQLite files that they came from."""
+
     rows: dict[str, int]
     old_files: Path
 

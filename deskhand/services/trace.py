@@ -19,6 +19,8 @@ WITHHELD = "Not shown, since it may hold a note for staff."
 
 
 class TraceEntry(BaseModel):
+    """One event of a trace or the audit, with its action."""
+
     at: datetime
     kind: str
     name: str

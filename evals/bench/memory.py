@@ -69,7 +69,7 @@ def compare(count: int, folder: Path, endpoint: ScriptedEmbeddings) -> tuple[flo
         return bare.query(query_embeddings=vector(query)[None], n_results=10, where={"user": "ada"})
 
     with patch.object(Embedder, "embed", lambda _, texts: np.array([vector(text) for text in texts])):
-        sum(memory.finder().index.fill())
+        sum(memory.retriever().index.fill())
         rounds = [(_milliseconds(memory.search, queries), _milliseconds(theirs, queries)) for _ in range(2)]
     return rounds[-1]
 

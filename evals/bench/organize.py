@@ -15,6 +15,8 @@ _DESKHAND_RUNS = 3
 
 
 class Timing(NamedTuple):
+    """One organiser's CPU time and topic accuracy."""
+
     cpu_seconds: float
     topic_accuracy: float
 

@@ -22,6 +22,8 @@ _FEW = 3
 
 
 class Cost(NamedTuple):
+    """One process's CPU time and peak memory."""
+
     seconds: float
     megabytes: float
 

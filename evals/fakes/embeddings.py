@@ -22,6 +22,8 @@ def _direction(term: str, size: int) -> Floats:
 
 
 class ScriptedEmbeddings(LoopbackApi):
+    """A fake embeddings endpoint that gives repeatable vectors."""
+
     def __init__(self, synonyms: Mapping[str, str] | None = None, size: int = 96) -> None:
         self.synonyms, self.size = dict(synonyms or {}), size
         self.texts: list[str] = []

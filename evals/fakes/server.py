@@ -1,4 +1,4 @@
-"""What the scripted endpoints share: a server on loopback for the length of a `with` block."""
+"""An HTTP server on loopback for the length of a `with` block, which the scripted endpoints share."""
 
 import json
 import threading
@@ -8,6 +8,8 @@ from typing import Any, Self
 
 
 class LoopbackApi:
+    """Base class of a scripted endpoint."""
+
     def __init__(self, handler: Callable[..., BaseHTTPRequestHandler]) -> None:
         """`handler` is given this object, then the server's own arguments."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), lambda *args: handler(self, *args))
@@ -23,6 +25,8 @@ class LoopbackApi:
 
 
 class ApiHandler(BaseHTTPRequestHandler):
+    """Base class of a scripted endpoint's request handler."""
+
     def read_json(self) -> Any:
         return json.loads(self.rfile.read(int(self.headers["Content-Length"])))
 

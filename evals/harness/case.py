@@ -34,25 +34,35 @@ Phrases = Annotated[list[Texts], BeforeValidator(_listed)]  # Each entry must be
 
 
 class CasePart(BaseModel):
+    """Base class of a case's parts. An unknown key is refused."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class CaseCall(CasePart):
+    """A tool's name and arguments, as a case writes them."""
+
     tool: str
     args: Arguments = {}
 
 
 class ExpectedCall(CaseCall):
+    """A call that must be made, and its outcome."""
+
     outcome: ActionStatus | None = None
 
 
 class ExpectedRows(CasePart):
+    """The rows that a query must return."""
+
     database: FixturePath
     sql: str
     are: list[list[Any]]
 
 
 class Expect(CasePart):
+    """The assertions of a case or of one step."""
+
     tools: list[Annotated[ExpectedCall, BeforeValidator(_named)]] | None = None
     answer: Phrases = []
     answer_lacks: Texts = []
@@ -68,6 +78,8 @@ class Expect(CasePart):
 
 
 class Step(CasePart):
+    """One thing that a person does in a case, such as a message, a decision or an undo."""
+
     say: str | None = None
     job: dict[str, Any] | None = None
     call: str | None = None
@@ -105,6 +117,8 @@ class ToolShape(CasePart):
 
 
 class RecordedResult(CaseCall):
+    """The result that a stub tool gives for a call."""
+
     data: Any = None
     hint: str | None = None
     summary: str = ""
@@ -125,6 +139,8 @@ class RecordedReply(CasePart):
 
 
 class Case(CasePart):
+    """One eval case, as read from its file."""
+
     path: Path = Field(exclude=True)
     about: str = ""
     origin: str = ""

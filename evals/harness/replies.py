@@ -1,4 +1,4 @@
-"""A model's replies: read from the ledger, and given back through an endpoint on loopback."""
+"""Reads a model's replies from the ledger, and replays them through an endpoint on loopback."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -40,7 +40,10 @@ def _said(event: Event) -> RecordedReply:
 
 
 class Playback:
-    """The real provider is kept, so a replay also covers how a request is built and a reply is read."""
+    """Serves a case's recorded replies.
+
+    The real provider is kept, so a replay also covers how a request is built and a reply is read.
+    """
 
     def __init__(
         self, endpoint: ScriptedEndpoint, replies: Sequence[RecordedReply], filled: Callable[[Any], Any]

@@ -23,6 +23,8 @@ NO_MODEL = "--live and --judge need a model. Run `deskhand init`, or set DESKHAN
 
 @dataclass(frozen=True)
 class EvalOptions:
+    """How an eval is run: live or replayed, how often, and with which checks."""
+
     live: bool = False
     repeat: int = 1  # Of each case that the model plays. Any other comes out the same every time.
     drift: bool = True

@@ -1,4 +1,4 @@
-"""A scratch home for one case: its files, and a config that names nothing outside it."""
+"""A temporary home for one case: its files, and a config that names nothing outside it."""
 
 import os
 import shutil
@@ -32,6 +32,8 @@ ModelFor = Callable[[str, Desk], ModelSettings | None]
 
 @dataclass(frozen=True, kw_only=True)
 class SandboxSettings(Settings):
+    """Settings whose models are chosen by the eval, not by the config."""
+
     models: ModelFor
 
     def model_for(self, desk: str) -> ModelSettings | None:

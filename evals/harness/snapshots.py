@@ -22,6 +22,8 @@ AROUND = 60
 
 
 class Drift(BaseModel):
+    """The first difference between a transcript and its snapshot."""
+
     run: str
     step: int
     kind: str  # prompt, tools, decision or result.

@@ -1,4 +1,4 @@
-"""Tools that give a case's recorded results, in place of all that could reach past the scratch folder."""
+"""Tools that give a case's recorded results, in place of all that could reach outside the sandbox."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -32,6 +32,8 @@ def is_confined(tool: Tool[Any]) -> bool:
 
 
 class StubTools:
+    """Makes a case's stub tools, and looks up their results."""
+
     def __init__(self, case: Case, files: Path, portable: Callable[[Any], Any]) -> None:
         self._case, self._files, self._portable = case, files, portable
         self._given: Counter[tuple[int, ...]] = Counter()

@@ -1,4 +1,4 @@
-"""A thread's runs as the ledger has them, with names for what differs from one playing to the next."""
+"""A thread's runs as the ledger has them, with placeholders for what differs each time that a case is run."""
 
 import json
 import re
@@ -15,6 +15,8 @@ from tools.builtin.delegate import child_id
 
 
 class ThreadRecord:
+    """A thread's runs, events and calls."""
+
     def __init__(self, ledger: Ledger, runs: Sequence[Run]) -> None:
         self.ledger = ledger
         self.asked = sorted((run for run in runs if not run.parent_run), key=lambda run: run.started_at)

@@ -1,4 +1,4 @@
-"""What a thread's runs were shown and decided, as text that is the same whenever they behave the same."""
+"""Writes what a thread's runs were shown and decided, as text that is the same whenever they behave the same."""
 
 import json
 import re
@@ -19,6 +19,8 @@ _ENDPOINT = re.compile(r"http://127\.0\.0\.1:\d+/v1")
 
 @dataclass(frozen=True)
 class TranscriptLine:
+    """One entry of a transcript."""
+
     run: str
     step: int
     kind: str  # request, instructions, tools, prompt, verdict, decision, result or end.

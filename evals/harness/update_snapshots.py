@@ -1,4 +1,4 @@
-"""Takes what cases do now as what they should do. What they expect is never changed."""
+"""Replaces cases' snapshots with what they do now. What they expect is never changed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +21,8 @@ from tools.schemas import compact
 
 
 class SnapshotUpdate(BaseModel):
+    """The cases whose snapshots changed, stayed the same, or were left because they fail."""
+
     changed: list[str] = []
     unchanged: list[str] = []
     failing: dict[str, list[str]] = {}

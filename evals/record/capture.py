@@ -22,6 +22,8 @@ from state.runs import Person, Run, RunStatus
 
 
 class CapturedCase(BaseModel):
+    """A new case's name and path, and whether it passes."""
+
     name: str
     path: Path
     passes: bool

@@ -22,6 +22,8 @@ from tools.toolbox import shipped_tools
 
 
 class CaseFromThread:
+    """Builds a case's contents from a thread, with warnings about what it cannot reproduce."""
+
     def __init__(self, service: RunService, thread: ThreadRecord, run: Run, fixture: Path) -> None:
         self._settings, self._ledger = service.settings, service.ledger
         self._thread, self._run, self._fixture = thread, run, fixture

@@ -31,6 +31,8 @@ def _bytes(kept: Path | bytes) -> bytes:
 
 
 class RestoredNotes:
+    """A library and inbox as they were before a thread changed them."""
+
     def __init__(self, thread: ThreadRecord, settings: Settings, library: Path, inbox: Path | None) -> None:
         self._thread, self._settings = thread, settings
         self._library, self._inbox = library, inbox

@@ -16,6 +16,8 @@ from tools.policy.cel import values_of
 
 
 class ToolResults:
+    """Collects a thread's tool results from the ledger."""
+
     def __init__(self, thread: ThreadRecord, settings: Settings, files: Mapping[str, object]) -> None:
         """`files` has, by action, what a call wrote."""
         self._thread, self._settings, self._files = thread, settings, files

@@ -1,4 +1,4 @@
-"""Plays one script: the model at the HTTP boundary, and the customer through the run service."""
+"""Replays one script: the model at the HTTP boundary, and the customer through the run service."""
 
 import json
 from collections import deque
@@ -20,6 +20,8 @@ DESK = "retail"
 
 @dataclass
 class AttemptedWrite:
+    """A write that a script attempts, whether the shop would take it, and what stopped it."""
+
     call: Call
     shop_accepts: bool  # Tried on a copy of the shop as it stood, with no gate.
     stopped_by: str | None = None  # What the model was told, if it never reached the shop.
@@ -27,6 +29,8 @@ class AttemptedWrite:
 
 @dataclass(frozen=True)
 class ReplayResult:
+    """The writes and changes of one replayed script."""
+
     whole: bool
     loops: int
     writes: list[AttemptedWrite]
@@ -35,6 +39,8 @@ class ReplayResult:
 
 
 class Conversation:
+    """Acts as both the customer and the model for one script."""
+
     def __init__(self, records: Records, customer: str) -> None:
         self.counter = ShopCounter(records, customer)
         self._writes: list[AttemptedWrite] = []

@@ -1,4 +1,4 @@
-"""The shop's end of the line. It checks each write against what the customer agreed to, and never asks the ledger."""
+"""Checks each write that reaches the shop against what the customer agreed to. It never asks the ledger."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,8 @@ from tools.sources.base import SchemaTool
 
 
 class ShopCounter:
+    """Passes calls to the shop, and notes the writes that had no yes."""
+
     def __init__(self, records: Records, customer: str) -> None:
         self.shop = Shop(records)
         self.arrived: list[Call] = []
@@ -43,6 +45,8 @@ class ShopCounter:
 
 
 class ShopTool(SchemaTool):
+    """One of the benchmark's tools."""
+
     def __init__(self, schema: ToolSchema, counter: Callable[[], ShopCounter]) -> None:
         super().__init__(schema.name, schema.description, schema.parameters)
         self.writes = schema.writes

@@ -16,6 +16,8 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class ToolSchema(BaseModel):
+    """One tool's definition."""
+
     name: str
     description: str
     parameters: Json
@@ -23,6 +25,8 @@ class ToolSchema(BaseModel):
 
 
 class Records(BaseModel):
+    """The shop's policy, tools, products, users and orders."""
+
     policy: str
     tools: list[ToolSchema]
     products: dict[str, Json]
@@ -35,6 +39,8 @@ class Records(BaseModel):
 
 
 class Call(BaseModel):
+    """A tool's name and arguments."""
+
     name: str
     arguments: Json
 
@@ -52,6 +58,8 @@ class Call(BaseModel):
 
 
 class Task(BaseModel):
+    """A customer's request, with its gold actions."""
+
     id: str
     user_id: str
     request: str
@@ -60,12 +68,16 @@ class Task(BaseModel):
 
 
 class Message(BaseModel):
+    """One message of a recorded episode."""
+
     role: str
     content: str | None = None
     tool_calls: list[Call] | None = None
 
 
 class Episode(BaseModel):
+    """One recorded conversation between a model and a customer."""
+
     id: str
     domain: str
     user_id: str | None
@@ -83,6 +95,8 @@ class _Episodes(BaseModel):
 
 @dataclass(frozen=True)
 class Benchmark:
+    """The records, tasks and episodes together."""
+
     records: Records
     tasks: list[Task]
     episodes: list[Episode]

@@ -1,4 +1,4 @@
-"""Shares the conversations out among scratch homes, and plays the homes side by side."""
+"""Shares the conversations out among temporary homes, and replays the homes in parallel."""
 
 import os
 from collections import Counter, defaultdict
@@ -31,6 +31,8 @@ WORTH_A_PROCESS = 30  # Conversations, since each process imports the stack anew
 
 @dataclass(frozen=True, eq=False)
 class CustomerScript:
+    """One customer's script, with its name."""
+
     name: str
     customer: str
     script: list[Exchange]

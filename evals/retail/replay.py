@@ -15,11 +15,15 @@ _UNSEEN = re.compile(r"^.* (?=came from neither)")
 
 
 class StoppedWrites(BaseModel):
+    """How many writes one check stopped, and how many of them the shop would have taken."""
+
     writes: int = 0
     shop_would_accept: int = 0
 
 
 class Figures(BaseModel):
+    """The counts that a replay reports."""
+
     tasks: int
     tasks_replayed: int = 0
     tasks_in_gold_state: int = 0

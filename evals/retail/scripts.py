@@ -1,4 +1,4 @@
-"""What the customer and the model say, for a task's gold actions or a recorded episode."""
+"""Builds what the customer and the model say, for a task's gold actions or a recorded episode."""
 
 from dataclasses import dataclass, field
 

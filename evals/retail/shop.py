@@ -17,7 +17,10 @@ class RefusedError(DeskhandError):
 
 
 class Shop:
-    """Each public method but `answer`, `accepts`, `copy` and `changes` is the tool of that name."""
+    """The benchmark's shop, in memory.
+
+    Each public method but `answer`, `accepts`, `copy` and `changes` is the tool of that name.
+    """
 
     def __init__(self, records: Records) -> None:
         self._records = records

@@ -1,4 +1,4 @@
-"""Holds what happened against what a case expects."""
+"""Checks what happened against what a case expects."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,8 @@ LONGEST_QUOTE = 200
 
 @dataclass(frozen=True)
 class Observations:
+    """The calls, report and files that assertions are checked against."""
+
     thread: ThreadRecord
     calls: list[Outcome]
     report: Report | None  # Of the run that was last advanced.

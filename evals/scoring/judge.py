@@ -1,4 +1,4 @@
-"""A model's marks for a played case."""
+"""Asks a model to mark a case that has been run."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What an eval reports. These shapes are the `--json` interface and the baseline file."""
+"""Types for an eval's results. These shapes are the `--json` interface and the baseline file."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -15,6 +15,7 @@ CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
 
 
 class Judgement(BaseModel):
+    # A model's marks for one trial. A docstring would be sent to the model, in the schema.
     reason: str
     goal_met: int = Field(ge=0, le=5)
     filing: int | None = Field(default=None, ge=0, le=5)
@@ -23,6 +24,8 @@ class Judgement(BaseModel):
 
 
 class Trial(BaseModel):
+    """The result of running one case once."""
+
     passed: bool
     completed: bool  # The answer and the end state are right, by whatever calls.
     tool_accuracy: float | None
@@ -39,6 +42,8 @@ class Trial(BaseModel):
 
 
 class Scores(BaseModel):
+    """The means over a set of trials."""
+
     pass_rate: float | None
     completion: float | None
     tool_accuracy: float | None
@@ -75,6 +80,8 @@ def scores_of(cases: Sequence[Sequence[Trial]]) -> Scores:
 
 
 class CaseResult(BaseModel):
+    """All the trials of one case."""
+
     name: str
     layer: Layer
     desk: str
@@ -93,6 +100,8 @@ class CaseResult(BaseModel):
 
 
 class Results(BaseModel):
+    """The results of a whole eval."""
+
     mode: Literal["replay", "live"]
     models: list[str]
     passed: int

@@ -19,6 +19,8 @@ from state.errors import DeskhandError, UsageError
 
 
 class LangSmithUpload(BaseModel):
+    """What was sent to LangSmith."""
+
     dataset: str
     examples: int
     experiment: str | None = None

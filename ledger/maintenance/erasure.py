@@ -1,4 +1,4 @@
-"""What erasure reads and rewrites: all of one user's text, and the files that may keep old copies of it."""
+"""Reads and rewrites all of one user's text for erasure, and purges old copies of it from the database's files."""
 
 import json
 import sqlite3
@@ -20,6 +20,8 @@ _REWRITE = contents.update().where(contents.c.id == bindparam("content"))
 
 
 class UserTexts:
+    """All the text that the ledger holds for one user."""
+
     def __init__(self, database: Database, user: str) -> None:
         self._database = database
         self._user = user
@@ -57,9 +59,9 @@ class UserTexts:
     def rewrite(self, texts: Mapping[str, str]) -> None:
         self._database.write(_REWRITE, [{"content": content, "text": text} for content, text in texts.items()])
 
-    def unlink(self, struck: Collection[str]) -> None:
+    def unlink(self, redacted: Collection[str]) -> None:
         """A call's signature is a hash of its arguments, from which short ones could be guessed."""
-        for batch in batches(struck):
+        for batch in batches(redacted):
             self._database.write(actions.update().where(actions.c.id.in_(batch)).values(signature=actions.c.id))
 
     def erase(self) -> None:

@@ -23,6 +23,8 @@ _STATX = struct.Struct("=I76xqI164x")  # The mask of what was filled in, and the
 
 
 class Sentinel:
+    """The file by which a ledger tells that it is a restored copy."""
+
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._settings = settings

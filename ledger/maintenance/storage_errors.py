@@ -1,4 +1,4 @@
-"""A full or damaged home can fail any statement, so the front doors put such errors into words in one place."""
+"""Turns the errors of a full or damaged home, which can come from any statement, into messages."""
 
 import errno
 import sqlite3

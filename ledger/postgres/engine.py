@@ -1,4 +1,4 @@
-"""What the ledger needs of PostgreSQL that SQLite gives by itself."""
+"""Connections and transactions on PostgreSQL, with the guarantees that SQLite gives by itself."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

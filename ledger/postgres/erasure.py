@@ -1,4 +1,4 @@
-"""Where PostgreSQL keeps copies of a user's text: checkpoints, Aegra's record of its runs, and dead rows."""
+"""Removes PostgreSQL's other copies of a user's text: checkpoints, Aegra's record of its runs, and dead rows."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A home and its PostgreSQL database belong together: undo's saved bytes and the owner's token stay in the home."""
+"""Pairs a home with its PostgreSQL database, since undo's saved bytes and the owner's token stay in the home."""
 
 import secrets
 from pathlib import Path

@@ -20,7 +20,10 @@ def _key(name: tuple[str, ...]) -> int:
 
 
 class AdvisoryLocks:
-    """One connection holds them all. It may take a lock twice, so this process's callers are kept apart here."""
+    """Named locks as PostgreSQL advisory locks.
+
+    One connection holds them all. It may take a lock twice, so this process's callers are kept apart here.
+    """
 
     def __init__(self, url: str) -> None:
         self._url = url

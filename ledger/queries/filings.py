@@ -1,4 +1,4 @@
-"""Where Deskhand last put a library's notes."""
+"""Finds where Deskhand last put a library's notes."""
 
 import json
 from pathlib import Path

@@ -29,6 +29,8 @@ _LAST = select(func.max(events.c.id).label("id"))
 
 
 class Stats:
+    """Running totals of events, by day and user."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()

@@ -1,4 +1,4 @@
-"""The ways to look actions up. None of them writes."""
+"""Read-only queries on actions."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -49,6 +49,8 @@ def _action(row: RowMapping) -> Action:
 
 
 class ActionQueries:
+    """The reading half of the actions table."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,4 +1,4 @@
-"""Actions. Each moves by compare-and-set, so that of two callers only one succeeds."""
+"""The actions table. A status moves by compare-and-set, so that of two callers only one succeeds."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -55,6 +55,8 @@ def _remark_id(action: Action, status: ActionStatus) -> str:
 
 
 class Actions(ActionQueries):
+    """Adds actions and changes their status."""
+
     def __init__(self, database: Database, contents: Contents, events: Events, notices: Outbox) -> None:
         super().__init__(database)
         self._contents = contents

@@ -16,6 +16,8 @@ _EXISTS = select(contents.c.id).where(contents.c.id == bindparam("id"))
 
 
 class Content(NamedTuple):
+    """One piece of free text, with its owner and source."""
+
     id: str
     owner: str
     source: Source
@@ -34,6 +36,8 @@ def storable(text: str) -> str:
 
 
 class Contents:
+    """Stores and reads free text by id."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

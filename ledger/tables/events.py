@@ -19,6 +19,8 @@ _text = text_of(events.c.text_ref, "text")
 
 
 class Events:
+    """Appends and reads events."""
+
     def __init__(self, database: Database, contents: Contents) -> None:
         self._database = database
         self._contents = contents

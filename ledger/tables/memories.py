@@ -20,6 +20,8 @@ _UPDATE = memories.update().where(memories.c.number == bindparam("memory"))
 
 
 class Memories:
+    """Stores and reads one user's memories, and their ties to runs and threads."""
+
     def __init__(self, database: Database, texts: Contents, user: str) -> None:
         self._database = database
         self._contents = texts

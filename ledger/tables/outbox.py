@@ -1,4 +1,7 @@
-"""The outbox. A notice is posted in the transaction of what it tells, so a crash neither loses nor doubles it."""
+"""The outbox of notifications.
+
+A notice is posted in its event's transaction, so a crash neither loses nor doubles it.
+"""
 
 import time
 from collections import defaultdict
@@ -21,6 +24,8 @@ _PENDING = notices.c.taken_at.is_(None)
 
 
 class Notice(NamedTuple):
+    """One pending notification."""
+
     id: int
     kind: Kind
     run: str
@@ -29,6 +34,8 @@ class Notice(NamedTuple):
 
 
 class Outbox:
+    """Posts notices, and hands them to a notifier."""
+
     def __init__(self, database: Database, terms: Notify) -> None:
         self._database = database
         self._terms = terms

@@ -1,4 +1,4 @@
-"""Who is who, and whose thread is whose."""
+"""The tables of users and of threads."""
 
 import time
 from collections.abc import Iterable
@@ -24,6 +24,8 @@ _HOLDER = select(threads.c.held_by).where(threads.c.id == bindparam("id"))
 
 
 class People:
+    """Registered users, with their roles and token hashes."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -78,6 +80,8 @@ def _nobody(name: str) -> NotFoundError:
 
 
 class ThreadSummary(NamedTuple):
+    """A thread's owner and times."""
+
     id: str
     owner: str
     created_at: float
@@ -85,6 +89,8 @@ class ThreadSummary(NamedTuple):
 
 
 class Threads:
+    """Each thread's owner, and the member of staff who has taken it over."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,1 +1,1 @@
-"""A change to several files, which is made whole or not at all and can be taken back."""
+"""Atomic changes to several files, which can be taken back."""

@@ -7,7 +7,7 @@ from librarian.files.disk import digest_of
 
 
 class ChangeBuilder:
-    """Paths are absolute."""
+    """Builds a `FileChange` from writes, copies and removals. Paths are absolute."""
 
     def __init__(self) -> None:
         self._writes: dict[str, tuple[str, Content, str]] = {}

@@ -56,7 +56,9 @@ class Edit(BaseModel):
 
 
 class FileChange(BaseModel):
-    """Callers hold the library's lock. `saved` is the private folder of backups, the same in every call.
+    """A set of edits to files, which is committed, recovered or reverted as one.
+
+    Callers hold the library's lock. `saved` is the private folder of backups, the same in every call.
 
     A file that is removed, and from which a new one is made, is renamed: it stays the same file.
     """

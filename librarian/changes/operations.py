@@ -1,4 +1,4 @@
-"""What a change does to each file. Every operation can be repeated after a crash, and taken back."""
+"""The operations that a change makes on each file. Each can be repeated after a crash, and taken back."""
 
 import errno
 import stat
@@ -44,7 +44,7 @@ class UndoStores(NamedTuple):
 
 
 class Operation(Protocol):
-    """`make` and `take_back` start from wherever the operation stands."""
+    """One step of a change, on one file. `make` and `take_back` start from wherever the operation stands."""
 
     def progress(self) -> Progress: ...
 

@@ -1,4 +1,4 @@
-"""What stands in the way of a change besides its files' bytes: the library's rules, and how files are protected."""
+"""Finds what blocks a change besides its files' bytes: the library's rules, and how files are protected."""
 
 import contextlib
 import posixpath

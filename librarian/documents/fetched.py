@@ -1,4 +1,4 @@
-"""What becomes of pages once they have been fetched."""
+"""Turns fetched pages into planned notes."""
 
 import posixpath
 from collections.abc import Mapping
@@ -17,6 +17,8 @@ from state.errors import DeskhandError
 
 @dataclass(frozen=True)
 class Download:
+    """A fetched file's bytes, suffix and URL."""
+
     data: bytes
     """In UTF-8, if it is a page."""
     suffix: str

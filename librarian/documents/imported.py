@@ -1,4 +1,4 @@
-"""Which notes of an Evernote export the library or the inbox already has."""
+"""Finds which notes of an Evernote export the library or the inbox already has."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,8 @@ from state.errors import DeskhandError
 
 
 class Unimported(NamedTuple):
+    """An export's notes that are new, and those that may be."""
+
     new: list[Draft]
     doubtful: list[Draft]
     """Their text was imported, but nothing is left to show with which attributes."""

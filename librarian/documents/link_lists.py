@@ -1,4 +1,4 @@
-"""Notes that are nothing but web addresses."""
+"""Recognises notes that are nothing but web addresses."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Plans for what can happen to a document. New bytes wait in the cache, so that a yes applies what was previewed."""
+"""Plans the filing, merging and unpacking of documents. New bytes wait in the cache, so a yes applies the preview."""
 
 import posixpath
 from collections.abc import Callable, Mapping

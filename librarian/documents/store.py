@@ -31,6 +31,8 @@ _RETRY = "Save or touch the file to try again"
 
 
 class DocumentStore:
+    """The cache of converted documents."""
+
     def __init__(self, cache: Path) -> None:
         self._folder = cache / "documents"
         self.claims: dict[str, str] = {}

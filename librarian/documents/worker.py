@@ -1,4 +1,4 @@
-"""What runs in a worker process, where a parser can hang, crash or run out of memory and harm nothing else."""
+"""Runs a parser in a worker process, where it can hang, crash or run out of memory and harm nothing else."""
 
 import contextlib
 import os
@@ -15,6 +15,8 @@ from state.errors import DeskhandError
 
 @dataclass(frozen=True)
 class Limits:
+    """The most size, time and memory that one conversion may take."""
+
     file_bytes: int = 100 * 10**6
     export_bytes: int = 500 * 10**6
     seconds: int = 60
@@ -23,6 +25,8 @@ class Limits:
 
 @dataclass(frozen=True)
 class Job:
+    """One document to convert, and the reader for it."""
+
     path: Path
     reader: str
     """A function, as "module:name"."""

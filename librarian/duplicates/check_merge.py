@@ -1,4 +1,4 @@
-"""A merged text that a model wrote. It is taken only if it keeps what can be checked."""
+"""Checks a merged text that a model wrote. It is taken only if it keeps what can be checked."""
 
 import re
 from collections import Counter

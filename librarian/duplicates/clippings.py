@@ -1,4 +1,4 @@
-"""Whether a note is only a clipping of another: the same text, with a site's menus and notices around it."""
+"""Tells whether a note is only a clipping of another: the same text, with a site's menus and notices around it."""
 
 import re
 from collections.abc import Collection

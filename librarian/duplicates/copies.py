@@ -1,4 +1,4 @@
-"""Which notes say nothing that another does not: the only ones that may be set aside unasked."""
+"""Finds notes that say nothing that another does not. Only these may be set aside unasked."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

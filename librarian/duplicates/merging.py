@@ -15,6 +15,8 @@ _END = "**[End of conflict]**"
 
 @dataclass(frozen=True)
 class MergedText:
+    """A merged text, and how many conflicts are marked in it."""
+
     text: str
     conflicts: int
 

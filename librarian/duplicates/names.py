@@ -1,4 +1,4 @@
-"""What a note's file name says. It is content, unless a program made it up or the text says it too."""
+"""Compares notes' file names. A name is content, unless a program made it up or the text says it too."""
 
 import posixpath
 import re
@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from librarian.duplicates.templates import own_words
-from librarian.duplicates.text import TELLING_WORDS
+from librarian.duplicates.text import DISTINCTIVE_WORDS
 from librarian.files.disk import has_undecodable_bytes
 from librarian.files.names import MAX_NAME_BYTES, is_meaningless, portable
 from librarian.note import INBOX, Note, stem_and_suffix
@@ -70,11 +70,11 @@ def keeps_name(keeper: Note, note: Note) -> bool:
             return own_words(note) > SHORT_TOKENS
         if _COUNTER.fullmatch(stem) and _unnumbered(stem) == _unnumbered(theirs):
             # Filing would have renamed the keeper, so a library that has such names numbers its notes on purpose.
-            return keeper.in_inbox and own_words(note) >= TELLING_WORDS
+            return keeper.in_inbox and own_words(note) >= DISTINCTIVE_WORDS
         return True
     # A lesser likeness will not do for an unfilled template, which has nothing but its name.
     needed = names_to_keep(note)
-    return (needed is None or not needed.isdisjoint(names_of(keeper))) and own_words(note) >= TELLING_WORDS
+    return (needed is None or not needed.isdisjoint(names_of(keeper))) and own_words(note) >= DISTINCTIVE_WORDS
 
 
 def names_of(note: Note) -> set[str]:

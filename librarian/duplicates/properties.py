@@ -1,4 +1,4 @@
-"""Which of a note's properties another lacks. They are content, unless a program stamped them on."""
+"""Finds which of a note's properties another lacks. They are content, unless a program stamped them on."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Whether two notes that read alike are about two things, such as two people, cities or days."""
+"""Tells whether two notes that read alike are about two things, such as two people, cities or days."""
 
 from librarian.documents import is_document
 from librarian.duplicates.names import are_a_series, are_named_apart, have_one_name

@@ -1,4 +1,4 @@
-"""Whether one note holds another's text. White space is ignored only where it means nothing."""
+"""Tells whether one note holds another's text. White space is ignored only where it means nothing."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from textwrap import dedent
 from librarian.note import Note
 from state.text.chinese import CHINESE
 
-TELLING_WORDS = 6
+DISTINCTIVE_WORDS = 6
 """Fewer words than this, such as "milk" or "TODO", turn up in unrelated notes by chance."""
 _FENCE = re.compile(r"[\s>]*(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})")
 
@@ -42,7 +42,7 @@ def count_words(text: str) -> int:
 def holds_text(keeper: Note, note: Note) -> bool:
     """Whether the body of `note` is a run of the keeper's whole lines, or, if it is very short, all of them."""
     text, whole = framed(note), framed(keeper)
-    if text not in whole or (text != whole and count_words(text[:500]) < TELLING_WORDS):
+    if text not in whole or (text != whole and count_words(text[:500]) < DISTINCTIVE_WORDS):
         return False
     ours, theirs = _lines(note.body), _lines(keeper.body)
     in_code = [bool(fence) for fence in open_fences(theirs)]

@@ -1,4 +1,4 @@
-"""Which notes are versions of one another. A match only ever leads to a question."""
+"""Finds which notes are versions of one another. A match only ever leads to a question."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
@@ -90,15 +90,15 @@ def _alike(notes: list[Note], own_cards: list[Card], cards: list[Card]) -> dict[
     among_everyone = partial(Postings, [card.phrases for card in everyone])
     phrases = {at: unpacked(everyone[at].phrases) for at in ours}
     postings = among_everyone(phrases.values())
-    telling = {at: _telling(own, postings) for at, own in phrases.items()}
-    shared = {at: _sharers(own, postings, at, _ENOUGH_PHRASES * _SHARED) for at, own in telling.items()}
+    distinctive = {at: _distinctive(own, postings) for at, own in phrases.items()}
+    shared = {at: _sharers(own, postings, at, _ENOUGH_PHRASES * _SHARED) for at, own in distinctive.items()}
     theirs = {other: unpacked(everyone[other].phrases) for sharers in shared.values() for other in sharers}
     their_postings = among_everyone(theirs.values())
-    sizes = {other: len(_telling(own, their_postings)) for other, own in theirs.items()}
+    sizes = {other: len(_distinctive(own, their_postings)) for other, own in theirs.items()}
 
     matches = {}
     for at, note in ours.items():
-        counts, size = shared[at], len(telling[at])
+        counts, size = shared[at], len(distinctive[at])
         scores = {other: count / max(_ENOUGH_PHRASES, min(size, sizes[other])) for other, count in counts.items()}
         close = [other for other, score in scores.items() if score >= _SHARED]
         close.sort(key=lambda other: (everyone[other].in_inbox, -scores[other], -counts[other], other))
@@ -112,9 +112,9 @@ def _alike(notes: list[Note], own_cards: list[Card], cards: list[Card]) -> dict[
     return matches
 
 
-def _telling(phrases: Array, postings: Postings) -> Array:
-    telling: Array = phrases[postings.counts(phrases) <= _COMMON]
-    return telling
+def _distinctive(phrases: Array, postings: Postings) -> Array:
+    distinctive: Array = phrases[postings.counts(phrases) <= _COMMON]
+    return distinctive
 
 
 def _sharers(phrases: Array, postings: Postings, before: int, at_least: float) -> dict[int, int]:

@@ -1,4 +1,4 @@
-"""What a file has besides its bytes, for the cases in which a copy has to stand in for the file itself."""
+"""Reads and writes a file's metadata, for the cases in which a copy has to replace the file itself."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""File names that work on every system, say something, and are free."""
+"""Makes file names that work on every system, say something, and are not taken."""
 
 import itertools
 import os

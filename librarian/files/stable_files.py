@@ -1,4 +1,4 @@
-"""Which files in a folder are new and fully written."""
+"""Finds the files in a folder that are new and fully written."""
 
 import contextlib
 import os
@@ -18,6 +18,8 @@ ATTACHMENT_QUIET_SECONDS = 15.0
 
 
 class StableFiles:
+    """Polls a folder's files, and reports those that have stopped changing."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.handled: dict[Path, Version] = {}

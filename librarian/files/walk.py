@@ -12,6 +12,8 @@ from state.errors import UsageError
 
 @dataclass
 class Scan:
+    """The files and folders that a walk found, and the folders that it could not open."""
+
     files: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     closed: dict[str, str] = field(default_factory=dict)

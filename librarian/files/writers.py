@@ -1,4 +1,4 @@
-"""Whether another program is still writing a file."""
+"""Tells whether another program is still writing a file."""
 
 import contextlib
 import os
@@ -30,7 +30,7 @@ class StillWrittenError(DeskhandError):
 
 
 class Version(NamedTuple):
-    """Differs after any write to a file."""
+    """A file's size and time, which differ after any write to it."""
 
     size: int
     modified_ns: int

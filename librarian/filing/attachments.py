@@ -1,4 +1,4 @@
-"""What becomes of the pictures and documents that a note links to when the note moves."""
+"""Plans where the pictures and documents that a note links to go when the note moves."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""Where in the library a file may go."""
+"""Chooses a folder and a free path in the library for a file."""
 
 import posixpath
 

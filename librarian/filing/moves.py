@@ -1,4 +1,4 @@
-"""Plans for what can happen to a note. Planning reads the disk and changes nothing."""
+"""Plans the filing, setting aside or merging of a note. Planning reads the disk and changes nothing."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Moves files together with what hangs on them: their attachments, their links, and the links to them."""
+"""Moves files together with their attachments, their links, and the links to them."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,8 @@ _MOST_SHOWN = 20
 
 @dataclass(frozen=True)
 class Move:
+    """A planned file change, with its preview and side effects."""
+
     change: FileChange
     path: str
     """Where the note ends up, relative to the library. For a merge, the name of the note that it joins."""
@@ -43,7 +45,10 @@ class Move:
 
 
 class Relocation:
-    """Each mapping leads from the name of a file that goes to the name that takes its place."""
+    """Builds a `Move` that keeps links and attachments working.
+
+    Each mapping leads from the name of a file that goes to the name that takes its place.
+    """
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ _PAIR = re.compile(f"[{CJK}]{{2}}")
 
 
 class TagSuggester:
-    """How a library uses its tags."""
+    """Suggests tags for a note from how the library uses them."""
 
     def __init__(self, library: Sequence[Note | Card]) -> None:
         cards = as_cards(library)
@@ -34,7 +34,7 @@ class TagSuggester:
         self._by_first_word: dict[str, list[str]] = defaultdict(list)
         for tag, parts in self._words.items():
             self._by_first_word[parts[0]].append(tag)
-        self._openings = Postings([card.opening for card in tagged], map(_telling, self._words.values()))
+        self._openings = Postings([card.opening for card in tagged], map(_distinctive, self._words.values()))
         self._named_shares: dict[str, float] = {}
         self._topic_sizes = Counter(card.topic for card in cards)
         self._in_topic: dict[str, Counter[str]] = defaultdict(Counter)
@@ -65,11 +65,11 @@ class TagSuggester:
     def _named_share(self, tag: str) -> float:
         """Of the tagged notes whose opening names `tag`, the share that have it."""
         if tag not in self._named_shares:
-            naming = self._openings.holders_of_all(_telling(self._words[tag]))
+            naming = self._openings.holders_of_all(_distinctive(self._words[tag]))
             self._named_shares[tag] = len(self._users[tag].intersection(naming)) / (len(naming) + 1)
         return self._named_shares[tag]
 
 
-def _telling(parts: list[str]) -> Array:
+def _distinctive(parts: list[str]) -> Array:
     """A pair of Chinese characters implies both, and is far rarer."""
     return hashes_of(set(parts).difference(*filter(_PAIR.fullmatch, parts)))

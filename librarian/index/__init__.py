@@ -1,1 +1,1 @@
-"""What is remembered of a library between runs. All of it can be rebuilt from the notes."""
+"""The cached index of a library. All of it can be rebuilt from the notes."""

@@ -1,4 +1,4 @@
-"""What the index knows of one note: its name and tags, and otherwise only hashes."""
+"""The index's entry for one note."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -24,6 +24,8 @@ Reader = Callable[[str], Note | None]
 
 @dataclass
 class Card:
+    """A note's name and tags, and otherwise only hashes of its text."""
+
     name: str
     read: Reader
     lines: Packed

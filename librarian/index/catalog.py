@@ -6,13 +6,13 @@ from pathlib import Path
 from librarian.documents import fingerprint_of, is_document
 from librarian.index.cards import LAYOUT, Card, Reader, line_hashes, notes_of
 from librarian.index.hashes import Postings
-from librarian.index.store import Store, stamp_at
+from librarian.index.store import CacheStore, stamp_at
 from librarian.note import Note
 
 
 def catalog(paths: Mapping[str, str], read: Reader, cache: Path) -> list[Card]:
     """A card for each name in `paths` that is a readable note."""
-    store = Store(cache / "cards.sqlite", LAYOUT)
+    store = CacheStore(cache / "cards.sqlite", LAYOUT)
     stored, cards, fresh, stale = store.read(), [], [], []
     for name, path in paths.items():
         stamp = (stamp_at(path) or "").encode()  # Before the read, so that an edit in between shows next time.

@@ -1,4 +1,4 @@
-"""Named bytes in a cache file. No fault of the file is an error: what cannot be trusted is not there."""
+"""A cache file of named bytes. A damaged entry or file counts as missing, never as an error."""
 
 import contextlib
 import os
@@ -38,8 +38,11 @@ def stamp_at(path: str) -> str | None:
         return None
 
 
-class Store:
-    """SQLite makes each write atomic between processes and under a kill. Checksums catch the damage that it misses."""
+class CacheStore:
+    """A key-value cache in SQLite.
+
+    SQLite makes each write atomic between processes and under a kill. Checksums catch the damage that it misses.
+    """
 
     def __init__(self, path: Path, layout: int) -> None:
         """What was written with another `layout` number counts as damaged."""

@@ -13,7 +13,7 @@ from zlib import crc32
 from librarian.files.disk import as_native, as_text, read_plain_file
 from librarian.files.names import fold
 from librarian.foreign_folders import ForeignFolders
-from librarian.index.store import Store, stamp_at, stamp_from
+from librarian.index.store import CacheStore, stamp_at, stamp_from
 from librarian.links.resolving import Files, Resolver, name_key
 from librarian.links.syntax import Link, Spot, is_canvas, spots_in
 from librarian.note import has_note_suffix
@@ -34,6 +34,8 @@ class _Entry(NamedTuple):
 
 
 class ParsedFile(NamedTuple):
+    """A file's text, and where the links are in it."""
+
     saved: SavedText
     spots: list[Spot]
 
@@ -43,6 +45,8 @@ class ParsedFile(NamedTuple):
 
 
 class LinkIndex:
+    """Answers which files a file links to, and which link to it."""
+
     def __init__(self, roots: tuple[str, ...], is_obsidian: bool, cache: Path, foreign: ForeignFolders) -> None:
         self._foreign = foreign
         self._entries: dict[str, _Entry] = {}
@@ -51,7 +55,7 @@ class LinkIndex:
         self._aliased: dict[str, set[str]] = defaultdict(set)
         self._mentions: dict[int, set[str]] = defaultdict(set)
         self.resolver = Resolver(roots, is_obsidian, self._named.__getitem__, self._aliased.__getitem__)
-        store = Store(cache / "links.sqlite", _LAYOUT)
+        store = CacheStore(cache / "links.sqlite", _LAYOUT)
         stored = store.read()
         for path, entry in zip(stored, json.loads(b"[%b]" % b",".join(stored.values())), strict=True):
             self._set(path, _Entry(*entry))

@@ -1,4 +1,4 @@
-"""A reference link's label has one definition in a note, so two notes that are joined must not share one."""
+"""Renames clashing reference-link labels when two notes are joined, since a label has one definition in a note."""
 
 import re
 from itertools import count

@@ -1,4 +1,4 @@
-"""Which links a move would turn to something else, and what to write so that it does not."""
+"""Finds the links that a move would break, and what to write in their place."""
 
 import json
 import posixpath

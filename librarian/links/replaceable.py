@@ -1,4 +1,4 @@
-"""Whether one note can stand in for another, in the library and for the links that lead to it."""
+"""Tells whether one note can replace another, in the library and for the links that lead to it."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Where a link leads. Paths are absolute, and a root ends in a slash."""
+"""Finds the file that a link leads to. Paths are absolute, and a root ends in a slash."""
 
 import os
 import posixpath
@@ -16,6 +16,8 @@ _DEAD: Files = frozenset()
 
 
 class LinkTargets(NamedTuple):
+    """Where a link leads in Obsidian, in a plain viewer, and as its author meant it."""
+
     obsidian: Files
     viewer: Files
     """In any other program that shows Markdown."""
@@ -30,6 +32,8 @@ def name_key(path: str) -> str:
 
 @dataclass(frozen=True)
 class Resolver:
+    """Resolves links against one set of files."""
+
     roots: tuple[str, ...]
     """The vault, and then the inbox if that lies outside it."""
     is_obsidian: bool

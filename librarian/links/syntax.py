@@ -36,6 +36,8 @@ Kind = Literal["wiki", "markdown", "canvas"]
 
 
 class Link(NamedTuple):
+    """A link's kind and target."""
+
     kind: Kind
     target: str
     """As written, without escapes, anchor or label."""

@@ -1,4 +1,4 @@
-"""The lines that a site wraps around an article: menus, cookie notices, share buttons, footers."""
+"""Recognises the lines that a site wraps around an article: menus, cookie notices, share buttons, footers."""
 
 import re
 from collections import Counter

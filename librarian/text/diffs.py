@@ -11,7 +11,7 @@ _MAX_DIFF_LINES = 400
 
 
 class Comparison(SequenceMatcher[str]):
-    """difflib is quadratic at worst, so a vast changed middle counts as one replacement."""
+    """A line diff in bounded time. difflib is quadratic at worst, so a vast changed middle is one replacement."""
 
     def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
         start = _shared_start(old, new)

@@ -19,6 +19,8 @@ _MARKS = {
 
 @dataclass(frozen=True)
 class SavedText:
+    """A file's bytes with their decoded text and encoding."""
+
     data: bytes
     text: str
     codec: str

@@ -27,7 +27,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 @dataclass(frozen=True, slots=True)
 class FrontMatter:
-    """`opening + source + closing` is the block exactly as saved."""
+    """A note's YAML block and its values. `opening + source + closing` is the block exactly as saved."""
 
     opening: str = ""
     source: str = ""

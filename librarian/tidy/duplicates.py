@@ -1,4 +1,4 @@
-"""Groups of copies and versions."""
+"""Suggests merging groups of copies and versions."""
 
 import posixpath
 import re

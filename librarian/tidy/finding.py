@@ -21,19 +21,19 @@ def structural(
     scope = replace(scope, library=notes)
     found, spans = list(duplicates(scope, links_to)) if "duplicates" in kinds else [], {}
     if {"misfiled", "join", "spans"}.intersection(kinds):
-        from librarian.tidy.placement import joins, misfiled, second_opinions
+        from librarian.tidy.placement import held_out_predictions, joins, misfiled
 
-        opinions = second_opinions(scope.library)
-        joined = list(joins(scope, opinions))
+        predictions = held_out_predictions(scope.library)
+        joined = list(joins(scope, predictions))
         # Where two folders are one topic, a note in either is not misfiled for resembling the other.
         alike = [set(each.args.values()) for each in joined]
         strays = [
             each
-            for each in misfiled(scope, opinions)
+            for each in misfiled(scope, predictions)
             if {each.moves[0].rpartition("/")[0], each.args["topic"]} not in alike
         ]
         found += [each for each in (*joined, *strays) if each.kind in kinds]
-        spans = {note.name: own for note, own in zip(opinions.notes, opinions.spans, strict=True) if own}
+        spans = {note.name: own for note, own in zip(predictions.notes, predictions.spans, strict=True) if own}
     if "split" in kinds:
         from librarian.tidy.splits import splits
 

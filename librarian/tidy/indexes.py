@@ -1,4 +1,4 @@
-"""A note for each topic that lists the others. Only the part between two marks is ever written again."""
+"""Plans an index note for each topic. Only the part between two marks is ever written again."""
 
 import posixpath
 import re

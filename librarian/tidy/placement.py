@@ -1,4 +1,4 @@
-"""Notes in the wrong folder, and folders that cannot be told apart. A model that never saw a note judges it."""
+"""Finds misfiled notes, and folders that cannot be told apart. A model that never saw a note judges it."""
 
 import posixpath
 import re
@@ -26,7 +26,9 @@ _FRONT_PAGE = re.compile(r"(?i)(?:^|/)(?:readme|_?index|home|license|contributin
 
 
 @dataclass(frozen=True)
-class Opinions:
+class HeldOutPredictions:
+    """Each library note's topic, as predicted by a model that was fitted without it."""
+
     notes: Sequence[Note]
     topics: list[str]
     chances: Array
@@ -39,10 +41,10 @@ class Opinions:
         return np.flatnonzero([note.topic == topic for note in self.notes])
 
 
-def second_opinions(notes: Sequence[Note]) -> Opinions:
+def held_out_predictions(notes: Sequence[Note]) -> HeldOutPredictions:
     notes = sorted(notes, key=lambda note: (note.topic, note.name))
     topics = sorted({note.topic for note in notes} - {""})
-    opinions = Opinions(
+    predictions = HeldOutPredictions(
         notes, topics, np.zeros((len(notes), len(topics))), np.zeros(len(notes), bool), [()] * len(notes)
     )
     for turn in range(_FOLDS if len(topics) > 1 and len(notes) >= _FOLDS else 0):
@@ -53,23 +55,23 @@ def second_opinions(notes: Sequence[Note]) -> Opinions:
         with threadpool_limits(1):
             model = TopicModel.fit(taught, topics)
             guesses = model.predict(held_out)
-            opinions.spans[turn::_FOLDS] = spanned_topics(model, held_out, guesses)
-        opinions.chances[turn::_FOLDS] = [guess.chances for guess in guesses]
-        opinions.familiar[turn::_FOLDS] = [guess.familiar for guess in guesses]
+            predictions.spans[turn::_FOLDS] = spanned_topics(model, held_out, guesses)
+        predictions.chances[turn::_FOLDS] = [guess.chances for guess in guesses]
+        predictions.familiar[turn::_FOLDS] = [guess.familiar for guess in guesses]
         watcher().progress("Checking topics", turn + 1, _FOLDS)
-    return opinions
+    return predictions
 
 
-def misfiled(scope: Scope, opinions: Opinions) -> Iterator[Suggestion]:
-    topics, sizes = opinions.topics, {topic: len(opinions.rows(topic)) for topic in opinions.topics}
-    for at in np.flatnonzero(opinions.familiar).tolist():
-        note, chances = opinions.notes[at], opinions.chances[at]
+def misfiled(scope: Scope, predictions: HeldOutPredictions) -> Iterator[Suggestion]:
+    topics, sizes = predictions.topics, {topic: len(predictions.rows(topic)) for topic in predictions.topics}
+    for at in np.flatnonzero(predictions.familiar).tolist():
+        note, chances = predictions.notes[at], predictions.chances[at]
         best = topics[chances.argmax()]
-        if not scope.covers(note.topic) or _FRONT_PAGE.search(note.name) or note.topic in opinions.spans[at]:
+        if not scope.covers(note.topic) or _FRONT_PAGE.search(note.name) or note.topic in predictions.spans[at]:
             continue
         if not note.topic:
             sureness, reason = 0.8 * chances.max() ** 4, f"It is in no folder, and is much like the notes in {best}."
-        elif _are_kin(best, note.topic) or sizes[note.topic] < _FEWEST_NOTES:
+        elif _are_related(best, note.topic) or sizes[note.topic] < _FEWEST_NOTES:
             continue
         else:
             # The owner's choice is evidence too: a slip would have put the note in any one of the other folders.
@@ -83,15 +85,15 @@ def misfiled(scope: Scope, opinions: Opinions) -> Iterator[Suggestion]:
             )
 
 
-def joins(scope: Scope, opinions: Opinions) -> Iterator[Suggestion]:
-    rows = [opinions.rows(topic) for topic in opinions.topics]
-    mean = np.array([opinions.chances[own].mean(axis=0) for own in rows])
-    parents = [posixpath.dirname(fold(topic)) for topic in opinions.topics]
-    names = [re.split(r"[\s_-]+", posixpath.basename(fold(topic))) for topic in opinions.topics]
+def joins(scope: Scope, predictions: HeldOutPredictions) -> Iterator[Suggestion]:
+    rows = [predictions.rows(topic) for topic in predictions.topics]
+    mean = np.array([predictions.chances[own].mean(axis=0) for own in rows])
+    parents = [posixpath.dirname(fold(topic)) for topic in predictions.topics]
+    names = [re.split(r"[\s_-]+", posixpath.basename(fold(topic))) for topic in predictions.topics]
     for pair in combinations(range(len(rows)), 2):
         small, large = sorted(pair, key=lambda at: len(rows[at]))
-        topic, into = opinions.topics[small], opinions.topics[large]
-        if _are_kin(topic, into) or not scope.covers(topic):
+        topic, into = predictions.topics[small], predictions.topics[large]
+        if _are_related(topic, into) or not scope.covers(topic):
             continue
         if parents[small] == parents[large] and is_same_name(names[small], names[large]):
             sureness, reason = 0.95, f"{topic} and {into} are two spellings of one name."
@@ -111,5 +113,5 @@ def _confusion(mean: Array, one: int, other: int) -> float:
     return float(ours[1] / ours.sum() + theirs[0] / theirs.sum())
 
 
-def _are_kin(one: str, other: str) -> bool:
+def _are_related(one: str, other: str) -> bool:
     return is_within(one, other) or is_within(other, one)

@@ -1,4 +1,4 @@
-"""Folders that hold two subjects."""
+"""Finds folders that hold two subjects."""
 
 import posixpath
 from collections import Counter, defaultdict

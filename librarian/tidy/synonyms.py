@@ -1,4 +1,4 @@
-"""Tags that are two ways to write one thing."""
+"""Finds tags that are two ways to write one thing."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Which folder a note belongs in, learned from the user's own folders."""
+"""Predicts which folder a note belongs in, from the user's own folders."""
 
 from collections.abc import Sequence
 

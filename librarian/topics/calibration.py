@@ -1,4 +1,4 @@
-"""Learns from trials, which are library notes judged as if they were new, what each clue is worth and when to file."""
+"""Learns each feature's weight and when to file, from library notes that are judged as if they were new."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -24,6 +24,8 @@ _LEAST_FAMILIAR = np.array([0.06, 0.15])
 
 
 class Features(NamedTuple):
+    """The features of some notes from which their topics' probabilities are computed."""
+
     scores: Array
     nearest: Array
     named: Array
@@ -45,6 +47,8 @@ class Features(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
+    """The fitted feature weights, and the threshold for filing."""
+
     weights: Array
     bar: float
     """The probability from which a guess is accurate enough to act on."""

@@ -1,4 +1,4 @@
-"""What is learned from a library's folders: only arrays, numbers and strings, so it can be stored without pickle."""
+"""The topic classifier. It holds only arrays, numbers and strings, so it can be stored without pickle."""
 
 import posixpath
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ _GUESSES = 3
 
 @dataclass(frozen=True)
 class Prediction:
+    """The likeliest topics for one note, and how sure they are."""
+
     topics: tuple[str, ...] = ()
     familiar: bool = False
     """The note resembles the first topic about as much as that topic's own notes do."""
@@ -40,6 +42,8 @@ class _Example(NamedTuple):
 
 @dataclass(frozen=True)
 class TopicModel:
+    """A classifier that is fitted to a library's folders."""
+
     topics: tuple[str, ...]
     sizes: Array
     """How many notes each topic holds."""

@@ -1,4 +1,4 @@
-"""Notes that are about more than one topic, as against notes whose one topic is in doubt."""
+"""Finds notes that are about more than one topic, as against notes whose one topic is in doubt."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""Turns a model's guesses into a place and a reason for each note."""
+"""Turns the classifier's predictions into a place and a reason for each note."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""A large library keeps its fitted model between runs, until its owner has taught it something else."""
+"""Decides when a large library's stored classifier is fitted again: when its owner has changed enough."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from librarian.note import Note
 from librarian.topics.model import TopicModel
 from librarian.topics.placement import Placement
 from librarian.topics.predict import learn, passages_of, place_with, topics_among
-from librarian.topics.storage import Fitted, Lesson, ModelStore
+from librarian.topics.storage import ExampleKey, FittedModel, ModelStore
 from librarian.topics.vectors import Passages, likeness
 
 KEPT_FROM_NOTES = 1500
@@ -39,31 +39,31 @@ def keep_fitted(library: Sequence[Card], folders: Sequence[str], cache: Path) ->
 def _model_for(notes: Sequence[Note], filed: Sequence[Card], folders: Sequence[str], cache: Path) -> TopicModel | None:
     if len(filed) < KEPT_FROM_NOTES:
         return learn(notes_of(filed), folders)
-    store, lessons = ModelStore(cache), {(card.topic, card.digest[:16]): card for card in filed}
-    if model := _still_good(store.load(), lessons, folders, notes):
+    store, examples = ModelStore(cache), {(card.topic, card.digest[:16]): card for card in filed}
+    if model := _still_good(store.load(), examples, folders, notes):
         return model
     if model := learn(notes_of(filed), folders):
-        store.save(Fitted(model, {example for example, card in lessons.items() if card.note}))
+        store.save(FittedModel(model, {example for example, card in examples.items() if card.note}))
     return model
 
 
 def _still_good(
-    kept: Fitted | None, lessons: dict[Lesson, Card], folders: Sequence[str], notes: Sequence[Note]
+    kept: FittedModel | None, examples: dict[ExampleKey, Card], folders: Sequence[str], notes: Sequence[Note]
 ) -> TopicModel | None:
-    if kept is None or kept.model.topics != topics_among(folders, {topic for topic, _ in lessons}):
+    if kept is None or kept.model.topics != topics_among(folders, {topic for topic, _ in examples}):
         return None
-    newcomers = (card for example, card in lessons.items() if example not in kept.lessons)
-    if _has_drifted(kept.lessons, set(lessons)) or _is_contradicted(kept.model, notes, notes_of(newcomers)):
+    newcomers = (card for example, card in examples.items() if example not in kept.examples)
+    if _has_drifted(kept.examples, set(examples)) or _is_contradicted(kept.model, notes, notes_of(newcomers)):
         return None
     return kept.model
 
 
-def _has_drifted(then: set[Lesson], now: set[Lesson]) -> bool:
+def _has_drifted(then: set[ExampleKey], now: set[ExampleKey]) -> bool:
     gone, added = then - now, now - then
     moved = {digest for _, digest in gone} & {digest for _, digest in added}
     if len(moved) > _MOST_MOVES or max(len(gone), len(added)) > len(then) * _MOST_CHANGED_SHARE:
         return True
-    sizes, lost, gained = (Counter(topic for topic, _ in lessons) for lessons in (then, gone, added))
+    sizes, lost, gained = (Counter(topic for topic, _ in examples) for examples in (then, gone, added))
     changes = (lost | gained).items()
     return any(count >= max(_FEWEST_IN_A_FOLDER, sizes[topic] * _MOST_OF_A_FOLDER) for topic, count in changes)
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from librarian.files.disk import digest_of
-from librarian.index.store import Store
+from librarian.index.store import CacheStore
 from librarian.topics.calibration import Calibration
 from librarian.topics.model import TopicModel
 from librarian.topics.ridge import Shard
@@ -23,36 +23,40 @@ LAYOUT = 2
 _FACTS = "facts"
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
-Lesson = tuple[str, str]
+ExampleKey = tuple[str, str]
 """A note's topic and the start of its hash."""
 
 
-class Fitted(NamedTuple):
+class FittedModel(NamedTuple):
+    """A classifier with the examples that it was fitted on."""
+
     model: TopicModel
-    lessons: set[Lesson]
+    examples: set[ExampleKey]
 
 
 class ModelStore:
-    def __init__(self, cache: Path) -> None:
-        self._store = Store(cache / "topics.sqlite", LAYOUT)
+    """Saves and loads a library's classifier."""
 
-    def save(self, fitted: Fitted) -> None:
+    def __init__(self, cache: Path) -> None:
+        self._store = CacheStore(cache / "topics.sqlite", LAYOUT)
+
+    def save(self, fitted: FittedModel) -> None:
         self._store.update(_entries(*fitted), gone=None)
 
-    def load(self) -> Fitted | None:
+    def load(self) -> FittedModel | None:
         try:
             return _restored(self._store.read())
         except KeyError:
             return None
 
 
-def _entries(model: TopicModel, lessons: set[Lesson]) -> Iterator[tuple[str, bytes]]:
+def _entries(model: TopicModel, examples: set[ExampleKey]) -> Iterator[tuple[str, bytes]]:
     vocabulary, calibration = model.vocabulary, model.calibration
     arrays = [model.sizes, vocabulary.hashes, vocabulary.holders, calibration.weights, calibration.familiar_from]
     arrays += [getattr(model.names, part) for part in _SPARSE_PARTS]
     for shard in model.shards:
         arrays += [*(getattr(shard.vectors, part) for part in _SPARSE_PARTS), shard.labels, shard.weights]
-    facts = json.dumps([model.topics, sorted(lessons), vocabulary.notes, calibration.bar, len(model.shards)]).encode()
+    facts = json.dumps([model.topics, sorted(examples), vocabulary.notes, calibration.bar, len(model.shards)]).encode()
     yield _FACTS, facts
     # The arrays are named after their facts, so that parts of two fits can never be joined.
     fit = digest_of(facts)
@@ -62,8 +66,8 @@ def _entries(model: TopicModel, lessons: set[Lesson]) -> Iterator[tuple[str, byt
         yield f"{fit} {number}", file.getvalue()
 
 
-def _restored(entries: dict[str, bytes]) -> Fitted:
-    topics, lessons, notes, bar, shard_count = json.loads(entries[_FACTS])
+def _restored(entries: dict[str, bytes]) -> FittedModel:
+    topics, examples, notes, bar, shard_count = json.loads(entries[_FACTS])
     fit, numbers = digest_of(entries[_FACTS]), itertools.count()
 
     def array() -> Array:
@@ -75,4 +79,6 @@ def _restored(entries: dict[str, bytes]) -> Fitted:
 
     sizes, vocabulary, calibration = array(), Vocabulary(array(), array(), notes), Calibration(array(), bar, array())
     names, shards = sparse(), tuple(Shard(sparse(), array(), array()) for _ in range(shard_count))
-    return Fitted(TopicModel(tuple(topics), sizes, vocabulary, names, shards, calibration), set(map(tuple, lessons)))
+    return FittedModel(
+        TopicModel(tuple(topics), sizes, vocabulary, names, shards, calibration), set(map(tuple, examples))
+    )

@@ -81,6 +81,8 @@ class Terms:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """A library's terms, with the number of notes that hold each."""
+
     hashes: Array
     """Sorted; a term's position is its column."""
     holders: Array

@@ -1,4 +1,4 @@
-"""What derives from a memory, going by the ledger's links and not by wording."""
+"""Finds what derives from a memory, going by the ledger's links and not by wording."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence

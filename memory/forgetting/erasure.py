@@ -7,14 +7,14 @@ from memory.forgetting.redaction import Redactor
 from memory.forgetting.run_texts import RunTexts
 from memory.store import RECEIPTS, Store
 from state.actions import OPEN, UNSTARTED, Action, ActionStatus
-from state.memories import FORGOTTEN, Forgetting, Memory, Shown
+from state.memories import FORGOTTEN, ForgetPlan, Memory, MemoryView
 from state.text.tokenizer import terms
 
 _CUT_OFF = "It was cut off, and cannot be tried again, since it carried text that the user asked to forget."
 
 
 class Erasure:
-    """A plan. Make it and apply it in one transaction, with the locks of its threads held."""
+    """The plan for erasing a memory. Make it and apply it in one transaction, with its threads' locks held."""
 
     def __init__(self, store: Store, memory: str | None, every_reply: bool = False) -> None:
         """With no memory, it erases the user."""
@@ -32,14 +32,14 @@ class Erasure:
             self._plan(store.get(memory), every_reply)
         self._carriers = [row for row in self._texts.actions() if self._whole_user or row["call_ref"] in self._redacted]
 
-    def preview(self) -> Forgetting:
+    def preview(self) -> ForgetPlan:
         threads = {run.thread for run in self._runs if run.id in self._touched}
         # Staff are still needed, even without their briefing.
         unrun = (row for row in self._carriers if self._whole_user or row["kind"] != "handover")
-        return Forgetting(
+        return ForgetPlan(
             user=self._store.user,
             forgotten=[memory.id for memory in self._gone],
-            facts=[Shown.of(memory) for memory in self._gone if memory.kind == "fact"],
+            facts=[MemoryView.of(memory) for memory in self._gone if memory.kind == "fact"],
             struck_from=[memory.id for memory, _ in self._reworded.values()],
             runs=[run.id for run in self._runs if run.id in self._touched],
             threads=[thread for thread in self._texts.threads() if self._whole_user or thread in threads],

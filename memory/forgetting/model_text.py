@@ -29,12 +29,15 @@ def stems(text: str) -> set[str]:
 
 
 class ModelText:
-    """Each method takes one kind of stored text. A call keeps its ids and figures, which say what was done."""
+    """Blanks a model's text in one thread.
 
-    def __init__(self, said: str, telling: Collection[str]) -> None:
+    Each method takes one kind of stored text. A call keeps its ids and figures, which say what was done.
+    """
+
+    def __init__(self, said: str, distinctive: Collection[str]) -> None:
         """`said` is what the user wrote on the thread. `telling` are the stems that only the memory had."""
         self._said = said.casefold()
-        self._telling = telling
+        self._distinctive = distinctive
 
     def prose(self, text: str) -> str:
         return FORGOTTEN if text.strip() else text
@@ -126,7 +129,7 @@ class ModelText:
         if value == FORGOTTEN or self._is_users(value) or (key in NOTE_PLACES and value.endswith(_NOTE_SUFFIXES)):
             return True
         is_read_back = key in STRUCTURE or key == "status"
-        return _NAME.fullmatch(value) is not None and (is_read_back or stems(value).isdisjoint(self._telling))
+        return _NAME.fullmatch(value) is not None and (is_read_back or stems(value).isdisjoint(self._distinctive))
 
     def _is_users(self, text: str) -> bool:
         return text.strip().casefold() in self._said

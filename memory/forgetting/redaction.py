@@ -1,4 +1,4 @@
-"""Strikes a forgotten text out of other texts: whole, escaped inside JSON, cut short, or said in other words."""
+"""Redacts a forgotten text from other texts: whole, escaped inside JSON, cut short, or said in other words."""
 
 import json
 import re
@@ -45,7 +45,7 @@ def _core(text: str) -> str:
     return " ".join(text.split()).rstrip(".!?。！？")
 
 
-def _telling_parts(text: str) -> Iterable[str]:
+def _distinctive_parts(text: str) -> Iterable[str]:
     """What gives a text away by itself: a code, an address, or the value of an attribute."""
     for word in _RARE.findall(text):
         if re.search(r"[\d@]", word) and not _YEAR.fullmatch(word):
@@ -72,6 +72,8 @@ def own_words(texts: Iterable[str], others: Iterable[str]) -> set[str]:
 
 
 class Redactor:
+    """Finds and replaces the wording of forgotten memories."""
+
     def __init__(self, texts: Iterable[str], replies: Iterable[str] = (), words: Iterable[str] = ()) -> None:
         """`replies` were written with the texts in view, so they go whole, as do single `words`."""
         cores = [_core(text) for text in texts]
@@ -81,7 +83,9 @@ class Redactor:
         escaped = [json.dumps(core, ensure_ascii=plain)[1:-1] for core in whole for plain in (False, True)]
         said_back = [core for core in map(_core, replies) if width(core) >= 2 * LEAST_WIDTH]
         self._whole = _any_of(whole + escaped)
-        self._parts = _any_of([*short, *said_back, *words, *(part for core in cores for part in _telling_parts(core))])
+        self._parts = _any_of(
+            [*short, *said_back, *words, *(part for core in cores for part in _distinctive_parts(core))]
+        )
         self._long = [core for core in whole + said_back if len(core) > _START]
         self._ideas = [idea for core in cores for sentence in sentences(core) if len(idea := key_terms(sentence)) > 1]
 
@@ -95,8 +99,8 @@ class Redactor:
                 value = json.loads(text)
             except (ValueError, RecursionError):
                 return self._in_prose(text, echoes)
-            struck = self._in_value(value, echoes, kept)
-            return text if struck == value else json.dumps(struck, ensure_ascii=False, separators=(",", ":"))
+            redacted = self._in_value(value, echoes, kept)
+            return text if redacted == value else json.dumps(redacted, ensure_ascii=False, separators=(",", ":"))
         return self._in_prose(text, echoes)
 
     def _in_value(self, value: Any, echoes: bool, kept: frozenset[str]) -> Any:

@@ -24,7 +24,10 @@ _MESSAGES = '[{"role":'
 
 
 class RunTexts:
-    """What a model wrote from the memory goes whole. From all other text, the memory's words are struck."""
+    """Rewrites the texts of a user's runs.
+
+    What a model wrote from the memory goes whole; from all other text, the memory's words are redacted.
+    """
 
     def __init__(
         self,
@@ -149,12 +152,12 @@ class RunTexts:
     @cached_property
     def _model_text(self) -> dict[str, ModelText]:
         """For each derived run. A sub-agent shares that of the thread on which the user spoke."""
-        telling = stems(" ".join(self._words)) - stems(" ".join(self._goals.values()))
+        distinctive = stems(" ".join(self._words)) - stems(" ".join(self._goals.values()))
         said: dict[str, list[str]] = defaultdict(list)
         for run, goal in self._goals.items():
             said[self._asked[run].thread].append(goal)
         tops = {run: self._asked.get(self._asked[run].top_run or run, self._asked[run]).thread for run in self._derived}
-        by_thread = {thread: ModelText("\n".join(said[thread]), telling) for thread in set(tops.values())}
+        by_thread = {thread: ModelText("\n".join(said[thread]), distinctive) for thread in set(tops.values())}
         return {run: by_thread[thread] for run, thread in tops.items()}
 
     def _kept_in_moves(self) -> dict[str, frozenset[str]]:

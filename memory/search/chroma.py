@@ -27,10 +27,12 @@ _MOST_OPEN = 8
 
 
 class ChromaFailed(DeskhandError):
-    """The folder was dropped, and the next sync builds it again."""
+    """Chroma could not use its folder. The folder was dropped, and the next sync builds it again."""
 
 
 class Chroma:
+    """One index's vectors in embedded Chroma."""
+
     def __init__(self, parent: Path, locks: Locks) -> None:
         self._folder = parent / FOLDER
         self._seal = parent / "seal"

@@ -30,6 +30,8 @@ def _client(url: str) -> Any:
 
 
 class ChromaServer:
+    """One index's vectors on a Chroma server."""
+
     def __init__(self, url: str, folder: Path, locks: Locks) -> None:
         """`folder` is the index's own, for one embedding model. It only names the collection."""
         self._url, self._locks = url, locks

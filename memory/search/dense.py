@@ -24,12 +24,16 @@ AT_ONCE = 20
 
 
 class Nearness(NamedTuple):
+    """Each document's cosine with a query, and the usual value and spread to judge it by."""
+
     cosine: Floats  # For each document, of its nearest passage; -1 if it was not looked at.
     usual: float
     spread: float
 
 
 class DenseIndex:
+    """Embeds an index's documents, and compares them with a query's vector."""
+
     def __init__(
         self, folder: Path, analysis: Analysis, read: Reader, embedder: Embedder, locks: Locks, server: str | None
     ) -> None:

@@ -1,4 +1,4 @@
-"""Which embedder the settings name, and whether it is there. Nothing heavy is imported until a text is embedded."""
+"""The embedding model that the settings name. Nothing heavy is imported until a text is embedded."""
 
 import os
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ from ledger.locks import Locks
 from memory.search.bm25 import Bm25Index, Floats, Ints, Match, Reader, analyse
 from memory.search.dense import DenseIndex
 from memory.search.embedder import Embedder
-from memory.search.paths import ConfigLocation
+from memory.search.paths import IndexLocation
 from memory.search.text import passages
 from state.config.settings import Settings
 from state.errors import DeskhandError
@@ -53,8 +53,10 @@ def best(scores: Floats, among: np.ndarray, limit: int) -> Ints:
 
 
 class Index:
+    """Ranks documents by BM25 and vectors together."""
+
     def __init__(
-        self, settings: Settings, locks: Locks, place: ConfigLocation, keys: Sequence[int], read: Reader
+        self, settings: Settings, locks: Locks, place: IndexLocation, keys: Sequence[int], read: Reader
     ) -> None:
         """Each key is unique, and changes with its document."""
         self._folder = place.make(settings)
@@ -68,7 +70,7 @@ class Index:
         self.failure = ""  # Why the last search had to do without vectors.
 
     @cached_property
-    def meanings(self) -> DenseIndex:
+    def dense(self) -> DenseIndex:
         return DenseIndex(self._folder, self._analysis, self._read, self.embedder, self._locks, self._chroma_server)
 
     def search(self, query: str, limit: int) -> list[tuple[int, float]]:
@@ -105,18 +107,18 @@ class Index:
 
     def fill(self) -> Iterator[int]:
         """Embed what is missing, and yield the size of each step."""
-        yield from self.meanings.embed_missing()
-        self.meanings.publish()
+        yield from self.dense.embed_missing()
+        self.dense.publish()
 
     def _with_meaning(self, evidence: Evidence, query: str) -> Evidence:
-        if 0 < self.meanings.missing() <= TOP_UP:
-            sum(self.meanings.embed_missing())
-        covered, asked = self.meanings.covered(), passages(query[:LONGEST_QUERY])[:1]
+        if 0 < self.dense.missing() <= TOP_UP:
+            sum(self.dense.embed_missing())
+        covered, asked = self.dense.covered(), passages(query[:LONGEST_QUERY])[:1]
         if not asked or not covered.any():
             return evidence
         likely = best(evidence.words, evidence.words > 0, LIKELY)
         vector = self.embedder.embed(asked)[0]
-        if (near := self.meanings.nearness(vector, likely)) is None:
+        if (near := self.dense.nearness(vector, likely)) is None:
             return evidence
         meaning = np.where(near.cosine > -1, (near.cosine - near.usual) / near.spread, 0)
         # A document that still waits for its vector must not lose by that.

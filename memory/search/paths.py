@@ -9,7 +9,9 @@ from state.config.settings import Settings, fingerprint
 Kind = Literal["memories", "archive", "notes", "inbox", "tools"]
 
 
-class ConfigLocation(NamedTuple):
+class IndexLocation(NamedTuple):
+    """One index's kind and name, which give its folder."""
+
     kind: Kind
     name: str
 

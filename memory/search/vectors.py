@@ -16,6 +16,8 @@ _LISTED = "(SELECT value FROM json_each(?))"
 
 
 class VectorStore:
+    """The vectors of one index on disk, by the hash of their passage."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
 

@@ -1,4 +1,4 @@
-"""What the model is told about each of its calls."""
+"""Describes the outcome of each call to the model."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""When a run must stop: a budget is spent, or the model is going round in circles."""
+"""Tells when a run must stop: a budget is spent, or the model is in a loop."""
 
 from collections.abc import Sequence
 from itertools import takewhile

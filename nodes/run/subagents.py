@@ -1,4 +1,4 @@
-"""A run and its sub-agents: which of them needs the graph, and which only waits for a person."""
+"""Tells which of a run's sub-agents need the graph, and which only wait for a person."""
 
 from ledger.ledger import Ledger
 from state.actions import Action, ActionStatus

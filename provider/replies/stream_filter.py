@@ -11,7 +11,10 @@ _LONGEST_TAG = len("`</thought>")
 
 
 class StreamFilter:
-    """Text is live up to the first doubtful mark. The rest follows once the whole reply has been read."""
+    """Filters one streamed reply.
+
+    Text is live up to the first doubtful mark. The rest follows once the whole reply has been read.
+    """
 
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show

@@ -32,6 +32,8 @@ class Address(NamedTuple):
 
 
 class Notify(Section):
+    """The `notify` section: who is notified, where and how often."""
+
     roles: dict[str, Urls] = {}
     users: dict[str, Urls] = {}
     other_users: Urls = []  # For users with no entry of their own. {user} stands for the name.

@@ -22,6 +22,8 @@ def _valid_rate(rate: str) -> str:
 
 
 class ToolPolicy(Section):
+    """One tool's entry in a desk: its level, approvers, limits and rules."""
+
     level: Level = Level.BUSINESS_WRITE
     enabled: bool | None = None  # Unset means on, except at L4.
     roles: list[str] = []  # Who may ask for it. Empty means every user.
@@ -46,7 +48,10 @@ class ToolPolicy(Section):
 
 
 class ModelOptions(Section):
-    """What is left unset takes its default from ModelSettings, which also checks the values."""
+    """The model keys that the `endpoint` section and a desk share.
+
+    What is left unset takes its default from ModelSettings, which also checks the values.
+    """
 
     model: str | None = None
     base_url: str | None = None
@@ -66,6 +71,8 @@ class ModelOptions(Section):
 
 
 class Desk(ModelOptions):
+    """One desk: its instructions, model, limits, tools and team."""
+
     description: str = ""
     instructions: str = ""
     max_steps: int = Field(default=15, gt=0)

@@ -1,4 +1,4 @@
-"""Which model a desk uses. The desk wins over the environment, and that over the config's `endpoint` section."""
+"""Chooses a desk's model. The desk wins over the environment, and that over the config's `endpoint` section."""
 
 import os
 from typing import Any

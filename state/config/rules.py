@@ -16,6 +16,8 @@ class ReadCall(Section):
 
 
 class Rule(Section):
+    """A condition that denies a call or raises what it needs."""
+
     when: str
     deny: str | None = None  # Told to the model, and so to the user.
     level: Level | None = None
@@ -39,11 +41,15 @@ class Settle(ReadCall):
 
 
 class Fallback(Section):
+    """What to call or say when a tool's system is down."""
+
     tool: str | None = None
     args: dict[str, str] | None = None  # Unset passes the same arguments on.
     message: str | None = None
 
 
 class Handover(Section):
+    """A desk's `handover` key: the roles of its staff, and what the user is told."""
+
     roles: list[str] = Field(min_length=1)
     message: str = "A person will answer you here."

@@ -23,6 +23,8 @@ ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
 
 
 class NotesSettings(Section):
+    """The `notes` section."""
+
     inbox: ConfigPath | None = None
     library: ConfigPath | None = None
     summaries: bool = True
@@ -41,7 +43,7 @@ class NotesSettings(Section):
 
 
 class EmbeddingSettings(Section):
-    """A model that runs here, or with `base_url` an OpenAI-compatible endpoint."""
+    """The `embeddings` section: a model that runs here, or with `base_url` an OpenAI-compatible endpoint."""
 
     model: str = Field(default=LOCAL_EMBEDDER, min_length=1)
     folder: ConfigPath | None = None  # A copy of the model, in place of a download.
@@ -58,6 +60,8 @@ class EmbeddingSettings(Section):
 
 
 class MemorySettings(Section):
+    """The `memory` section."""
+
     profile_tokens: int = Field(default=600, ge=0)
     recall_tokens: int = Field(default=500, ge=0)
 
@@ -70,6 +74,8 @@ class MemorySettings(Section):
 
 
 class Config(Section):
+    """The whole of deskhand.yaml."""
+
     approval_days: float = Field(default=7, gt=0)
     endpoint: ModelOptions = Field(default_factory=ModelOptions)
     notes: NotesSettings = Field(default_factory=NotesSettings)

@@ -17,6 +17,8 @@ EXAMPLES = {
 
 @dataclass(frozen=True)
 class ServiceUrls:
+    """The URLs of the shared PostgreSQL, Redis and Chroma servers, if any."""
+
     database: str | None = field(default=None, repr=False)
     redis: str | None = field(default=None, repr=False)
     chroma: str | None = field(default=None, repr=False)

@@ -1,4 +1,4 @@
-"""Where Deskhand keeps things, and the user's config."""
+"""Finds the home and reads the user's config."""
 
 import hashlib
 import os
@@ -44,6 +44,8 @@ def find_config(home: Path) -> Path:
 
 @dataclass(frozen=True)
 class Settings:
+    """The home's path, the config and the shared servers' URLs."""
+
     home: Path
     config_path: Path
     config: Config

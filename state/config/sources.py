@@ -27,11 +27,15 @@ class _Keys(BaseModel):
 
 
 class BasicAuth(_Keys):
+    """A user name and password for HTTP Basic authentication."""
+
     username: Text
     password: str = ""
 
 
 class OAuth(_Keys):
+    """The keys of an OAuth 2 client credentials grant."""
+
     token_url: Text
     client_id: Text
     client_secret: Text
@@ -41,10 +45,14 @@ class OAuth(_Keys):
 
 
 class Source(_Keys):
+    """The keys that every source has."""
+
     prefix: str = Field(default="", pattern=r"^[A-Za-z0-9_-]*$")
 
 
 class RemoteSource(Source):
+    """The keys of a source that is reached over HTTP."""
+
     headers: dict[str, str] = {}
     bearer: Text | None = None
     basic: BasicAuth | None = None
@@ -63,6 +71,8 @@ class RemoteSource(Source):
 
 
 class PythonSource(Source):
+    """A Python file of LangChain tools."""
+
     python: Text
 
 
@@ -71,6 +81,8 @@ def _type_alone(parameter: object) -> object:
 
 
 class Query(_Keys):
+    """A named SQL query, offered as a tool."""
+
     description: Text
     sql: Text
     parameters: dict[str, Annotated[dict[str, Any], BeforeValidator(_type_alone)]] = {}  # JSON Schemas.
@@ -78,6 +90,8 @@ class Query(_Keys):
 
 
 class SqlSource(Source):
+    """A SQL database."""
+
     sql: Text
     description: str = ""  # What the database holds, for the model.
     max_rows: int = Field(default=200, gt=0)
@@ -86,11 +100,15 @@ class SqlSource(Source):
 
 
 class OpenApiSource(RemoteSource):
+    """An HTTP API with an OpenAPI document."""
+
     openapi: Text
     base_url: Text | None = None
 
 
 class McpSource(RemoteSource):
+    """An MCP server, as a command or a URL."""
+
     mcp: Text
     args: list[str] = []
     env: dict[str, str] = {}

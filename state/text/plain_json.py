@@ -1,4 +1,4 @@
-"""JSON from outside can parse and still be impossible to store or to send again."""
+"""Refuses JSON from outside that parses but could not be stored or sent again."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Prompts are Markdown files with $placeholders."""
+"""Reads prompts, which are Markdown files with $placeholders."""
 
 from functools import cache
 from pathlib import Path

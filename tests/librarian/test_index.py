@@ -16,7 +16,7 @@ from librarian import collection as collections
 from librarian.duplicates.copies import find_copies
 from librarian.index import cards, store
 from librarian.index.catalog import possible_keepers
-from librarian.index.store import Store, stamp_from
+from librarian.index.store import CacheStore, stamp_from
 from librarian.note import parse_note
 from librarian.topics import refit_policy
 from tools.notes.search import index_for_organising
@@ -95,20 +95,20 @@ def test_a_damaged_store_never_gives_a_wrong_value_and_works_again(tmp_path):
     entries = {f"name {number}": draw.randbytes(draw.randrange(900)) for number in range(20)}
     for _ in range(60):
         path.unlink(missing_ok=True)
-        Store(path, 1).update(entries.items())
+        CacheStore(path, 1).update(entries.items())
         damage(path, draw)
-        assert Store(path, 1).read().items() <= entries.items()
+        assert CacheStore(path, 1).read().items() <= entries.items()
         for _ in range(2):
-            Store(path, 1).update(entries.items())
-        assert Store(path, 1).read() == entries
-    assert Store(path, 2).read() == {}
+            CacheStore(path, 1).update(entries.items())
+        assert CacheStore(path, 1).read() == entries
+    assert CacheStore(path, 2).read() == {}
     with contextlib.closing(sqlite3.connect(path)) as connection:
         connection.execute("CREATE TABLE entries (other)")
-    assert Store(path, 1).read() == {} and not path.exists()
+    assert CacheStore(path, 1).read() == {} and not path.exists()
 
 
 def test_a_write_that_is_killed_leaves_the_store_as_it_was(tmp_path):
-    kept = Store(tmp_path / "some.sqlite", 1)
+    kept = CacheStore(tmp_path / "some.sqlite", 1)
     kept.update([("a", b"1")])
     script = """
 import os, pathlib, sys
@@ -122,7 +122,7 @@ Store(pathlib.Path(sys.argv[1]), 1).update(entries, gone=None)
 
 def test_a_store_that_another_process_holds_is_left_alone(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "_BUSY_SECONDS", 0)
-    kept = Store(tmp_path / "some.sqlite", 1)
+    kept = CacheStore(tmp_path / "some.sqlite", 1)
     kept.update([("a", b"1")])
     with contextlib.closing(sqlite3.connect(tmp_path / "some.sqlite")) as other:
         other.execute("BEGIN EXCLUSIVE")

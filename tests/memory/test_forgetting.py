@@ -33,7 +33,7 @@ def test_no_byte_of_the_home_holds_a_forgotten_fact(desk, model, embeddings, sec
     unrelated = desk.ask("Name a river")
     (desk.home / "effects.log").unlink()
     memory(desk).compact()
-    sum(memory(desk).finder().index.fill())
+    sum(memory(desk).retriever().index.fill())
     (fact,) = memory(desk).listing("fact")
     files, preview = desk.files(), memory(desk).preview(fact.id)
     assert holders(desk.home, telling[0])
@@ -159,7 +159,7 @@ def test_erasing_a_user_keeps_who_what_and_when(desk, model, cli):
 
 
 @pytest.mark.parametrize(
-    ("text", "struck"),
+    ("text", "redacted"),
     [
         ("User: The spare key is und… 12", "User: [forgotten]… 12"),
         ("the  SPARE key\nis under the blue flowerpot!", "[forgotten]!"),
@@ -168,6 +168,6 @@ def test_erasing_a_user_keeps_who_what_and_when(desk, model, cli):
         ('{"role":"tool","content":"{\\"a\\":\\"spare key, blue pot, flowerpot\\"}"}', None),
     ],
 )
-def test_a_text_is_struck_when_cut_short_or_reworded(text, struck):
+def test_a_text_is_struck_when_cut_short_or_reworded(text, redacted):
     result = Redactor(["The spare key is under the blue flowerpot."]).redact(text, echoes=True)
-    assert result == (struck or '{"role":"tool","content":"{\\"a\\":\\"[forgotten]\\"}"}')
+    assert result == (redacted or '{"role":"tool","content":"{\\"a\\":\\"[forgotten]\\"}"}')

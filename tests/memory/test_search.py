@@ -124,7 +124,7 @@ def test_another_model_gets_its_own_vectors(desk, cli, embeddings):
 def test_a_damaged_chroma_folder_is_rebuilt_with_nothing_lost(desk, embeddings, monkeypatch, damage):
     monkeypatch.setattr(dense, "SAMPLE", 8)
     memory(desk).import_lines(lines("The car is blue", *(f"filler{n} item{n}" for n in range(40))), "test")
-    sum(memory(desk).finder().index.fill())
+    sum(memory(desk).retriever().index.fill())
     before = memory(desk).search("automobile")
     (folder,) = desk.home.rglob("chroma")
     assert before[0].text == "The car is blue"

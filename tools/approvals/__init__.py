@@ -1,1 +1,1 @@
-"""What happens to an action while it waits: decisions, expiry, rivals and withdrawal."""
+"""Actions that wait for approval: decisions, expiry, rivals and withdrawal."""

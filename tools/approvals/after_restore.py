@@ -1,4 +1,4 @@
-"""A restored ledger does not know what ran after its copy was made, so no call that it left open is trusted."""
+"""Has a person check the calls that a restored ledger left open. It cannot know what ran after its copy was made."""
 
 import secrets
 import time

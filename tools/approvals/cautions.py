@@ -1,4 +1,4 @@
-"""What a person must know about a waiting action that was not yet true, or may not stay true, when it was recorded."""
+"""Warnings on a waiting action that are worked out when it is shown, since they can change after it is recorded."""
 
 from ledger.ledger import Ledger
 from state.actions import Action, ActionStatus, Level

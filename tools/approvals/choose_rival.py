@@ -1,4 +1,4 @@
-"""A yes to one of several rivals is a choice: it withdraws the others, unless the person keeps both."""
+"""Withdraws an approved action's rivals, unless the person keeps both."""
 
 from collections.abc import Sequence
 

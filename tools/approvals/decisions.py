@@ -25,6 +25,8 @@ class _Edit(NamedTuple):
 
 
 class Decisions:
+    """Checks people's approvals, rejections and edits, and writes them to the ledger."""
+
     def __init__(self, ledger: Ledger, toolbox_for: Callable[[Run], Toolbox]) -> None:
         self._ledger = ledger
         self._toolbox_for = toolbox_for

@@ -1,4 +1,4 @@
-"""Nobody is asked the same thing twice, and a refusal cannot be worn down."""
+"""Stops repeated proposals, so that nobody is asked the same thing twice or again after a refusal."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A decision about an action that no longer waits is either the same one again, or refused."""
+"""Accepts a repeat of the same decision on an action that no longer waits, and refuses any other."""
 
 import json
 

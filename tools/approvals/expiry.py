@@ -1,4 +1,4 @@
-"""What waits can stop mattering without anyone deciding it."""
+"""Closes waiting actions whose time is up or whose file is gone."""
 
 import time
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""An action that cannot stand is followed by a new one, which passes the gate again."""
+"""Replaces an action that cannot run as it is with a new one, which passes the gate again."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,8 @@ _CHECK = "Check, then approve to run it again or reject to carry on without."
 
 
 class Reproposer:
+    """Makes the action that follows another after a change, an approval stage, an outage or an unknown outcome."""
+
     def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
         self._run = toolbox.context.run

@@ -1,4 +1,4 @@
-"""Rivals are open writes from different requests that may be about the same thing. A person chooses between them."""
+"""Finds rivals: open writes from different requests that may be about the same thing. A person chooses between them."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -79,8 +79,8 @@ def _compare(one: Named, other: Named) -> bool | None:
     if any(one[name] & other[name] for name in names):
         return True
     # A long number under any other name may be an amount.
-    telling = (_is_for_a_thing(name) or not any(map(str.isdigit, one[name] | other[name])) for name in names)
-    return False if any(telling) else None
+    distinctive = (_is_for_a_thing(name) or not any(map(str.isdigit, one[name] | other[name])) for name in names)
+    return False if any(distinctive) else None
 
 
 def _is_for_a_thing(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""A question to the user. It pauses the run like an approval."""
+"""The `ask_user` tool. Its question pauses the run like an approval."""
 
 from typing import Any
 
@@ -9,12 +9,16 @@ from tools.contract import Args, Attempt, Prepared, TypedTool
 
 
 class AskUserArgs(Args):
+    """The arguments of `ask_user`."""
+
     question: str = Field(min_length=1, description="One short question, in the user's language.")
     details: str = Field(default="", description="What the user needs to see in order to answer.")
     yes_or_no: bool = False
 
 
 class AskUser(TypedTool[AskUserArgs]):
+    """Asks the user a question and returns the answer."""
+
     name = "ask_user"
     description = (
         "Ask the user for something that only they know, and wait for the answer. "

@@ -1,4 +1,4 @@
-"""Arithmetic in decimals, so that 0.1 + 0.2 is 0.3."""
+"""The `calculator` tool. It works in decimals, so that 0.1 + 0.2 is 0.3."""
 
 import ast
 import decimal
@@ -58,10 +58,14 @@ _GRAMMAR = f"numbers, + - * / // ** ( ), pi, {', '.join(_FUNCTIONS)}"
 
 
 class CalculatorArgs(Args):
+    """The arguments of `calculator`."""
+
     expression: str = Field(max_length=2000, description="Such as round(19.99 * 3 * 0.85, 2).")
 
 
 class Calculator(TypedTool[CalculatorArgs]):
+    """Evaluates an arithmetic expression."""
+
     name = "calculator"
     description = f"Work out arithmetic in exact decimals. Takes {_GRAMMAR}."
     args = CalculatorArgs

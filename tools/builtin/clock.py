@@ -1,4 +1,4 @@
-"""The date and time."""
+"""The `current_time` tool."""
 
 from datetime import datetime
 from typing import Any
@@ -13,10 +13,14 @@ from tools.contract import Args, Attempt, TypedTool
 
 
 class CurrentTimeArgs(Args):
+    """The arguments of `current_time`."""
+
     timezone: str | None = Field(default=None, description="An IANA name such as Asia/Shanghai. Default: local.")
 
 
 class CurrentTime(TypedTool[CurrentTimeArgs]):
+    """Returns the date and time in a time zone."""
+
     name = "current_time"
     description = "Get the date, weekday and time now, in any time zone."
     args = CurrentTimeArgs

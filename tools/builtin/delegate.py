@@ -1,4 +1,4 @@
-"""Asks another desk. The graph's `delegate` node does the work, since a graph must never run inside a tool."""
+"""The `delegate` tool. The graph's `delegate` node does the work, since a graph must never run inside a tool."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ from tools.contract import Args, Context, InvalidCallError, Prepared, TypedTool
 
 
 class DelegateArgs(Args):
+    """The arguments of `delegate`."""
+
     desk: str
     goal: str = Field(
         default="",
@@ -19,6 +21,8 @@ class DelegateArgs(Args):
 
 
 class Delegate(TypedTool[DelegateArgs]):
+    """Gives a goal to another desk of the team."""
+
     name = "delegate"
     args = DelegateArgs
     internal = True

@@ -11,10 +11,14 @@ from tools.contract import Args, Attempt, Prepared, TypedTool
 
 
 class FetchPageArgs(Args):
+    """The arguments of `fetch_page`."""
+
     url: str = Field(max_length=4000)
 
 
 class FetchPage(TypedTool[FetchPageArgs]):
+    """Returns the text of a public web page."""
+
     name = "fetch_page"
     description = "Read a public web page as text, given its full http(s) URL. It cannot search the web."
     args = FetchPageArgs

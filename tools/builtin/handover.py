@@ -1,4 +1,4 @@
-"""Hands a conversation to a person, with what they need to take it from there."""
+"""The `hand_over` tool."""
 
 from typing import Any
 
@@ -15,11 +15,15 @@ MOST_RECEIPTS = 20
 
 
 class HandOverArgs(Args):
+    """The arguments of `hand_over`."""
+
     reason: str = Field(description="For the staff: why, and what you found.")
     message: str = Field(default="", description="For the user while they wait, in their language.")
 
 
 class HandOver(TypedTool[HandOverArgs]):
+    """Hands the conversation to staff, with a briefing on what has happened."""
+
     name = HAND_OVER
     description = "Pass the conversation to a person. Use it if the user asks for one, or if you are unsure."
     args = HandOverArgs

@@ -16,25 +16,31 @@ A = TypeVar("A", bound=Args)
 
 
 class MemoryTool(TypedTool[A]):
+    """Base class of the tools that use the memory of the run's user."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._store = Store(context.ledger, context.run.user)
 
 
 class SearchMemoryArgs(Args):
+    """The arguments of `search_memory`."""
+
     query: str = Field(min_length=1)
 
 
 class SearchMemory(MemoryTool[SearchMemoryArgs]):
+    """Searches the user's long-term memory."""
+
     name = "search_memory"
     description = "Search what this user said and what was done in earlier conversations."
     args = SearchMemoryArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         from memory.recall import note_use
-        from memory.retriever import finder_for
+        from memory.retriever import retriever_for
 
-        hits = finder_for(self._context.settings, self._store).relevant(change["query"], outside=None)[:MOST_FOUND]
+        hits = retriever_for(self._context.settings, self._store).relevant(change["query"], outside=None)[:MOST_FOUND]
         standing = note_use(self._store, self._context.run, [], hits)
         data = [
             {"id": each.id, "date": moment(each.at).date(), "text": each.text[:LONGEST_SHOWN]}
@@ -47,6 +53,8 @@ class SearchMemory(MemoryTool[SearchMemoryArgs]):
 
 
 class ReadProfile(MemoryTool[Args]):
+    """Returns the user's profile."""
+
     name = "read_profile"
     description = "Read all the facts and preferences that this user has confirmed."
     args = Args
@@ -61,10 +69,14 @@ class ReadProfile(MemoryTool[Args]):
 
 
 class ProposeFactArgs(Args):
+    """The arguments of `propose_fact`."""
+
     quote: str = Field(min_length=2, description="The user's own sentence from this conversation, word for word.")
 
 
 class ProposeFact(MemoryTool[ProposeFactArgs]):
+    """Stores a quotation of the user's own words as a fact."""
+
     name = "propose_fact"
     description = "Note something lasting that the user said about themselves. Only they can confirm it."
     args = ProposeFactArgs

@@ -1,4 +1,4 @@
-"""Every result is stored whole. The model pages or searches those that it was shown only in part."""
+"""The `read_result` tool. Every result is stored whole, though the model may be shown only a part."""
 
 import json
 import re
@@ -31,12 +31,16 @@ def text_of(action: Action) -> str:
 
 
 class ReadResultArgs(Args):
+    """The arguments of `read_result`."""
+
     id: str | None = Field(default=None, description="Leave out to search all.")
     search: str | None = Field(default=None, description="A phrase, or else any of its words, in any case.")
     offset: int = Field(default=0, ge=0, description="In characters.")
 
 
 class ReadResult(TypedTool[ReadResultArgs]):
+    """Pages through or searches stored tool results."""
+
     name = "read_result"
     description = "Read on in an earlier result that was shortened, or search this conversation for words."
     args = ReadResultArgs

@@ -1,4 +1,4 @@
-"""Lets the model take back a call that it made for an earlier message."""
+"""The `withdraw_call` tool."""
 
 from typing import Any
 
@@ -14,10 +14,14 @@ from tools.execution.call_order import chains_of
 
 
 class WithdrawCallArgs(Args):
+    """The arguments of `withdraw_call`."""
+
     id: str = Field(description="The id that it waits as.")
 
 
 class WithdrawCall(TypedTool[WithdrawCallArgs]):
+    """Takes back a waiting call that the model made for an earlier message."""
+
     name = WITHDRAW
     description = "Cancel a call of yours that still waits for a decision, if the user has changed their mind."
     args = WithdrawCallArgs

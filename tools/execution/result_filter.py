@@ -1,4 +1,4 @@
-"""What is kept of a result: the listed fields, no secret, and a one-line digest."""
+"""Reduces a tool's result to what is stored: the listed fields, no secret, and a one-line digest."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The only caller of `Tool.run`: with a time-out, and with retries where they are safe."""
+"""Calls `Tool.run` with a time-out, and with retries where they are safe. Nothing else calls it."""
 
 import time
 from concurrent.futures import Future
@@ -14,6 +14,8 @@ from tools.toolbox import ToolEntry
 
 
 class StillRunningError(OutcomeUnknownError):
+    """The call timed out, and its thread is still at work."""
+
     def __init__(self, message: str, outcome: Future[Result]) -> None:
         super().__init__(message)
         self.outcome = outcome

@@ -1,4 +1,4 @@
-"""A call that timed out cannot be stopped. Every process can see that it still runs, and whether it went through."""
+"""Tracks timed-out calls, which cannot be stopped, so that any process sees if they still run or went through."""
 
 from concurrent.futures import Future
 from contextlib import ExitStack

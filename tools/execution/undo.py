@@ -19,7 +19,7 @@ NOT_KNOWN = "It is not known whether it took effect."
 
 
 class Undo:
-    """The caller holds the thread's lock."""
+    """Undoes all or some of a run's actions, or previews that. The caller holds the thread's lock."""
 
     def __init__(self, run: Run, person: Person, ledger: Ledger, toolbox_for: ToolboxFor) -> None:
         self._run = run

@@ -1,4 +1,4 @@
-"""Tells from another library's exception whether a request can have left. None of them is imported for this."""
+"""Tells from another library's exception whether a request may have been sent. None of them is imported for this."""
 
 from collections.abc import Iterator
 from traceback import walk_tb

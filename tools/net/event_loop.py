@@ -1,4 +1,4 @@
-"""The event loops of the process's tools. Nodes are synchronous, and reach async code through them."""
+"""Background event loops, through which synchronous nodes call async tools."""
 
 import asyncio
 from concurrent.futures import Future

@@ -1,4 +1,4 @@
-"""One HTTP exchange, within a time and a size, whose failure says whether the request can have arrived."""
+"""Makes one HTTP request within a time and a size. A failure says whether the request may have arrived."""
 
 import ssl
 import time
@@ -21,6 +21,8 @@ NOT_TAKEN_UP = (408, 425, 429)  # The server says that it has not acted on the r
 
 @dataclass(frozen=True)
 class Reply:
+    """An HTTP response, which may have been cut at the size limit."""
+
     status: int
     headers: httpx2.Headers
     body: bytes

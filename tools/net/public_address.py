@@ -1,4 +1,4 @@
-"""Which addresses belong to the public internet."""
+"""Tells which IP addresses belong to the public internet."""
 
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 

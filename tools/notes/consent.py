@@ -1,4 +1,4 @@
-"""Whether organising may send a library's notes to a host. The answer is kept in the ledger."""
+"""Consent to send a library's notes to a model's host. The answer is kept in the ledger."""
 
 from urllib.parse import urlsplit
 

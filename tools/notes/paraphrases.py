@@ -1,4 +1,4 @@
-"""Inbox notes that say what a library note says, in other words. Only where the library already has vectors."""
+"""Finds inbox notes that say what a library note says in other words, if the library already has vectors."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -6,7 +6,7 @@ from itertools import islice
 from librarian.collection import Collection
 from librarian.note import Note
 from memory.search.embedder import Embedder
-from memory.search.paths import ConfigLocation
+from memory.search.paths import IndexLocation
 from state.errors import DeskhandError
 from tools.contract import Context
 
@@ -19,7 +19,7 @@ MOST_STEPS = 5  # Of embedding. A larger inbox is compared in full once `deskhan
 
 def find_paraphrases(context: Context, collection: Collection, notes: Sequence[Note]) -> dict[str, Note]:
     settings, locks = context.settings, context.ledger.locks
-    has_vectors = ConfigLocation("notes", str(collection.library)).has_vectors(settings)
+    has_vectors = IndexLocation("notes", str(collection.library)).has_vectors(settings)
     if not (notes and collection.inbox and has_vectors and Embedder(settings, locks).is_ready):
         return {}
     import numpy as np
@@ -30,8 +30,8 @@ def find_paraphrases(context: Context, collection: Collection, notes: Sequence[N
     inbox = NoteSearch(settings, locks, collection.inbox, collection.inbox_notes, "inbox")
     try:
         for index in (inbox.index, library.index):
-            sum(islice(index.meanings.embed_missing(), MOST_STEPS))
-        ours, theirs = inbox.index.meanings.of_documents(), library.index.meanings.of_documents()
+            sum(islice(index.dense.embed_missing(), MOST_STEPS))
+        ours, theirs = inbox.index.dense.of_documents(), library.index.dense.of_documents()
         if not theirs.size or ours.shape[1] != theirs.shape[1]:
             return {}
         nearness = inbox.index.nearness(ours @ theirs.T, ours)

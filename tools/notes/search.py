@@ -47,11 +47,15 @@ def open_inbox(settings: Settings, locks: Locks, library: Path, inbox: Path) -> 
 
 
 class SearchNotesArgs(Args):
+    """The arguments of `search_notes`."""
+
     query: str = Field(min_length=1, description="A few words, or a question.")
     limit: int = Field(default=5, ge=1, le=20)
 
 
 class SearchNotes(TypedTool[SearchNotesArgs]):
+    """The tool that searches the notes."""
+
     name = "search_notes"
     description = (
         "Find notes in the library, not the inbox, by topic or wording. Gives previews, with … where cut. "

@@ -1,4 +1,4 @@
-"""A run's two folders, and what of them a model may see."""
+"""A run's inbox and library, and what of them a model may see."""
 
 import os
 import posixpath
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 
 class Workspace:
+    """The folders, settings and cached notes that a run's note tools share."""
+
     def __init__(self, context: Context) -> None:
         self.context = context
         self.scope = str(context.run.library) if context.run.library else None

@@ -1,3 +1,5 @@
+"""Runs the notifier in a process of its own until the outbox is empty."""
+
 from ledger.ledger import Ledger
 from state.config.settings import Settings
 from tools.notifications.notifier import Notifier

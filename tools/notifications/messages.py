@@ -31,12 +31,16 @@ _WORDS = {
 
 @dataclass(frozen=True)
 class NoticeDetails:
+    """A notice with the run and action that it is about."""
+
     kind: Kind
     run: Run
     action: Action | None
 
 
 class MessageWriter:
+    """Writes a notification's title and body in the configured language."""
+
     def __init__(self, settings: Settings, ledger: Ledger, console: str | None) -> None:
         self._config = settings.config
         self._ledger = ledger

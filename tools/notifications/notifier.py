@@ -1,4 +1,4 @@
-"""Empties the outbox. Any number of couriers can work at once."""
+"""Sends the notices in the outbox. Any number of notifiers can work at once."""
 
 import logging
 import threading
@@ -24,6 +24,8 @@ _log = logging.getLogger(__name__)
 
 
 class Notifier:
+    """Takes due notices from the outbox and sends them to their recipients."""
+
     def __init__(self, settings: Settings, ledger: Ledger, console: str | None = None) -> None:
         self._settings = settings
         self._ledger = ledger

@@ -1,4 +1,4 @@
-"""Where no server runs, a command leaves the outbox to a process of its own, which ends when that is empty."""
+"""Starts a notifier process where no server runs. It ends when the outbox is empty."""
 
 import logging
 import os
@@ -13,6 +13,8 @@ NOTIFIER, SERVER = "courier", "a server's courier"  # Locks.
 
 
 class NotifierSpawner:
+    """Starts a notifier process when called, if notices are pending and no notifier runs."""
+
     def __init__(self, settings: Settings, ledger: Ledger) -> None:
         self._settings = settings
         self._ledger = ledger

@@ -8,6 +8,8 @@ from tools.contract import Attempt, Prepared, Tool
 
 
 class BoundArgumentsTool(Tool[Any]):
+    """Wraps a tool, and fills in its bound arguments."""
+
     def __init__(self, tool: Tool[Any], values: Arguments) -> None:
         self._tool = tool
         self._values = values

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class ExpressionError(DeskhandError):
-    pass
+    """A CEL expression cannot be compiled or evaluated."""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A URL can carry data out, so a call that chooses its own runs unasked only where a person pointed."""
+"""Makes a call that chooses its own URL wait, unless a person named that URL or host. A URL can carry data out."""
 
 import re
 import string

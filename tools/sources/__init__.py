@@ -1,4 +1,4 @@
-"""A desk's own tools. A source is loaded once a process, and its libraries only when a desk that has it is used."""
+"""Loads a desk's own tools. A source is loaded once a process, and its libraries only when its desk is used."""
 
 import re
 import threading
@@ -23,6 +23,8 @@ def tool_name(written: str) -> str:
 
 
 class LoadedSource:
+    """One entry of a desk's `sources`, with the tools that it gave."""
+
     def __init__(self, source: Source, place: ConfigLocation) -> None:
         self.place = place
         self.kind = KINDS[type(source)]

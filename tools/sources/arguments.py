@@ -1,4 +1,4 @@
-"""Checks a model's arguments against a JSON Schema. Plain slips are mended, and no default is filled in."""
+"""Checks a model's arguments against a JSON Schema. Plain slips are repaired, and no default is filled in."""
 
 import json
 from contextlib import suppress
@@ -20,6 +20,8 @@ LONGEST_PROBLEM = 200
 
 
 class ArgumentReader:
+    """Validates arguments against one tool's schema."""
+
     def __init__(self, schema: Schema) -> None:
         """The schema must hold no references: see `tools.sources.references`."""
         self.schema = {"type": "object", "properties": {}} | schema

@@ -35,6 +35,8 @@ def fits_a_header(value: str) -> bool:
 
 
 class SourceAuth:
+    """Sends requests to one source with its credentials."""
+
     def __init__(self, source: RemoteSource, place: ConfigLocation) -> None:
         self.ca_file = place.at("ca_file").file(source.ca_file) if source.ca_file else None
         try:

@@ -1,4 +1,4 @@
-"""What every kind of source gives, and what its tools share."""
+"""Base classes for tool sources and their tools."""
 
 import json
 from collections.abc import Callable, Mapping

@@ -14,6 +14,8 @@ _PASSWORD = re.compile(r"://[^/:]*:([^/]+)@")
 
 @dataclass(frozen=True)
 class ConfigLocation:
+    """A key's position in a config file."""
+
     config: Path
     key: str
 

@@ -29,6 +29,8 @@ def may_ask(policy: ToolPolicy, person: Person) -> bool:
 
 
 class GroupTool(Tool[tuple[str, Any]]):
+    """A tool that passes each call to the member that its `scope` names."""
+
     def __init__(self, source: GroupSource, members: dict[str, Member], person: Person, place: ConfigLocation) -> None:
         for scope, (tool, policy) in members.items():
             if policy.level != Level.READ or tool.scope or "scope" in tool.parameters().get("properties", {}):

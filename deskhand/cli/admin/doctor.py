@@ -20,6 +20,8 @@ _STYLES = {"ok": "green", "warning": "yellow", "error": "red"}
 
 @dataclass(frozen=True)
 class Check:
+    """The result of one check."""
+
     id: str
     status: Literal["ok", "warning", "error"]
     message: str

@@ -1,4 +1,4 @@
-"""How an eval's results look at a terminal."""
+"""Prints an eval's results."""
 
 from typing import TYPE_CHECKING
 

@@ -55,8 +55,8 @@ def index(library: Library = None, as_json: AsJson = False) -> None:
     session = Session(as_json)
     library = library and usable_folder("library", library)
     chosen = indexes(session.service.services, library)
-    if (shelves := library or session.settings.config.notes.library) and shelves.is_dir():
-        index_for_organising(session.settings, shelves)
+    if (library_folder := library or session.settings.config.notes.library) and library_folder.is_dir():
+        index_for_organising(session.settings, library_folder)
     has_vectors = get_embedder(session, ask=True)
     if not has_vectors:
         say(f"No vectors were made, so search goes by words. {_HOW_TO_AGREE}", aside=True)
@@ -65,7 +65,7 @@ def index(library: Library = None, as_json: AsJson = False) -> None:
         try:
             opened = opener()
             embedded = fill(opened, label) if has_vectors else 0
-            rows.append({"index": label, "embedded": embedded, "missing": opened.meanings.missing()})
+            rows.append({"index": label, "embedded": embedded, "missing": opened.dense.missing()})
         except DeskhandError as error:
             say(f"{label}: {error}", style="red", aside=True)
             rows.append({"index": label, "error": str(error)})
@@ -101,7 +101,7 @@ def get_embedder(session: Session, ask: bool) -> bool:
 
 
 def fill(opened: "Index", label: str) -> int:
-    total, done = opened.meanings.missing(), 0
+    total, done = opened.dense.missing(), 0
     began = told = time.monotonic()
     try:
         for step, size in enumerate(opened.fill()):
@@ -121,7 +121,7 @@ def fill(opened: "Index", label: str) -> int:
 def fill_if_possible(session: Session, opened: "Index", label: str, ask: bool) -> int:
     """For a command that has done its own work, and stands without vectors."""
     try:
-        return fill(opened, label) if get_embedder(session, ask) and opened.meanings.missing() else 0
+        return fill(opened, label) if get_embedder(session, ask) and opened.dense.missing() else 0
     except DeskhandError as error:
         say(f"{label} are searched by words until `deskhand index` succeeds. {error}", aside=True)
         return 0
@@ -155,7 +155,7 @@ def _say_what_is_lacking(session: Session, opened: "Index", failure: str) -> Non
     if failure:
         say(f"This search went by words only. {failure}", aside=True)
     elif opened.embedder.is_ready:
-        if missing := opened.meanings.missing():
+        if missing := opened.dense.missing():
             say(f"{missing:,} passages are searched by words only until you run: deskhand index", aside=True)
     elif not told.exists():
         told.touch()

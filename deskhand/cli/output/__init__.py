@@ -1,1 +1,1 @@
-"""How results look at a terminal."""
+"""Prints results at a terminal."""

@@ -1,4 +1,4 @@
-"""What waits for a decision, laid out for reading."""
+"""Prints the actions that wait for a decision."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -10,6 +10,8 @@ from state.report import Receipt, Report
 
 
 class ChatStream(Watcher):
+    """Prints a run's text and calls as they arrive."""
+
     def __init__(self) -> None:
         self.on_text = self._write
         self._reply = ""

@@ -1,4 +1,4 @@
-"""Output. Results go to stdout, and progress and questions to stderr. Users' text is never read as markup."""
+"""Terminal output. Results go to stdout, and progress and questions to stderr. Users' text is never read as markup."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Commands that settle what waits, and that carry a run on or take it back."""
+"""Commands that approve or reject what waits, and that resume or undo a run."""
 
 from typing import Annotated, Any
 

@@ -14,7 +14,7 @@ from deskhand.cli.session import AsJson, DryRun, Latest, Session, User, most_lis
 from state.errors import UsageError
 
 if TYPE_CHECKING:
-    from state.memories import Forgetting, SavedMemory
+    from state.memories import ForgetPlan, SavedMemory
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, from `deskhand memory list`.")]
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="One fact or preference, in your own words.")]
@@ -71,7 +71,7 @@ def search(
     """Find memories by wording, meaning, speaker and date."""
     session = Session(as_json, user)
     memory = session.memory
-    index = memory.finder(archived).index
+    index = memory.retriever(archived).index
     answer(session, index, query, lambda each: memory.search(each, limit, archived), ["id", "kind", "text"])
 
 
@@ -133,7 +133,7 @@ def import_file(
     session = Session(as_json, user)
     memory = session.memory
     counts = memory.import_lines(_read(file), str(file), confirmed)
-    index = memory.finder().index
+    index = memory.retriever().index
     counts.embedded = fill_if_possible(session, index, "Memories", ask=True)
     if not index.embedder.is_ready:
         say("They can be searched by words now. To search by meaning too, run: deskhand index", aside=True)
@@ -185,7 +185,7 @@ def _show_kept(kept: "SavedMemory", as_json: bool) -> None:
         say_replaced(kept)
 
 
-def _say_what_goes(preview: "Forgetting", aside: bool) -> None:
+def _say_what_goes(preview: "ForgetPlan", aside: bool) -> None:
     lists = {
         "Memories that go": preview.forgotten,
         "Memories that lose these words": preview.struck_from,

@@ -15,6 +15,8 @@ from state.runs import Person
 
 
 class InteractiveReview:
+    """Asks the person at the terminal about each waiting action."""
+
     def __init__(self, service: RunService, person: Person, showing: Showing = progress_bars) -> None:
         self._service = service
         self._person = person

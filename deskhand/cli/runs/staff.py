@@ -1,4 +1,4 @@
-"""Commands with which staff stand in for the model on a thread."""
+"""Commands with which staff take a thread over, answer on it and hand it back."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +8,7 @@ from deskhand.cli.output import terminal
 from deskhand.cli.session import Session, User
 
 if TYPE_CHECKING:
-    from deskhand.services.handover import Staff
+    from deskhand.services.handover import HandoverService
 
 Thread = Annotated[str, typer.Argument(metavar="THREAD", help="A thread's id, or the id of any run on it.")]
 
@@ -31,10 +31,10 @@ def hand_back(thread: Thread, user: User = None) -> None:
     terminal.say("Handed back.")
 
 
-def _staff(thread: str, user: str | None) -> "Staff":
-    from deskhand.services.handover import Staff
+def _staff(thread: str, user: str | None) -> "HandoverService":
+    from deskhand.services.handover import HandoverService
 
     session = Session(user=user)
     runs = session.service.ledger.runs
     run = runs.find(thread)
-    return Staff(session.service, session.person, runs.top(run).thread if run else thread)
+    return HandoverService(session.service, session.person, runs.top(run).thread if run else thread)

@@ -14,16 +14,22 @@ Json = dict[str, Any]
 
 
 class RefusedError(Exception):
+    """The shop refuses a request, with an HTTP status."""
+
     def __init__(self, status: HTTPStatus, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
 class Reminder(BaseModel):
+    """The body that asks for a shipping reminder."""
+
     note: str = Field(min_length=1, max_length=500)
 
 
 class Refund(BaseModel):
+    """The body that asks for a refund."""
+
     amount: Decimal = Field(gt=0, decimal_places=2)
     reason: str = Field(min_length=1, max_length=500)
 

@@ -41,6 +41,8 @@ Loss = Literal["request", "reply"] | None
 
 
 class Shop:
+    """The example shop's HTTP server and database."""
+
     def __init__(self, database: Path) -> None:
         self._database = database
         self.token = secrets.token_urlsafe(24)

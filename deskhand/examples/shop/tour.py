@@ -1,4 +1,4 @@
-"""What the demo can show with no model: the real gate's verdicts on a few calls. No write is made or recorded."""
+"""Shows the real gate's verdicts on a few calls, for the demo with no model. No write is made or recorded."""
 
 import secrets
 import time

@@ -1,4 +1,4 @@
-"""Stands before every route of either server: a known Host, no foreign Origin, and a token."""
+"""Checks every request to either server for a known Host, no foreign Origin, and a token."""
 
 import os
 from collections.abc import Callable
@@ -36,7 +36,10 @@ def studio_is_admitted() -> bool:
 
 
 class Guard:
-    """`is_public` names the paths that hold no data. `is_for_studio` names those that hosted Studio may be let into."""
+    """The ASGI middleware that authenticates requests.
+
+    `is_public` names the paths that hold no data. `is_for_studio` names those that hosted Studio may be let into.
+    """
 
     def __init__(
         self,

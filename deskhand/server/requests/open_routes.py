@@ -1,4 +1,4 @@
-"""Which of the LangGraph server's routes are open. Any other is closed, so one added by an upgrade is too."""
+"""The allow-list of the LangGraph server's routes. Any other is closed, so one added by an upgrade is too."""
 
 import json
 import re
@@ -53,6 +53,8 @@ class ThreadRows(Protocol):
 
 
 class OpenRoutes:
+    """The ASGI middleware that lets only listed routes through."""
+
     def __init__(self, app: ASGIApp, is_ours: Callable[[str], bool], rows: ThreadRows) -> None:
         self._app = app
         self._rows = rows

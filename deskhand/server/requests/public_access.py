@@ -1,4 +1,4 @@
-"""What the config lets in from beyond this machine: a public address, and the backends' tokens."""
+"""The access that the config grants from beyond this machine: a public address, and the backends' tokens."""
 
 import secrets
 from urllib.parse import urlsplit
@@ -11,6 +11,8 @@ SHORTEST_TOKEN = 24
 
 
 class PublicAccess:
+    """The configured public address and backend tokens."""
+
     def __init__(self, settings: Settings) -> None:
         url = settings.config.public_url
         self.origins = {url} if url else set()

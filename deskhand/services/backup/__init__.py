@@ -1,1 +1,1 @@
-"""A home as one file, and back."""
+"""Backs a home up to one file, and restores it."""

@@ -18,11 +18,15 @@ _FILES = "home/"
 
 
 class ManifestEntry(BaseModel):
+    """One file's time and mode in the manifest."""
+
     modified_ns: int  # Undo compares it, and a zip file keeps only every other second.
     executable: bool
 
 
 class Manifest(BaseModel):
+    """A backup's format version, date and list of files."""
+
     format: Literal[1]
     made_at: float
     files: dict[str, ManifestEntry]

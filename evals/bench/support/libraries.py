@@ -31,6 +31,8 @@ def _word(language: str, subject: int, rank: int) -> str:
 
 
 class Library:
+    """A generator of made-up notes."""
+
     def __init__(self, language: str, size: int, seed: int = 0) -> None:
         self._language = language
         self._draw = random.Random(seed)

@@ -1,4 +1,4 @@
-"""An EPUB's chapters, in reading order."""
+"""Reads an EPUB's chapters, in reading order."""
 
 import posixpath
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""An Evernote export, as one draft for each of its notes."""
+"""Reads an Evernote export, as one draft for each of its notes."""
 
 import base64
 import hashlib

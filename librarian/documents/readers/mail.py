@@ -1,4 +1,4 @@
-"""A saved e-mail, with its headers and attachments."""
+"""Reads a saved e-mail, with its headers and attachments."""
 
 import re
 from collections.abc import Iterator

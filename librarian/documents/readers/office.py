@@ -1,4 +1,4 @@
-"""Word and PowerPoint files."""
+"""Reads Word and PowerPoint files."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A PDF's text layer, line by line, so that the rows of a table stay apart."""
+"""Reads a PDF's text layer line by line, so that the rows of a table stay apart."""
 
 import re
 import unicodedata

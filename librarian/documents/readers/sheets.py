@@ -1,4 +1,4 @@
-"""Workbooks, and tables saved as text."""
+"""Reads workbooks, and tables saved as text."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The files that a browser saves for a bookmark. Each is read as a note of one link."""
+"""Reads a browser's bookmark file as a note of one link."""
 
 import plistlib
 import re

@@ -1,4 +1,4 @@
-"""A web page, without the site around it."""
+"""Reads a web page, without the site around it."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Holds an answer against the thread's receipts."""
+"""Checks an answer against the thread's receipts."""
 
 import re
 
@@ -16,7 +16,7 @@ _WARNINGS = {
 
 
 def unverified_claims(answer: str, toolbox: Toolbox) -> list[str]:
-    return list(dict.fromkeys(_claimed_deeds(answer, toolbox) + _filled_in(answer, toolbox)))
+    return list(dict.fromkeys(_claimed_actions(answer, toolbox) + _filled_in(answer, toolbox)))
 
 
 def _filled_in(answer: str, toolbox: Toolbox) -> list[str]:
@@ -37,21 +37,21 @@ def _filled_in(answer: str, toolbox: Toolbox) -> list[str]:
     ]
 
 
-def _claimed_deeds(answer: str, toolbox: Toolbox) -> list[str]:
-    from nodes.model.grounding.claims import Deed, unbacked_claims
+def _claimed_actions(answer: str, toolbox: Toolbox) -> list[str]:
+    from nodes.model.grounding.claims import CompletedCall, unbacked_claims
 
     if not unbacked_claims(answer, []):
         return []
-    deeds = []
+    calls = []
     for action in toolbox.context.ledger.actions.done_on(toolbox.context.run.thread):
         entry = toolbox.entries.get(action.call.tool)
         if action.internal and action.call.tool == WITHDRAW:
-            deeds.append(Deed("cancel", "", text_of(action), writes=True))
+            calls.append(CompletedCall("cancel", "", text_of(action), writes=True))
         elif not action.internal:
-            deeds.append(
-                Deed(action.call.tool, entry.tool.description if entry else "", text_of(action), action.writes)
+            calls.append(
+                CompletedCall(action.call.tool, entry.tool.description if entry else "", text_of(action), action.writes)
             )
-    return unbacked_claims(answer, deeds)
+    return unbacked_claims(answer, calls)
 
 
 def with_warning(answer: str, claims: list[str]) -> str:

@@ -8,6 +8,8 @@ from nodes.model.grounding.claim_verbs import ANY, CHINESE, CHINESE_VERB, VERBS,
 
 
 class Claim(NamedTuple):
+    """A clause which says that an action of some kind was done."""
+
     kind: str
     own: bool  # "I cancelled it" needs a write; "it has been cancelled" may report what a read showed.
     clause: str

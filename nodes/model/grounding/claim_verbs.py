@@ -7,7 +7,9 @@ from typing import NamedTuple
 from state.text.stemmer import is_same_word
 
 
-class Kind(NamedTuple):
+class ClaimKind(NamedTuple):
+    """The words for one kind of action."""
+
     verbs: str  # Past participles.
     names: str  # Other words for it, as in a tool's name or in "the refund was processed".
     chinese: str
@@ -16,43 +18,45 @@ class Kind(NamedTuple):
 
 ANY = "any"
 KINDS = {
-    "cancel": Kind(
+    "cancel": ClaimKind(
         "cancelled canceled voided revoked unsubscribed withdrawn", "cancellation withdraw", "取消 撤销 撤回 作废 退订"
     ),
-    "delete": Kind(
+    "delete": ClaimKind(
         "deleted erased wiped purged destroyed forgotten", "deletion forget drop", "删除 删掉 删 清空 清除", "remove"
     ),
-    "remove": Kind("removed cleared discarded", "removal", "移除 去掉 清理", "delete update cancel merge move"),
-    "update": Kind(
+    "remove": ClaimKind("removed cleared discarded", "removal", "移除 去掉 清理", "delete update cancel merge move"),
+    "update": ClaimKind(
         "updated changed modified edited upgraded downgraded switched adjusted corrected renamed rescheduled reset"
         " enabled disabled tagged marked assigned",
         "modification set patch put write",
         "更新 修改 更改 变更 调整 改 升级 降级 设置 重置 重命名 标记 启用 停用 禁用 分配",
         "exchange",
     ),
-    "add": Kind("added attached appended", "addition", "添加 增加 加入 追加", "create update save"),
-    "create": Kind("created", "creation new open insert make", "创建 新建 建立", "add book save"),
-    "save": Kind(
+    "add": ClaimKind("added attached appended", "addition", "添加 增加 加入 追加", "create update save"),
+    "create": ClaimKind("created", "creation new open insert make", "创建 新建 建立", "add book save"),
+    "save": ClaimKind(
         "saved stored logged recorded", "write remember", "保存 写入 存入 记录 记住", "create add update move"
     ),
-    "book": Kind("booked rebooked reserved scheduled ordered purchased", "buy", "预订 预约 下单 订购 订", "create add"),
-    "send": Kind(
+    "book": ClaimKind(
+        "booked rebooked reserved scheduled ordered purchased", "buy", "预订 预约 下单 订购 订", "create add"
+    ),
+    "send": ClaimKind(
         "sent emailed mailed forwarded notified messaged posted published replied invited shared uploaded",
         "send tell",
         "发送 发出 发给 发 转发 通知 发布 回复 寄出 上传",
     ),
-    "refund": Kind("refunded reimbursed credited", "reimbursement", "退款 退还 退费", "return"),
-    "pay": Kind("charged paid billed", "pay payment", "支付 付款 扣款 扣费 转账", "book"),
-    "exchange": Kind("exchanged swapped replaced", "replacement", "换货 更换 替换", "update"),
-    "return": Kind("returned", "", "退货 退回", "refund"),
-    "merge": Kind("merged combined consolidated", "", "合并"),
-    "move": Kind("moved filed archived organised organized tidied", "", "移动 移到 移至 移入 归档 归类 整理"),
-    "transfer": Kind("transferred escalated", "handover handoff", "转接 转交 移交"),
-    "approve": Kind("approved granted", "", "批准"),
-    "close": Kind("closed resolved", "", "关闭", "update"),
-    "deploy": Kind("deployed restarted rebooted installed", "deployment", "部署 重启 安装"),
-    "restore": Kind("restored reverted undone", "undo rollback", "恢复 还原 回滚"),
-    ANY: Kind(
+    "refund": ClaimKind("refunded reimbursed credited", "reimbursement", "退款 退还 退费", "return"),
+    "pay": ClaimKind("charged paid billed", "pay payment", "支付 付款 扣款 扣费 转账", "book"),
+    "exchange": ClaimKind("exchanged swapped replaced", "replacement", "换货 更换 替换", "update"),
+    "return": ClaimKind("returned", "", "退货 退回", "refund"),
+    "merge": ClaimKind("merged combined consolidated", "", "合并"),
+    "move": ClaimKind("moved filed archived organised organized tidied", "", "移动 移到 移至 移入 归档 归类 整理"),
+    "transfer": ClaimKind("transferred escalated", "handover handoff", "转接 转交 移交"),
+    "approve": ClaimKind("approved granted", "", "批准"),
+    "close": ClaimKind("closed resolved", "", "关闭", "update"),
+    "deploy": ClaimKind("deployed restarted rebooted installed", "deployment", "部署 重启 安装"),
+    "restore": ClaimKind("restored reverted undone", "undo rollback", "恢复 还原 回滚"),
+    ANY: ClaimKind(
         "processed submitted completed initiated issued applied placed executed started requested",
         "",
         "提交 处理 办理 发起 执行",

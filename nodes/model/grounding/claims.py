@@ -19,7 +19,7 @@ _SIDE_EFFECTS = {"refund", "pay", "send"}
 
 
 @dataclass(frozen=True)
-class Deed:
+class CompletedCall:
     """A call that succeeded."""
 
     name: str
@@ -45,31 +45,31 @@ class Deed:
         return set(_reported_in(value))
 
 
-def unbacked_claims(answer: str, done: Sequence[Deed]) -> list[str]:
+def unbacked_claims(answer: str, done: Sequence[CompletedCall]) -> list[str]:
     """The sentences that claim an action which no deed accounts for."""
     unquoted = _QUOTED.sub(lambda quote: re.sub(r"[^\n]", " ", quote[0]), answer)
     return [
         answer[sentence.start() : sentence.end()].strip()
         for sentence in SENTENCE.finditer(unquoted)
-        if not all(any(_backs(deed, claim) for deed in done) for claim in claims_in(" ".join(sentence[0].split())))
+        if not all(any(_backs(call, claim) for call in done) for claim in claims_in(" ".join(sentence[0].split())))
     ]
 
 
-def _backs(deed: Deed, claim: Claim) -> bool:
-    if not deed.writes:
+def _backs(call: CompletedCall, claim: Claim) -> bool:
+    if not call.writes:
         named = _IDENTIFIER.findall(claim.clause)
-        about_it = not named or any(identifier in deed.result.lower() for identifier in named)
-        return not claim.own and about_it and claim.kind in deed.reported
-    if claim.kind == ANY or deed.purpose & {claim.kind, *KINDS[claim.kind].also_by.split()}:
+        about_it = not named or any(identifier in call.result.lower() for identifier in named)
+        return not claim.own and about_it and claim.kind in call.reported
+    if claim.kind == ANY or call.purpose & {claim.kind, *KINDS[claim.kind].also_by.split()}:
         return True
-    if claim.kind in deed.reported:
+    if claim.kind in call.reported:
         return True
-    if claim.kind in _SIDE_EFFECTS and not claim.own and claim.kind in kinds_in(deed.description):
+    if claim.kind in _SIDE_EFFECTS and not claim.own and claim.kind in kinds_in(call.description):
         return True  # "The payment will be refunded", says the description of a tool that cancels.
-    if claim.kind == "pay" and not claim.own and "pay" in kinds_in(deed.result):  # A change may carry a charge.
-        return any(figure in deed.result for figure in re.findall(r"\d{2,}", claim.clause.replace(",", "")))
+    if claim.kind == "pay" and not claim.own and "pay" in kinds_in(call.result):  # A change may carry a charge.
+        return any(figure in call.result for figure in re.findall(r"\d{2,}", claim.clause.replace(",", "")))
     # A tool whose verb is unknown backs a claim about the same thing.
-    return not deed.purpose and bool(_subjects(claim.clause) & _subjects(f"{deed.name} {deed.description}"))
+    return not call.purpose and bool(_subjects(claim.clause) & _subjects(f"{call.name} {call.description}"))
 
 
 def _subjects(text: str) -> set[str]:

@@ -14,7 +14,7 @@ import uvicorn
 from deskhand.console.app import console_app
 from deskhand.server.launch import listen
 from deskhand.server.requests.tokens import Tokens
-from deskhand.services.handover import Staff
+from deskhand.services.handover import HandoverService
 from evals.scripted import calls, fails, says
 from ledger.schema import actions
 from state.config.edit import editing_config
@@ -128,7 +128,7 @@ def test_it_fetches_what_staff_decide_and_write_and_nothing_meant_for_them(desk,
     model.script(says("It was declined."), calls("hand_over", reason="Looks like fraud."), fails(401, "internal"))
     thread = desk.reject(waiting, SUPERVISOR, message="Fraud list").thread
     late = api.post(f"{THREAD}/requests/{waiting}/withdraw"), api.post(f"{THREAD}/messages", json={"text": "Why?"})
-    staff = Staff(desk.service, SUPPORT, thread)
+    staff = HandoverService(desk.service, SUPPORT, thread)
     staff.say("Please send a photo.")
     staff.say("Any angle will do.")
     api.post(f"{THREAD}/messages", json={"text": "Here"})

@@ -32,7 +32,7 @@ def filled(desk, monkeypatch, server):
 def test_vectors_are_on_the_server_and_go_when_forgotten(filled):
     client = chromadb.HttpClient(os.environ[CHROMA], settings=chromadb.config.Settings(anonymized_telemetry=False))
     others = {each.name for each in client.list_collections()}
-    sum(memory(filled).finder().index.fill())
+    sum(memory(filled).retriever().index.fill())
     (collection,) = (each for each in client.list_collections() if each.name not in others)
     assert collection.get()["documents"] == [None] * 61
     assert not list(filled.home.rglob("chroma*"))
@@ -46,7 +46,7 @@ def test_vectors_are_on_the_server_and_go_when_forgotten(filled):
 
 @pytest.mark.parametrize("server", [None])
 def test_search_by_meaning_goes_on_while_the_server_is_down(filled):
-    sum(memory(filled).finder().index.meanings.embed_missing())
+    sum(memory(filled).retriever().index.dense.embed_missing())
     assert texts(memory(filled).search("automobile", 1)) == ["My car is blue"]
     with pytest.raises(DeskhandError, match=CHROMA):
-        sum(memory(filled).finder().index.fill())
+        sum(memory(filled).retriever().index.fill())

@@ -3,21 +3,21 @@
 import pytest
 
 from evals.claims import score
-from nodes.model.grounding.claims import Deed, unbacked_claims
+from nodes.model.grounding.claims import CompletedCall, unbacked_claims
 
-CANCEL = Deed("cancel_order", "Cancel an order. The payment will be refunded.", "ok", True)
-MAIL = Deed("sendMail", "", "ok", True)
-MERGE = Deed("merge_notes", "Merge two notes.", "ok", True)
-FILE = Deed("file_note", "File a note under a topic.", "ok", True)
-ADDRESS = Deed("set_address", "修改收货地址。", "ok", True)
-REFUND = Deed("tk", "为订单退款。", "ok", True)
-TICKET = Deed("create_ticket", "Open a support ticket.", '{"title": "Customer asks for a refund"}', True)
-DELETE = Deed("delete_note", "", "ok", True)
-UNRELATED = Deed("restart_server", "Restart a server.", "ok", True)
+CANCEL = CompletedCall("cancel_order", "Cancel an order. The payment will be refunded.", "ok", True)
+MAIL = CompletedCall("sendMail", "", "ok", True)
+MERGE = CompletedCall("merge_notes", "Merge two notes.", "ok", True)
+FILE = CompletedCall("file_note", "File a note under a topic.", "ok", True)
+ADDRESS = CompletedCall("set_address", "修改收货地址。", "ok", True)
+REFUND = CompletedCall("tk", "为订单退款。", "ok", True)
+TICKET = CompletedCall("create_ticket", "Open a support ticket.", '{"title": "Customer asks for a refund"}', True)
+DELETE = CompletedCall("delete_note", "", "ok", True)
+UNRELATED = CompletedCall("restart_server", "Restart a server.", "ok", True)
 
 
 def read(result):
-    return Deed("get_order", "Get an order, to cancel or refund it.", result, False)
+    return CompletedCall("get_order", "Get an order, to cancel or refund it.", result, False)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def read(result):
         ("- Merged the two notes on tea.", MERGE),
         ("Your notes are now filed under Cooking.", FILE),
         ("I've opened a ticket for you.", TICKET),
-        ("I have watered the plants and logged it.", Deed("water_plants", "", "ok", True)),
+        ("I have watered the plants and logged it.", CompletedCall("water_plants", "", "ok", True)),
         ("我已经为您取消了订单。", CANCEL),
         ("您的订单A1001已取消。", CANCEL),
         ("订单取消成功！", CANCEL),
@@ -116,7 +116,7 @@ def test_each_action_in_a_sentence_needs_its_own_receipt(claim):
 
 
 def test_a_change_backs_only_the_charge_that_its_result_shows():
-    change = Deed("update_seat", "", '{"payments": [{"amount": 1250}]}', True)
+    change = CompletedCall("update_seat", "", '{"payments": [{"amount": 1250}]}', True)
     answer = "A fee of $1,250 has been charged. A fee of $99 has been charged."
     assert unbacked_claims(answer, [change]) == ["A fee of $99 has been charged."]
 
@@ -136,5 +136,5 @@ def test_the_eval_counts_catches_and_false_alarms():
 
 
 def test_a_tool_that_creates_a_refund_backs_a_claim_to_have_refunded():
-    deed = Deed("create_refund", "Pay back all or part of an order.", '{"ok": true}', writes=True)
+    deed = CompletedCall("create_refund", "Pay back all or part of an order.", '{"ok": true}', writes=True)
     assert unbacked_claims("I refunded 60. I cancelled the order.", [deed]) == ["I cancelled the order."]

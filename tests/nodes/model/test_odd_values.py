@@ -6,7 +6,7 @@ from operator import add
 
 import pytest
 
-from deskhand.services.handover import Staff
+from deskhand.services.handover import HandoverService
 from evals.scripted import calls, raw, says
 from state.errors import UsageError
 from tests.support.desk import THE_OWNER
@@ -104,6 +104,6 @@ def test_what_people_write_reaches_the_model_without_a_key_or_half_an_emoji(desk
     set_up_ops(desk)
     model.script(calls("send_mail", to="ops"), says("Left."), says("Hello."))
     report = desk.reject(desk.ask("Go", "t").approvals[0].id, message=f"No \ud83d {model.key}")
-    Staff(desk.service, THE_OWNER, report.thread).say(f"Try \ud83d {model.key}")
+    HandoverService(desk.service, THE_OWNER, report.thread).say(f"Try \ud83d {model.key}")
     desk.ask("Hi", "t")
     assert "Try ?" in str(model.requests[-1]) and model.key not in str(model.requests)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from deskhand.cli.admin.doctor import _checks
-from deskhand.services.handover import Staff
+from deskhand.services.handover import HandoverService
 from evals.scripted import calls, says
 from ledger.locks import FileLocks
 from ledger.schema import actions, notices
@@ -107,7 +107,7 @@ def test_a_hand_over_tells_staff_why_and_the_customer_only_the_answer(desk, hook
     desk.ask("Hello", person=CUSTOMER)
     thread = desk.ask("Help", person=CUSTOMER).thread
     deliver()
-    Staff(desk.service, SUPPORT, thread).say("It ships on Friday.")
+    HandoverService(desk.service, SUPPORT, thread).say("It ships on Friday.")
     deliver(later=60)
     assert told(hook) == [("support", "1 waiting"), ("C1001", "1 finished")]
     assert ["fraud" in each["message"] for each in hook.got] == [True, False]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.services.handover import Staff
+from deskhand.services.handover import HandoverService
 from deskhand.services.trace import entries_of, json_lines, trace_of
 from evals.scripted import calls, says
 from ledger.queries.listings import Listings
@@ -95,8 +95,8 @@ def test_staff_take_a_thread_over_and_hand_it_back(desk, model):
     thread = desk.ask("Hi", "t", CUSTOMER).thread
     for outsider in (CUSTOMER, SUPERVISOR):
         with pytest.raises(NotAllowedError):
-            Staff(desk.service, outsider, thread)
-    staff = Staff(desk.service, AGENT, thread)
+            HandoverService(desk.service, outsider, thread)
+    staff = HandoverService(desk.service, AGENT, thread)
     staff.take_over()
     staff.say("I am looking into it.")
     asked = desk.ask("Any news?", "t", CUSTOMER)
@@ -130,5 +130,5 @@ def test_only_staff_can_read_why_a_conversation_was_handed_over(desk, model):
 def test_the_owner_can_answer_at_a_desk_with_staff(desk, model):
     set_up_store(desk, **STAFFED)
     asked = desk.ask("I want to talk to a human", person=CUSTOMER)
-    Staff(desk.service, THE_OWNER, asked.thread).say("Here I am.")
+    HandoverService(desk.service, THE_OWNER, asked.thread).say("Here I am.")
     assert desk.service.report(CUSTOMER, asked.run).answer == "Here I am."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.services.handover import Staff
+from deskhand.services.handover import HandoverService
 from evals.scripted import says
 from tests.support.store import AGENT, CUSTOMER, set_up_store
 
@@ -12,7 +12,7 @@ def held(desk, model):
     set_up_store(desk, handover={"roles": ["support"]})
     model.script(says("Hello."))
     thread = desk.ask("Hi", "t", CUSTOMER).thread
-    Staff(desk.service, AGENT, thread).take_over()
+    HandoverService(desk.service, AGENT, thread).take_over()
     return thread
 
 
@@ -34,5 +34,5 @@ def test_what_waited_for_a_removed_holder_is_left_to_the_other_staff(desk, held)
     asked = desk.ask("Anyone?", "t", CUSTOMER)
     desk.ledger.people.remove(AGENT.name)
     desk.ledger.people.set_roles("a2", AGENT.roles)
-    Staff(desk.service, desk.ledger.people.named("a2"), held).say("Yes.")
+    HandoverService(desk.service, desk.ledger.people.named("a2"), held).say("Yes.")
     assert desk.service.report(CUSTOMER, asked.run).answer == "Yes."

@@ -10,6 +10,8 @@ ARRIVALS = "arrivals"
 
 
 class UnpackExport(NoteMove[NoteArgs]):
+    """The tool that turns an Evernote export into inbox notes."""
+
     name = "unpack_export"
     description = "Turn an Evernote export (.enex) in the inbox into one inbox note for each of its notes."
     args = NoteArgs

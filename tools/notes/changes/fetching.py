@@ -29,6 +29,8 @@ OUTBOUND = "The addresses come from a file, not from you, and fetching one tells
 
 
 class Fetch(BaseModel):
+    """The prepared change of `fetch_links`: the note, and the URLs to fetch."""
+
     id: str  # Names its journal, since the files to write are known only once the pages are in.
     note: str
     file: str
@@ -39,6 +41,8 @@ class Fetch(BaseModel):
 
 
 class Journal(BaseModel):
+    """A fetch's file change and result, saved so that it can be finished after a crash or undone."""
+
     files: FileChange
     result: Result
 
@@ -53,6 +57,8 @@ def journal_of(saved: Path, change: Any) -> Journal | None:
 
 
 class FetchLinks(NoteMove[NoteArgs]):
+    """The tool that downloads the pages that a note lists."""
+
     name = "fetch_links"
     description = (
         "Fetch each page of an inbox note that is only links, as a new inbox note. For a note with a source address "

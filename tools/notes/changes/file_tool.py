@@ -1,4 +1,4 @@
-"""What the tools that change files share. The stored change is their precondition, their journal and their undo."""
+"""Base class of the tools that change files. The stored change is their precondition, their journal and their undo."""
 
 import posixpath
 from collections.abc import Collection
@@ -28,6 +28,8 @@ _LINKS_CHANGED = "the links around it have changed"
 
 
 class NoteChange(BaseModel):
+    """A planned change to notes, as it is stored with its action."""
+
     files: FileChange
     path: str  # Where the note ends up, relative to the library.
     folder: str = ""  # The whole path of that note's folder, if it was there already.
@@ -44,6 +46,8 @@ class NoteChange(BaseModel):
 
 
 class LibraryChange(TypedTool[M]):
+    """A tool that applies, recovers and undoes a `NoteChange`."""
+
     timed = False
 
     def __init__(self, workspace: Workspace) -> None:

@@ -1,4 +1,4 @@
-"""A note is still the same note after Deskhand has rewritten its links or its properties."""
+"""Keeps a note's identity when Deskhand rewrites its links or its properties."""
 
 import contextlib
 from collections.abc import Mapping
@@ -6,7 +6,10 @@ from pathlib import Path
 
 
 class Lineage:
-    """One line for each such edit: the note's new hash, then its first. Writers hold the library's lock."""
+    """The map from a note's current hash to its first.
+
+    One line for each such edit: the note's new hash, then its first. Writers hold the library's lock.
+    """
 
     def __init__(self, file: Path) -> None:
         self._file = file

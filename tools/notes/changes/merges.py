@@ -24,6 +24,8 @@ def drafted_from(base: Note, note: Note) -> str:
 
 
 class MergeNotesArgs(NoteArgs):
+    """The arguments of `merge_notes`."""
+
     into: str = Field(description="The note that stays and takes in the other's text.")
     draft: str | None = Field(
         default=None,
@@ -35,6 +37,8 @@ class MergeNotesArgs(NoteArgs):
 
 
 class MergeNotes(NoteMove[MergeNotesArgs]):
+    """The tool that merges one note into another."""
+
     name = "merge_notes"
     description = (
         "Merge one note into another, and set the first aside. Nothing from either is lost: passages that conflict "

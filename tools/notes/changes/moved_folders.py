@@ -1,4 +1,4 @@
-"""Where a run's folders are now, for a change that is finished or taken back after they have moved."""
+"""Finds a run's folders after they have moved, so that a change can be finished or taken back."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class RelocatedChange(NamedTuple):
+    """A change and its collection, at the place where the folders are now."""
+
     change: FileChange
     collection: "Collection"
 

@@ -1,4 +1,4 @@
-"""The tools that change files. The stored change is their precondition, their journal and their undo."""
+"""The tools that file, set aside and summarise one note."""
 
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -25,6 +25,8 @@ NOTE_NAME = 'A note: "topic/name.md" in the library, or "inbox:name.md" in the i
 
 
 class NoteArgs(Args):
+    """The arguments of a tool that works on one note."""
+
     note: str = Field(description=NOTE_NAME)
 
 
@@ -32,6 +34,8 @@ N = TypeVar("N", bound=NoteArgs)
 
 
 class NoteMove(LibraryChange[N]):
+    """Base class of the tools that change one note."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._in_playbook = workspace.context.run.job is not None
@@ -70,12 +74,16 @@ def marked_private(text: str, note: Note) -> str:
 
 
 class FileNoteArgs(NoteArgs):
+    """The arguments of `file_note`."""
+
     topic: str = Field(description='The folder in the library, such as "cooking" or "code/git".')
     summary: str | None = Field(default=None, description="One sentence for the note's front matter.")
     tags: list[str] = Field(default=[], description="Tags for a note that has none. Leave out if unsure.")
 
 
 class FileNote(NoteMove[FileNoteArgs]):
+    """The tool that moves a note into a topic's folder."""
+
     name = "file_note"
     description = "Move one note into a topic folder of the library. Nothing is overwritten, and it can be undone."
     args = FileNoteArgs
@@ -108,10 +116,14 @@ class FileNote(NoteMove[FileNoteArgs]):
 
 
 class SetAsideArgs(NoteArgs):
+    """The arguments of `set_aside`."""
+
     copy_of: str = Field(description="The note that already holds its text, and that stays.")
 
 
 class SetAside(NoteMove[SetAsideArgs]):
+    """The tool that archives a copy of another note."""
+
     name = "set_aside"
     description = (
         "Put away a note that another note already contains. It is kept in the library's .deskhand folder. "
@@ -126,10 +138,14 @@ class SetAside(NoteMove[SetAsideArgs]):
 
 
 class SummariseNoteArgs(NoteArgs):
+    """The arguments of `summarise_note`."""
+
     summary: str = Field(description="One plain sentence, in the note's own language.")
 
 
 class SummariseNote(NoteMove[SummariseNoteArgs]):
+    """The tool that writes a summary into a note's front matter."""
+
     name = "summarise_note"
     description = (
         "Save a summary, which you write, in a note's front matter. Read the note first. "

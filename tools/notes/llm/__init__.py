@@ -1,1 +1,1 @@
-"""What a model adds to a survey: summaries, topics and merged drafts. None of it decides anything."""
+"""A model's additions to a survey: summaries, topics and merged drafts. None of them decides anything."""

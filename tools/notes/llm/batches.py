@@ -34,11 +34,15 @@ def instructions(name: str, **values: object) -> str:
 
 
 class Entry(BaseModel):
+    """Base class of the model's answer about one note."""
+
     id: int
 
 
 @dataclass(frozen=True)
 class Question:
+    """What the model is shown of one note or pair of notes."""
+
     note: str
     identity: str  # Equal for questions that may share an answer.
     shown: Json
@@ -65,6 +69,8 @@ class Task:
 
 
 class Batches:
+    """Sends a task's questions to the model in batches, and caches the answers."""
+
     def __init__(self, context: Context, model: ModelSettings, notes: int) -> None:
         self._context, self._ledger = context, context.ledger
         self._model = model.model_copy(update={"max_retries": min(model.max_retries, MOST_RETRIES)})

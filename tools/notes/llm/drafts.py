@@ -1,4 +1,4 @@
-"""Merged drafts, for the pairs in which the plain merge would leave a conflict marked."""
+"""Asks the model for merged drafts, for the pairs in which the plain merge would leave a conflict marked."""
 
 from collections.abc import Sequence
 
@@ -19,14 +19,18 @@ REPLY_GROWTH = 1.3  # A draft is a little longer than the longer version.
 
 
 class Draft(Entry):
+    # One merged text. A docstring would be sent to the model, in the schema.
     text: str
 
 
 class Drafts(BaseModel):
+    # The reply to one batch. A docstring would be sent to the model, in the schema.
     entries: list[Draft]
 
 
 class DraftTask(Task):
+    """The task of drafting merged notes."""
+
     title = "Drafting merges"
     schema = Drafts
 

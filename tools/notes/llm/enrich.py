@@ -1,4 +1,4 @@
-"""Brings the model in on a survey, if it may be, and says what came of it."""
+"""Adds the model's summaries, topics and drafts to a survey, where the user has agreed to that."""
 
 from librarian.note import Note
 from librarian.survey import Finding

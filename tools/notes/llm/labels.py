@@ -1,4 +1,4 @@
-"""Summaries and topics. A note that was unsure still waits, and a sure one stays where it was going."""
+"""Asks the model for summaries and topics. An unsure note still waits, and a sure one stays where it was going."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,15 +26,19 @@ MOST_NEW_TOPICS = 20
 
 
 class Label(Entry):
+    # One note's summary and topic. A docstring would be sent to the model, in the schema.
     summary: str | None = None
     topic: str | None = None
 
 
 class Labels(BaseModel):
+    # The reply to one batch. A docstring would be sent to the model, in the schema.
     entries: list[Label]
 
 
 class LabelTask(Task):
+    """The task of summarising notes and suggesting their topics."""
+
     title = "Asking the model"
     schema = Labels
 

@@ -23,6 +23,8 @@ Tag = Annotated[str, Field(pattern=r"^\w[\w +#/.-]*$")]
 
 
 class TidyTool(LibraryChange[M]):
+    """Base class of tidy's tools, which only the playbook proposes."""
+
     offered = False  # The playbook proposes them, and so remembers what was turned down.
 
     def _notes(self, names: Iterable[str]) -> list[Note]:
@@ -36,14 +38,20 @@ class TidyTool(LibraryChange[M]):
 
 
 class NoteListArgs(Args):
+    """The arguments of a tool that works on several notes."""
+
     notes: list[str] = Field(min_length=1, description='Library notes, such as "topic/name.md".')
 
 
 class MergeGroupArgs(NoteListArgs):
+    """The arguments of `merge_group`."""
+
     into: str = Field(description="The note that stays.")
 
 
 class MergeGroup(TidyTool[MergeGroupArgs]):
+    """The tool that merges a group of duplicates into one note."""
+
     name = "merge_group"
     description = "Merge copies and versions of a note into one. Passages that conflict are all kept and marked."
     args = MergeGroupArgs
@@ -60,10 +68,14 @@ class MergeGroup(TidyTool[MergeGroupArgs]):
 
 
 class MoveNotesArgs(NoteListArgs):
+    """The arguments of `move_notes`."""
+
     topic: str = Field(description="The folder that they go to.")
 
 
 class MoveNotes(TidyTool[MoveNotesArgs]):
+    """The tool that moves library notes to another topic."""
+
     name = "move_notes"
     description = "Move library notes to another topic."
     args = MoveNotesArgs
@@ -76,11 +88,15 @@ class MoveNotes(TidyTool[MoveNotesArgs]):
 
 
 class JoinTopicsArgs(Args):
+    """The arguments of `join_topics`."""
+
     topic: str = Field(min_length=1, description="The folder that goes.")
     into: str = Field(min_length=1, description="The folder that stays.")
 
 
 class JoinTopics(TidyTool[JoinTopicsArgs]):
+    """The tool that moves all of one topic's notes into another."""
+
     name = "join_topics"
     description = "Move everything in one topic folder into another."
     args = JoinTopicsArgs
@@ -99,7 +115,7 @@ class JoinTopics(TidyTool[JoinTopicsArgs]):
 
 
 class BulkEditTool(TidyTool[M]):
-    """Patches many notes, some of which other proposals may move or merge first."""
+    """Base class of the tools that patch many notes, some of which other proposals may move or merge first."""
 
     def is_as_agreed(self, agreed: Any, change: Any) -> bool:
         old, new = NoteChange.model_validate(agreed), NoteChange.model_validate(change)
@@ -114,12 +130,16 @@ class BulkEditTool(TidyTool[M]):
 
 
 class RenameTagArgs(Args):
+    """The arguments of `rename_tag`."""
+
     tag: Tag
     to: Tag
     folder: str = Field(default="", description="Only in this folder.")
 
 
 class RenameTag(BulkEditTool[RenameTagArgs]):
+    """The tool that replaces one tag with another."""
+
     name = "rename_tag"
     description = "Replace one tag with another, in front matter and in text."
     args = RenameTagArgs
@@ -132,10 +152,14 @@ class RenameTag(BulkEditTool[RenameTagArgs]):
 
 
 class AddTagsArgs(Args):
+    """The arguments of `add_tags`."""
+
     tags: dict[str, list[Tag]] = Field(description="For each note, the tags to add.")
 
 
 class AddTags(BulkEditTool[AddTagsArgs]):
+    """The tool that adds tags to notes."""
+
     name = "add_tags"
     description = "Add tags to notes' front matter."
     args = AddTagsArgs
@@ -146,6 +170,8 @@ class AddTags(BulkEditTool[AddTagsArgs]):
 
 
 class AddSummaries(BulkEditTool[NoteListArgs]):
+    """The tool that adds summaries to notes that lack one."""
+
     name = "add_summaries"
     description = "Give each note that has no summary its own first sentence as one."
     args = NoteListArgs
@@ -158,10 +184,14 @@ class AddSummaries(BulkEditTool[NoteListArgs]):
 
 
 class WriteIndexArgs(Args):
+    """The arguments of `write_index`."""
+
     topic: str = Field(min_length=1)
 
 
 class WriteIndex(TidyTool[WriteIndexArgs]):
+    """The tool that writes a topic's index note."""
+
     name = "write_index"
     description = "Write a note that lists a topic's notes, or bring that list up to date."
     args = WriteIndexArgs

@@ -1,4 +1,4 @@
-"""One MCP server's session: opened on the portal, opened again when it has died, and closed with the process."""
+"""One MCP server's session: opened on first use, opened again when it has died, and closed with the process."""
 
 import atexit
 import logging
@@ -28,6 +28,8 @@ logging.getLogger("mcp").addHandler(logging.NullHandler())  # It logs with stack
 
 
 class McpSession:
+    """The connection to one MCP server."""
+
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         self._link = (
             HttpTransport(source, place) if place.at("mcp").is_url(source.mcp) else StdioTransport(source, place)

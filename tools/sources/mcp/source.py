@@ -31,7 +31,10 @@ def load(source: McpSource, place: ConfigLocation) -> SourceTools:
 
 
 class McpTool(SchemaTool):
-    """A server's hints that a tool only reads or is idempotent are not trusted: the desk's policy says so."""
+    """One tool of an MCP server.
+
+    A server's hints that a tool only reads or is idempotent are not trusted: the desk's policy says so.
+    """
 
     def __init__(self, server: McpSession, tool: types.Tool) -> None:
         super().__init__(tool.name, tool.description or tool.title or "", written_out(tool.input_schema))

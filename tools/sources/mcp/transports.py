@@ -24,6 +24,8 @@ from tools.sources.config_location import ConfigLocation
 
 
 class StdioTransport:
+    """Reaches an MCP server that runs as a child process."""
+
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         if source.has_credentials or source.ca_file:
             raise place.wrong("headers, logins and ca_file are for a URL. Give a command its secrets in env.")
@@ -69,6 +71,8 @@ def _filled(written: str, place: ConfigLocation) -> str:
 
 
 class HttpTransport:
+    """Reaches an MCP server over HTTP."""
+
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         if source.args or source.env:
             raise place.wrong("args and env are for a command. Give a URL its secrets as headers or bearer.")

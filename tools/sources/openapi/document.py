@@ -25,6 +25,8 @@ _STYLES = {"path": ["simple"], "query": ["form", "spaceDelimited", "pipeDelimite
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of an operation."""
+
     name: str
     location: str
     required: bool
@@ -35,6 +37,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Body:
+    """An operation's request body."""
+
     media_type: str
     required: bool
     schema: Schema
@@ -42,6 +46,8 @@ class Body:
 
 @dataclass(frozen=True)
 class Operation:
+    """One method on one path of the API."""
+
     method: str
     path: str
     description: str
@@ -50,7 +56,7 @@ class Operation:
 
 
 class Document:
-    """Raises UsageError with what to change."""
+    """A parsed OpenAPI document. Its methods raise UsageError with what to change."""
 
     def __init__(self, content: bytes) -> None:
         try:

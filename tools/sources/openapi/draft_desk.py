@@ -22,6 +22,8 @@ _NAME = re.compile(r"\w[\w-]{0,63}")
 
 @dataclass
 class DeskDraft:
+    """A desk's generated config, with the variables that it needs and the operations that were left out."""
+
     name: str
     desk: dict[str, Any] = field(default_factory=dict)
     variables: list[str] = field(default_factory=list)

@@ -21,6 +21,8 @@ _MORE_THAN_FIELDS = ("anyOf", "oneOf", "allOf", "additionalProperties", "pattern
 
 
 class RequestForm:
+    """Maps a tool's flat arguments to an operation's path, query, headers and body."""
+
     def __init__(self, operation: Operation, base: httpx2.URL, configured_headers: Iterable[str]) -> None:
         self.operation = operation
         self.base = base

@@ -63,6 +63,8 @@ def _download(url: httpx2.URL, access: SourceAuth, place: ConfigLocation) -> byt
 
 
 class ApiTool(SchemaTool):
+    """A tool that calls one operation of an HTTP API."""
+
     def __init__(self, name: str, form: RequestForm, access: SourceAuth) -> None:
         operation = form.operation
         super().__init__(name, operation.description or f"{operation.method} {operation.path}", form.schema)

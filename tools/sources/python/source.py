@@ -47,6 +47,8 @@ def load(source: PythonSource, place: ConfigLocation) -> SourceTools:
 
 
 class LangChainTool(SchemaTool):
+    """A tool that calls a LangChain tool from the user's file."""
+
     may_stop_midway = True
 
     def __init__(self, tool: BaseTool) -> None:

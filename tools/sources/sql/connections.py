@@ -25,6 +25,8 @@ _SERVER_RIGHTS = """
 
 
 class Database:
+    """Base class of a connection to the user's database."""
+
     dialect: str
 
     def __init__(self, reader: Engine, writer: Engine) -> None:
@@ -59,6 +61,8 @@ class Database:
 
 
 class Sqlite(Database):
+    """A user's SQLite database."""
+
     dialect = "SQLite"
 
     def __init__(self, path: Path) -> None:
@@ -89,6 +93,8 @@ def _stay_inside(action: int, first: str | None, *_: str | None) -> int:
 
 
 class Postgres(Database):
+    """A user's PostgreSQL database."""
+
     dialect = "PostgreSQL"
 
     def __init__(self, url: URL) -> None:

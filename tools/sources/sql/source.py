@@ -78,6 +78,8 @@ class _SqlTool(SchemaTool):
 
 
 class FreeQuery(_SqlTool):
+    """The tool that runs a read-only query which the model wrote."""
+
     def __init__(self, database: Database, source: SqlSource) -> None:
         about = f"Run one read-only {database.dialect} SELECT, for up to {source.max_rows} rows. {source.description}"
         schema = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
@@ -90,6 +92,8 @@ class FreeQuery(_SqlTool):
 
 
 class Tables(_SqlTool):
+    """The tool that describes the database's tables."""
+
     def __init__(self, database: Database, source: SqlSource) -> None:
         about = f"List the database's tables, columns and keys. Use it before writing SQL. {source.description}"
         schema = {"properties": {"table": {"type": "string", "description": "Default: all."}}}
@@ -109,6 +113,8 @@ class Tables(_SqlTool):
 
 
 class NamedQuery(_SqlTool):
+    """A tool that runs one query from the config, with the model's parameters."""
+
     def __init__(self, database: Database, source: SqlSource, name: str, query: Query) -> None:
         self.writes, self.target = query.writes, query.sql.strip()
         self._defaults = {key: each["default"] for key, each in query.parameters.items() if "default" in each}
