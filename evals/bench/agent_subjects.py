@@ -39,16 +39,20 @@ def read_page(number: int) -> str:
     return " ".join(random.Random(number).choices(_WORDS, k=PAGE_BYTES // 4))[:PAGE_BYTES]
 
 
-def deskhand(url: str, folder: Path) -> Callable[[], object]:
-    from graphs.service import RunService
-    from state.config.settings import Settings
-    from state.runs import OWNER, Request
-
+def configure_home(url: str, folder: Path) -> None:
     tools = "from evals.bench import agent_subjects\nfrom langchain_core.tools import tool\n"
     (folder / "log.py").write_text(f"{tools}read_page = tool(agent_subjects.read_page)\n")
     desk = {"sources": [{"python": "log.py"}], "tools": {"read_page": {"level": "L1"}}, "max_steps": MOST_STEPS}
     config = {"endpoint": {"model": "scripted", "base_url": url}, "desks": {"ops": desk}}
     (folder / "deskhand.yaml").write_text(json.dumps(config))
+
+
+def deskhand(url: str, folder: Path) -> Callable[[], object]:
+    from graphs.service import RunService
+    from state.config.settings import Settings
+    from state.runs import OWNER, Request
+
+    configure_home(url, folder)
     os.environ["DESKHAND_HOME"] = str(folder)
     service = RunService(Settings.load())
     assert service.graph

@@ -3,10 +3,8 @@
 import argparse
 import json
 import os
-import resource
 import shlex
 import statistics
-import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -15,7 +13,7 @@ from pathlib import Path
 
 from evals.bench.support.homes import RunningServer, build
 from evals.bench.support.libraries import Library
-from evals.bench.support.processes import DESKHAND
+from evals.bench.support.processes import DESKHAND, cpu_seconds
 from evals.scripted import ScriptedEndpoint, Turn, calls, says
 from graphs.memory import MemoryService
 from graphs.service import RunService
@@ -68,7 +66,7 @@ class Home:
     def cpu_seconds(self, line: str) -> float:
         words = [getattr(self, word[1:-1])() if word[0] == "{" else word for word in shlex.split(line)]
         if line not in SERVERS:
-            return cpu_seconds([DESKHAND, *words], self._root)
+            return cpu_seconds([DESKHAND, *words], self._root, _environment(self._root))
         with ExitStack() as stack:
             return RunningServer(self._root / "home", stack, line).cpu_seconds()
 
@@ -117,14 +115,8 @@ class Home:
         return "\n".join(json.dumps({"text": self.words()}) for _ in range(how_many))
 
 
-def cpu_seconds(command: list[str], root: Path) -> float:
-    environment = os.environ | {"DESKHAND_HOME": str(root / "home")}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, cwd=root, env=environment, input=b"Hello\n", capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode:
-        raise SystemExit(f"{shlex.join(command)} failed:\n{(done.stdout[-1000:] + done.stderr).decode()}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def _environment(root: Path) -> dict[str, str]:
+    return os.environ | {"DESKHAND_HOME": str(root / "home")}
 
 
 def reply(request: Json) -> Turn:
@@ -145,7 +137,7 @@ def main() -> None:
         for _ in range(rounds):
             for number, line in enumerate(COMMANDS):
                 if number % 5 == 0:
-                    units.append(cpu_seconds(YARDSTICK, Path(scratch)))
+                    units.append(cpu_seconds(YARDSTICK, Path(scratch), _environment(Path(scratch))))
                 for home, taken in zip(homes, times[line], strict=True):
                     taken.append(home.cpu_seconds(line))
                 print(line, *(f"{taken[-1]:.2f}" for taken in times[line]), file=sys.stderr)

@@ -1,6 +1,9 @@
 """How a benchmark starts a process, so that the caller's home and model stay out of the figures."""
 
 import os
+import resource
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,3 +13,13 @@ DESKHAND = str(Path(sys.executable).with_name("deskhand"))
 def clean_environment(home: Path | None = None) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DESKHAND_", "OPENAI_"))}
     return inherited | ({"DESKHAND_HOME": str(home)} if home else {})
+
+
+def cpu_seconds(command: list[str], folder: Path, environment: dict[str, str]) -> float:
+    """Of the whole process, from its start to its exit."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, cwd=folder, env=environment, input=b"Hello\n", capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        raise SystemExit(f"{shlex.join(command)} failed:\n{(done.stdout[-1000:] + done.stderr).decode()}")
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
