@@ -11,7 +11,11 @@ _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # The matrices here are small, so more threads would only spin.
     "OPENBLAS_NUM_THREADS": "1",
+    # Pydantic would read every installed package's metadata in search of plugins, which see all that is validated.
+    "PYDANTIC_DISABLE_PLUGINS": "1",
 }
+_OBJECTS_BEFORE_FIRST_COLLECTION = 600_000  # Loading LangGraph, the model's client and the ledger makes 400,000.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def prepare_process() -> None:
@@ -20,5 +24,16 @@ def prepare_process() -> None:
     asked = os.environ.get("LANGSMITH_TRACING", "").lower() == "true" and bool(os.environ.get("LANGSMITH_API_KEY"))
     # The second is an older switch, which another project's shell may have set and which would win.
     os.environ["LANGSMITH_TRACING"] = os.environ["LANGSMITH_TRACING_V2"] = "true" if asked else "false"
-    gc.set_threshold(50_000)  # The default spends a fifth of start-up scanning modules that live for ever.
-    atexit.register(gc.freeze)  # And it scans them several times more on the way out.
+    _put_off_garbage_collection()
+
+
+def _put_off_garbage_collection() -> None:
+    """Modules live for ever, yet by default they are scanned again and again as they load, and on the way out."""
+
+    def resume(_phase: str, _details: object) -> None:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.callbacks.remove(resume)
+
+    gc.set_threshold(_OBJECTS_BEFORE_FIRST_COLLECTION)
+    gc.callbacks.append(resume)
+    atexit.register(gc.freeze)

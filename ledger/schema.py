@@ -116,7 +116,8 @@ actions = Table(
     Index("ix_actions_order", "run", "step", "position", unique=True),
     Index("ix_actions_rate", "tool", "started_at"),
     Index("ix_actions_status", "status", "run"),
-    Index("ix_actions_asked_once", "key", unique=True, sqlite_where=_waiting, postgresql_where=_waiting),
+    # The migration gives PostgreSQL the same condition. Naming it here would import that dialect at every start.
+    Index("ix_actions_asked_once", "key", unique=True, sqlite_where=_waiting),
 )
 
 # A thread's conversation as the model is shown it. Each row names a stored list of messages.

@@ -33,8 +33,12 @@ class RequestRefused(EndpointError):
 @lru_cache(maxsize=32)
 def _client(base_url: str, key: SecretStr | None) -> openai.OpenAI:
     """ChatOpenAI's pooled client. Its parser is not used: it drops reasoning and completes cut-off calls."""
-    # Given no key, it would take one from the environment that may be meant for another endpoint.
-    model = ChatOpenAI(base_url=base_url, api_key=key or SecretStr("unused"), max_retries=0)
+    model = ChatOpenAI(
+        base_url=base_url,
+        api_key=key or SecretStr("unused"),  # Or it takes one from the environment, maybe meant for another endpoint.
+        max_retries=0,
+        async_client=object(),  # Or it builds one that is never called, and loads the CA certificates again for it.
+    )
     client: openai.OpenAI = model.root_client
     return client
 

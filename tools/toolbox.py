@@ -103,9 +103,11 @@ class Toolbox:
         return self.context.ledger.people.named(self.context.run.user)
 
     def _listed(self) -> dict[str, ToolEntry]:
-        shipped = shipped_tools(self.context, self.desk)
+        general = {tool.name: tool for tool in _general_tools(self.context, self.desk)}
+        others = set(self.desk.tools).difference(general, *(source.names for source in self.sources))
+        shipped = shipped_tools(self.context, self.desk) if others else general  # The notes tools are slow to import.
         entries = {name: self._entry(name, policy, shipped) for name, policy in self.desk.tools.items()}
-        notes_tools = shipped.keys() - {tool.name for tool in _general_tools(self.context, self.desk)}
+        notes_tools = shipped.keys() - general.keys()
         for name, entry in entries.items():
             uses_notes = name in notes_tools and entry.source == BUILT_IN
             entries[name] = replace(

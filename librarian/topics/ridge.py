@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.linalg import inv
 from scipy.sparse import csr_array
 
 from librarian.topics.vectors import Array, likeness
@@ -47,6 +46,8 @@ class Shard:
         cls, vectors: csr_array, labels: Array, sizes: Array, trials: csr_array
     ) -> tuple[Self, Evidence, csr_array]:
         """Also returns the evidence on each trial as if it and its twins were not there, and which rows those are."""
+        from scipy.linalg import inv  # Slow to import, and a stored model predicts without it.
+
         kernel = likeness(vectors, vectors)
         # A large topic is held back more, so that it does not swallow its small neighbours.
         penalties = _PENALTY * sizes[labels] / sizes[labels].mean()

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import json_repair
-
 from provider.messages import Json, ToolSpec, compact_json
 from state.text.plain_json import check_plain
 
@@ -37,6 +35,8 @@ def _leading_value(text: str) -> Any:
             return value
     if len(text) > _LONGEST_REPAIRED or _may_be_cut_off(text):
         raise ValueError("the JSON is incomplete")
+    import json_repair
+
     value = json_repair.loads(text)
     if _substance(compact_json(value)) != _substance(text):
         raise ValueError("the JSON is not valid")

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from librarian.note import Note
 from memory.search.text import key_terms
 from state.errors import DeskhandError
 from state.text.chinese import has_chinese
 from state.text.tokenizer import fold_accents
 from tools.builtin.read_result import text_of
-from tools.notes.reading import ReadNote
-from tools.notes.search import SearchNotes
-from tools.notes.workspace import Workspace
 from tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from librarian.note import Note
 
 _SUFFIX = r"\.(?:md|markdown|txt)"
 _CITATION = re.compile(
@@ -31,13 +31,20 @@ _WARNINGS = {False: "[Unverified citation: {}]", True: "[引用未经核实：{}
 
 def citation_warning(answer: str, toolbox: Toolbox) -> str:
     """Empty if every note that the answer cites was shown to the model, and bears out what is said of it."""
-    if not toolbox.may_call(SearchNotes.name) or not _CITATION.search(answer):
+    if not _CITATION.search(answer):
         return ""
     faults = list(dict.fromkeys(_faults(answer, toolbox)))
     return _WARNINGS[has_chinese(_CITATION.sub("", answer))].format(" ".join(faults)) if faults else ""
 
 
 def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
+    # The notes tools are slow to import, and most answers cite nothing.
+    from tools.notes.reading import ReadNote
+    from tools.notes.search import SearchNotes
+    from tools.notes.workspace import Workspace
+
+    if not toolbox.may_call(SearchNotes.name):
+        return
     context, workspace = toolbox.context, Workspace(toolbox.context)
     done = context.ledger.actions.done_on(context.run.thread)
     shown = " ".join(f"{action.call.args} {text_of(action)}" for action in done)
@@ -73,7 +80,7 @@ def _claims(answer: str) -> Iterator[tuple[str, list[str]]]:
             yield sentence.replace(_MARK, " "), cited
 
 
-def _unsupported(claim: str, notes: list[Note], question: str) -> Iterator[str]:
+def _unsupported(claim: str, notes: list["Note"], question: str) -> Iterator[str]:
     source = " ".join(fold_accents(" ".join(f"{note.name} {note.front.text} {note.body}" for note in notes)).split())
     bare, where = re.sub(r"[\W_]+", "", source), " or ".join(note.name for note in notes)
     for quotation in ("".join(groups) for groups in _QUOTATION.findall(claim)):
