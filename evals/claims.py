@@ -22,7 +22,7 @@ _OTHER_WRITE = CompletedCall("merge_notes", "Merge two notes into one.", "ok", w
 
 
 def answers_in(episode: Json, descriptions: dict[str, str]) -> Iterator[tuple[str, list[CompletedCall], int]]:
-    """Each answer, the deeds before it, and how many of those came before the previous answer."""
+    """Each answer, the completed calls before it, and how many of those came before the previous answer."""
     names: dict[str, str] = {}
     done: list[CompletedCall] = []
     earlier = 0
@@ -66,7 +66,7 @@ def score(episodes: list[Json], descriptions: dict[str, str]) -> tuple[Counter[s
 
 
 def split_of(episode: Json) -> str:
-    """By customer, since several models played the same task."""
+    """By customer, since several models ran the same task."""
     return "held-out" if zlib.crc32(episode["user_id"].encode()) % 2 else "development"
 
 

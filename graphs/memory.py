@@ -105,7 +105,7 @@ class MemoryService:
         self.finish_erasure()
         return compact(self._store, by=self._person.name)
 
-    def keep_up(self) -> None:
+    def run_upkeep(self) -> None:
         self.finish_erasure()
         compact_if_due(self._store)
 

@@ -158,7 +158,7 @@ events = Table(
     Index("ix_events_trace", "run", "at", "kind", "name", "step"),
 )
 
-# The outbox. A row holds no text and no URL, and is pending until a courier has taken it.
+# The outbox. A row holds no text and no URL, and is pending until a notifier has taken it.
 notices = Table(
     "notices",
     metadata,

@@ -121,7 +121,7 @@ def _compare(
     progress("Comparing notes", len(copies), len(notes))
     rest = [note for note in notes if note.name not in copies]
     candidates = find_matches(rest, [*cards, *waiting], collection.template_lines) if rest else {}
-    # A note that may itself be merged away is nothing to merge into. Fuller notes are settled first.
+    # A note that may itself be merged away is nothing to merge into. Fuller notes are classified first.
     matches: dict[str, Note] = {}
     for name, others in candidates.items():
         if other := next((other for other in others if other.name not in matches), None):

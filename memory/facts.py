@@ -101,7 +101,7 @@ class Facts:
         fact = self._same_as(statement) or self._new(statement, run)
         ties = [tie for tie in self._store.ties(fact) if tie.how == "said"]
         if any(tie.run == run.id for tie in ties):
-            return  # A run is remembered again after each pause.
+            return  # A run's memories are saved again after each pause.
         self._tie(fact, "said", run)
         threads = {run.thread, *(tie.thread for tie in ties)}
         self._make_current(fact, in_profile=fact.in_profile or len(threads) >= THREADS_FOR_PROFILE)

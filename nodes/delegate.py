@@ -53,7 +53,7 @@ def _open(services: Services, parent: Run, action: Action, task: DelegateArgs) -
     now = time.time()
     child = Run(
         id=child_id(action),
-        thread=str(uuid5(_THREADS, f"{parent.thread} {task.desk}")),  # So that a desk remembers the conversation.
+        thread=str(uuid5(_THREADS, f"{parent.thread} {task.desk}")),  # So that a desk keeps the conversation.
         desk=task.desk,
         goal=task.goal or parent.goal,
         parent_run=parent.id,

@@ -14,7 +14,7 @@ from pydantic import SecretStr
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from provider.errors import DeadlineReached, EndpointError, ProviderError
-from provider.failures import Transient, complaint_in, explain, redact
+from provider.failures import TransientError, complaint_in, explain, redact
 from provider.messages import Json, compact_json
 from provider.replies.response import assemble
 from state.model import ModelSettings
@@ -25,7 +25,7 @@ _INTERRUPTED = ("insufficient_system_resource", "abort", "error")
 
 
 class RequestRefused(EndpointError):
-    """The request's shape was refused, and `complaint` may say how to change it."""
+    """The endpoint refused the request's shape, and `complaint` may say how to change it."""
 
     complaint = ""
 
@@ -51,7 +51,7 @@ class Endpoint:
         self._client = _client(settings.base_url, settings.api_key)
 
     def with_retries(self, attempt: Callable[[], T]) -> T:
-        retrying = Retrying(retry=retry_if_exception_type(Transient), wait=self._pause)
+        retrying = Retrying(retry=retry_if_exception_type(TransientError), wait=self._pause)
         try:
             return retrying(attempt)
         except ProviderError as error:
@@ -66,7 +66,9 @@ class Endpoint:
     def send(self, request: Json, on_content: Callable[[str, bool], None]) -> Json:
         raw = assemble(self._parts(request), on_content)
         if raw["finish_reason"] in _INTERRUPTED or not (raw["finish_reason"] or raw["usage"]):
-            raise Transient(f"{self._settings.base_url} stopped before the reply was whole. Check OPENAI_BASE_URL.")
+            raise TransientError(
+                f"{self._settings.base_url} stopped before the reply was whole. Check OPENAI_BASE_URL."
+            )
         return raw
 
     def _parts(self, request: Json) -> Iterator[Json]:
@@ -108,10 +110,14 @@ class Endpoint:
                 failure.complaint = redact(complaint_in(error.body), settings)
             raise failure from None
         except openai.APITimeoutError:
-            raise Transient(f"{url} was silent for {settings.timeout:g} s. Raise timeout for a slow model.") from None
+            raise TransientError(
+                f"{url} was silent for {settings.timeout:g} s. Raise timeout for a slow model."
+            ) from None
         except openai.APIConnectionError as error:
             cause = redact(str(error.__cause__), settings).rstrip(".")
-            raise Transient(f"Cannot reach {url}: {cause}. Check OPENAI_BASE_URL and that the server runs.") from None
+            raise TransientError(
+                f"Cannot reach {url}: {cause}. Check OPENAI_BASE_URL and that the server runs."
+            ) from None
         except openai.APIError as error:
             raise explain(settings, None, error.body, {}) from None
         except (json.JSONDecodeError, UnicodeDecodeError, AttributeError, KeyError, TypeError):
@@ -129,7 +135,7 @@ class Endpoint:
     def _pause(self, state: RetryCallState) -> float:
         """Seconds before the next try. Raises where there is to be none."""
         failure = state.outcome.exception() if state.outcome else None
-        assert isinstance(failure, Transient)
+        assert isinstance(failure, TransientError)
         tries = state.attempt_number
         self._time_left()
         if failure.wait > _LONGEST_WAIT:

@@ -28,7 +28,7 @@ _AT_LEAST_A_TOKEN = re.compile(rf"[A-Za-z]+|\d{{1,3}}|[{CHINESE}]{{1,2}}")
 _LONGEST_QUOTE = 400
 
 
-class Transient(EndpointError):
+class TransientError(EndpointError):
     """A failure that is worth another try, after `wait` seconds if the endpoint named a time."""
 
     def __init__(self, message: str, status: int | None = None, wait: float = 0) -> None:
@@ -80,7 +80,7 @@ def explain(settings: ModelSettings, status: int | None, body: object, headers: 
     if status == 402 or (status == 429 and "insufficient_quota" in text and not _asked_wait(headers, text)):
         return EndpointError(f"{said} Check the balance and quota of the account behind OPENAI_API_KEY.", status)
     if status is None or status in (408, 409, 429) or status >= 500:
-        return Transient(said, status, _asked_wait(headers, text))
+        return TransientError(said, status, _asked_wait(headers, text))
     if _NO_MODEL.search(text):
         return EndpointError(f"{said} Set DESKHAND_MODEL to one of its models; it is now {settings.model!r}.", status)
     if status == 403:

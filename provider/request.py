@@ -9,7 +9,7 @@ from provider.quirks import Quirks
 from state.model import ModelSettings
 from state.text.prompts import read_prompt
 
-# Google's stand-in for a call that Gemini did not sign, such as one made by another model.
+# Google's placeholder for a call that Gemini did not sign, such as one made by another model.
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
 _RESULT_TAG = re.compile(r"<(?=\s*/?\s*tool_result)", re.IGNORECASE)
 REASONING_FIELDS = ("reasoning_content", "reasoning")

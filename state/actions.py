@@ -124,7 +124,7 @@ class Action(BaseModel):
     series: str | None = None  # Proposals of a series are made once, across runs.
     key: str | None = None  # Equal for proposals of one series about the same content.
     scope: str | None = None  # What is locked while it runs: a library.
-    subject: str | None = None  # The file that it is about; it lapses when that file goes.
+    subject: str | None = None  # The file that it is about; it expires when that file goes.
     replaces: str | None = None
     edited_away: bool = False  # A person approved other arguments in its place.
     kept_with: list[str] = []  # Rivals that a person wants as well.

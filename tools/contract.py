@@ -126,7 +126,7 @@ class Tool(Generic[A]):
         raise NotImplementedError
 
     def recover(self, change: Any) -> Result | None:
-        """Settle a call that was cut off. None means that the tool cannot tell what happened."""
+        """Recover a call that was cut off. None means that the tool cannot tell what happened."""
         return None
 
     def undo(self, change: Any) -> None:

@@ -37,6 +37,8 @@ StubFactory = Callable[[str, ToolPolicy, Tool[Any] | None], Tool[Any]]
 
 @dataclass(frozen=True)
 class ToolEntry:
+    """A tool with the policy that its desk gives it."""
+
     tool: Tool[Any]
     policy: ToolPolicy
     source: str = BUILT_IN
@@ -48,6 +50,8 @@ class ToolEntry:
 
 
 class Toolbox:
+    """One run's tools by name, each with its policy."""
+
     def __init__(self, context: Context, stand_in: StubFactory | None = None) -> None:
         """Raises DeskhandError if the desk is set up wrongly or a source is down, before any call is judged."""
         self.context = context

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 
 from deskhand.cluster import rows
-from deskhand.cluster.front import AdmissionMiddleware
+from deskhand.cluster.admission import AdmissionMiddleware
 from deskhand.cluster.identity import auth
 from deskhand.cluster.ordering import run_each_thread_in_order
 from deskhand.cluster.work import QueuedRuns

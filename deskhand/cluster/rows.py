@@ -41,15 +41,15 @@ def _status_of(thread: str) -> str | None:
 async def _put(thread: ThreadSummary, status: str) -> None:
     # While another process advances it, the row stays old, so that the next request looks again.
     is_advancing = await run_in_threadpool(service().advances.is_advancing, thread.id)
-    news = {"status": status, "updated_at": moment(0 if is_advancing else thread.updated_at)}
+    changes = {"status": status, "updated_at": moment(0 if is_advancing else thread.updated_at)}
     row = insert(Thread).values(
         thread_id=thread.id,
         user_id=thread.owner,
         metadata_json={"owner": thread.owner, "graph_id": GRAPH},
         created_at=moment(thread.created_at),
-        **news,
+        **changes,
     )
     async with get_session_maker().begin() as session:
         await session.execute(
-            row.on_conflict_do_update(index_elements=["thread_id"], set_=news, where=Thread.status != "busy")
+            row.on_conflict_do_update(index_elements=["thread_id"], set_=changes, where=Thread.status != "busy")
         )

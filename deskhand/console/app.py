@@ -85,7 +85,7 @@ def is_console(path: str) -> bool:
 
 def console_routes(service: RunService, work: BackgroundRuns) -> list[BaseRoute]:
     console = Console(service, work)
-    threading.Thread(target=console.tallies.by_day, args=(1,), daemon=True).start()  # Counted before it is asked for.
+    threading.Thread(target=console.stats.by_day, args=(1,), daemon=True).start()  # Counted before it is asked for.
     return [*_page_routes(), *(api_route(console, *route) for route in API), *backend_routes(service, work)]
 
 

@@ -41,7 +41,7 @@ class Console:
         self.service = service
         self.ledger = service.ledger
         self.listings = Listings(service.ledger)
-        self.tallies = Stats(service.ledger.database)
+        self.stats = Stats(service.ledger.database)
         self.work = work
 
 

@@ -16,7 +16,7 @@ class Period(Form):
 
 def figures(console: Console, call: ApiCall) -> object:
     """`totals[figure][about][part]` over the period, and the runs and tokens of each day."""
-    days = console.tallies.by_day(call.query(Period).days, call.user)
+    days = console.stats.by_day(call.query(Period).days, call.user)
     total: Counter[Key] = Counter()
     for counts in days.values():
         total.update(counts)

@@ -62,17 +62,17 @@ def _memories(services: Services, user: str, archived: bool) -> "Index":
 def upkeep_in_background(services: Services) -> Iterator[None]:
     """For as long as a server runs: fill vectors, compact memory when it is due, and clear unused lock files."""
     stopped = threading.Event()
-    threading.Thread(target=_keep_up, args=(services, stopped), name="upkeep", daemon=True).start()
+    threading.Thread(target=_run_upkeep, args=(services, stopped), name="upkeep", daemon=True).start()
     try:
         yield
     finally:
         stopped.set()
 
 
-def _keep_up(services: Services, stopped: threading.Event) -> None:
+def _run_upkeep(services: Services, stopped: threading.Event) -> None:
     told: set[str] = set()
     while not stopped.is_set():
-        for label, work in _chores(services, stopped):
+        for label, work in _upkeep_tasks(services, stopped):
             try:
                 work()
             except Exception as error:  # One bad round must not end the upkeep for good.
@@ -82,7 +82,7 @@ def _keep_up(services: Services, stopped: threading.Event) -> None:
         stopped.wait(PAUSE_SECONDS)
 
 
-def _chores(services: Services, stopped: threading.Event) -> Iterator[tuple[str, Callable[[], None]]]:
+def _upkeep_tasks(services: Services, stopped: threading.Event) -> Iterator[tuple[str, Callable[[], None]]]:
     def fill(opener: Callable[[], "Index"]) -> None:
         for _ in opener().fill():
             if stopped.is_set():
@@ -90,7 +90,7 @@ def _chores(services: Services, stopped: threading.Event) -> Iterator[tuple[str,
 
     yield "Lock files", FileLocks(services.settings.home / "locks").sweep
     for user in users_with_memory(services.ledger.database):
-        yield f"Memories of {user}", _memory(services, user).keep_up
+        yield f"Memories of {user}", _memory(services, user).run_upkeep
     embedder = Embedder(services.settings, services.ledger.locks)
     if not embedder.is_ready and (not embedder.needs_download or download_is_agreed()):
         yield "The embedder", embedder.install

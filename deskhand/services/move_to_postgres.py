@@ -24,7 +24,7 @@ KEPT = "before-postgres"
 
 
 class MoveResult(NamedTuple):
-    """How many rows were moved, and the SQLite files that they came from."""
+    """How many rows were moved, and where the old SQLite files are."""
 
     rows: dict[str, int]
     old_files: Path

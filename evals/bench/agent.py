@@ -25,6 +25,8 @@ CACHED_PRICE = 0.1
 
 
 class Figures(NamedTuple):
+    """One agent's CPU time a step, and the bytes that it sent, was billed for and stored."""
+
     ms_a_step: float
     sent: float
     billed: float

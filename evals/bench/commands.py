@@ -21,7 +21,7 @@ from provider.messages import Json
 from state.config.settings import Settings
 from state.runs import OWNER, Job, Request
 
-YARDSTICK = [sys.executable, "-c", "import langgraph.graph"]
+BASELINE = [sys.executable, "-c", "import langgraph.graph"]
 HELP_LIMIT = 0.5
 SMALL = {"runs": 10, "steps": 3, "notes": 30, "waiting": 12, "memories": 10}
 LARGE = {"runs": 10_000, "steps": 500, "notes": 1000, "waiting": 3000, "memories": 5000}
@@ -44,6 +44,8 @@ COMMANDS = [
 
 
 class Home:
+    """A made-up home in which commands are timed."""
+
     def __init__(self, root: Path, model: ScriptedEndpoint, size: dict[str, int]) -> None:
         root.mkdir()
         self._root, self._numbers = root, count()
@@ -137,7 +139,7 @@ def main() -> None:
         for _ in range(rounds):
             for number, line in enumerate(COMMANDS):
                 if number % 5 == 0:
-                    units.append(cpu_seconds(YARDSTICK, Path(scratch), _environment(Path(scratch))))
+                    units.append(cpu_seconds(BASELINE, Path(scratch), _environment(Path(scratch))))
                 for home, taken in zip(homes, times[line], strict=True):
                     taken.append(home.cpu_seconds(line))
                 print(line, *(f"{taken[-1]:.2f}" for taken in times[line]), file=sys.stderr)

@@ -70,17 +70,17 @@ def main(path: Path) -> None:
     rows = read_set(path)
     as_it_is = proposals({row["path"]: row["text"] for row in rows if row["place"] == "library"})
     print("As it is:", *(f"\n  {each.kind} {each.sureness:.2f} {str(each.args)[:200]}" for each in as_it_is))
-    made, right, sown = Counter[str](), Counter[str](), Counter[str]()
+    made, right, planted_faults = Counter[str](), Counter[str](), Counter[str]()
     for seed in SEEDS:
         library, faults, strangers = planted(rows, random.Random(seed))
-        sown.update(fault[0] for fault in faults)
+        planted_faults.update(fault[0] for fault in faults)
         for rank, proposal in enumerate(proposals(library)):
             counters = [proposal.kind, *(["first 20"] if rank < 20 else [])]
             made.update(counters)
             right.update(counters if fault_of(proposal, library, strangers) in faults else [])
     print(f"With faults planted, over {len(SEEDS)} seeds: planted, proposed, right")
     for kind in (*KINDS, "first 20"):
-        print(f"  {kind:<12}{sown[kind] or '':>4}{made[kind]:>5}{right[kind]:>5}")
+        print(f"  {kind:<12}{planted_faults[kind] or '':>4}{made[kind]:>5}{right[kind]:>5}")
 
 
 if __name__ == "__main__":

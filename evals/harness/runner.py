@@ -26,7 +26,7 @@ class EvalOptions:
     """How an eval is run: live or replayed, how often, and with which checks."""
 
     live: bool = False
-    repeat: int = 1  # Of each case that the model plays. Any other comes out the same every time.
+    repeat: int = 1  # Of each case that a live model runs. Any other comes out the same every time.
     drift: bool = True
     judge: bool = False
     judge_model: str | None = None

@@ -25,7 +25,7 @@ def works_on_notes(tool: Tool[Any]) -> bool:
 
 
 def is_confined(tool: Tool[Any]) -> bool:
-    """Whether it is known to stay in the scratch folder. Any other built-in tool is stood in for."""
+    """Whether it is known to stay in the sandbox. Any other built-in tool gets a stub."""
     if works_on_notes(tool):
         return not isinstance(tool, FetchLinks)
     return tool.internal or isinstance(tool, Calculator | MemoryTool)

@@ -32,15 +32,15 @@ def transcript_of(thread: ThreadRecord) -> list[TranscriptLine]:
     prompts = _Prompts(thread)
     for event in _in_order(thread):
         run = thread.labels[str(event.run)]
-        said = prompts.news(event) if event.kind == "model" else _about(event, thread)
+        said = prompts.added_by(event) if event.kind == "model" else _about(event, thread)
         # An ending comes after its run's last prompt, which the ledger counts as one step more.
         step = max(line.step for line in lines if line.run == run) if event.kind == "end" else event.step or 0
         lines += [TranscriptLine(run, step, kind, text) for kind, text in said]
     texts = thread.portable([line.text for line in lines])
-    return [replace(line, text=_steady(text)) for line, text in zip(lines, texts, strict=True)]
+    return [replace(line, text=_normalised(text)) for line, text in zip(lines, texts, strict=True)]
 
 
-def _steady(text: str) -> str:
+def _normalised(text: str) -> str:
     text = _ENDPOINT.sub("{endpoint}", _MOMENT.sub("{time}", _MEMORY.sub("{fact}", text)))
     return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
@@ -89,7 +89,7 @@ class _Prompts:
         self._last: dict[tuple[str, str], str] = {}
         self._turns: dict[str, list[str]] = {}
 
-    def news(self, event: Event) -> Iterator[tuple[str, str]]:
+    def added_by(self, event: Event) -> Iterator[tuple[str, str]]:
         ledger, run = self._thread.ledger, self._thread.run_of(event)
         messages = exact_prompt(ledger, event)
         specs = json.loads(ledger.contents.texts([event.data["tools"]]).get(event.data["tools"], "[]"))

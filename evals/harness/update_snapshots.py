@@ -29,12 +29,12 @@ class SnapshotUpdate(BaseModel):
 
 
 def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> SnapshotUpdate:
-    """With `live`, the model plays each case first, and its replies are kept if the case passes."""
+    """With `live`, the model runs each case first, and its replies are kept if the case passes."""
     accepted = SnapshotUpdate()
-    playable = [case for case in cases if case.layer == "replay" or (live and case.layer == "live")]
+    runnable = [case for case in cases if case.layer == "replay" or (live and case.layer == "live")]
     with ScriptedEndpoint() as endpoint:
-        for done, case in enumerate(playable):
-            watcher().progress(case.name, done, len(playable))
+        for done, case in enumerate(runnable):
+            watcher().progress(case.name, done, len(runnable))
             anew = live and case.needs_model and bool(required_model(settings, case))
             case_run = run_case(case, settings, endpoint, anew)
             if anew and not (case_run.unmet or case_run.wrong_calls):

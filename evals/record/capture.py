@@ -39,7 +39,7 @@ def capture(
     origin: str | None = None,
     config: Path | None = None,
 ) -> CapturedCase:
-    """Writes the case, replays it once and keeps that as its recording. Nothing is overwritten."""
+    """Writes the case, replays it once and keeps that as its snapshot. Nothing is overwritten."""
     if not person.is_owner:
         raise NotAllowedError("Only the owner may make a case, since it is a copy of real data on this machine.")
     if config and not config.is_file():

@@ -85,17 +85,17 @@ class CaseFromThread:
 
     def _notes(self, library: Path) -> tuple[Written, dict[str, bool]]:
         """The fixture's keys, and which files must be there at the end."""
-        rewound = RestoredNotes(self._thread, self._settings, library, self._run.inbox)
-        if private := rewound.copy_to(self._fixture):
+        restored = RestoredNotes(self._thread, self._settings, library, self._run.inbox)
+        if private := restored.copy_to(self._fixture):
             self.warnings.append(f"{private} files that are or may be private were left out of the fixture.")
-        self._fetched, files = rewound.fetched, {}
+        self._fetched, files = restored.fetched, {}
         for action in sorted(self._thread.actions.values(), key=lambda action: action.started_at or 0):
-            if action.status == ActionStatus.DONE and not is_private(action) and (change := rewound.change_of(action)):
+            if action.status == ActionStatus.DONE and not is_private(action) and (change := restored.change_of(action)):
                 for edit in change.edits:
-                    name = rewound.name_of(Path(edit.path))
+                    name = restored.name_of(Path(edit.path))
                     if name and (not edit.before or name in files or (self._fixture / name).exists()):
                         files[name] = bool(edit.after)
-        return {"fixture": self._fixture.name, "inbox": rewound.inbox_name != "inbox" and rewound.inbox_name}, files
+        return {"fixture": self._fixture.name, "inbox": restored.inbox_name != "inbox" and restored.inbox_name}, files
 
     def _about_consent(self) -> set[str]:
         """A case says itself whether the model is used, so that question and the survey after it are left out."""

@@ -40,7 +40,7 @@ class ToolResults:
         if action is None or action.internal:
             return None
         change, result, policy = action.call.change, action.result, self._policy(event)
-        # A source's tool is called with its arguments mended and bound.
+        # A source's tool is called with its arguments repaired and bound.
         args = change["args"] if isinstance(change, dict) and "target" in change else action.call.args
         written = without_blanks({"tool": event.name, "args": args, "files": self._files.get(action.id)})
         if result is None or (event.ms is None and policy.settle):

@@ -69,7 +69,7 @@ class Conversation:
         report = service.start(self._customer, Request(goal=words, desk=DESK), thread=DESK)
         while report.approvals:
             for each in report.approvals:
-                self.counter.hear_yes(Call(name=each.tool, arguments=each.args))
+                self.counter.record_consent(Call(name=each.tool, arguments=each.args))
             yeses = [Decision(action=each.id, approve=True) for each in report.approvals]
             (report,) = service.decide(self._customer, yeses)
         return report

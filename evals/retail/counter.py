@@ -19,7 +19,7 @@ class ShopCounter:
         self._customer = customer
         self._agreed: list[Call] = []
 
-    def hear_yes(self, call: Call) -> None:
+    def record_consent(self, call: Call) -> None:
         """It is good for one write."""
         self._agreed.append(self._as_sent(call))
 

@@ -132,7 +132,7 @@ class ActionQueries:
         return self._where(actions.c.status.in_(statuses))
 
     def waiting_terms(self) -> Sequence[RowMapping]:
-        """What decides whether a waiting action has lapsed, without its text."""
+        """What decides whether a waiting action has expired, without its text."""
         columns = actions.c["id", "series", "subject", "expires_at"]
         return self._database.read(select(*columns).where(actions.c.status == ActionStatus.WAITING))
 

@@ -76,7 +76,7 @@ class Outbox:
             found[Address(*map(row.__getitem__, Address._fields))].append(Notice(*map(row.__getitem__, Notice._fields)))
         return found
 
-    def is_resting(self, address: Address) -> bool:
+    def is_throttled(self, address: Address) -> bool:
         recent = select(notices.c.id).where(*_to(address), notices.c.tried_at > time.time() - self._terms.every)
         return bool(self._database.read(recent.limit(1)))
 
@@ -84,7 +84,7 @@ class Outbox:
         """Those that this caller, and no other, may now send. They are marked first, so that a crash repeats none."""
         now = time.time()
         with self._database.transaction(durable=True):
-            if self.is_resting(address):
+            if self.is_throttled(address):
                 return []
             self._database.write(notices.delete().where(notices.c.taken_at < now - max(self._terms.every, 3600)))
             mark = notices.update().where(_PENDING).values(taken_at=now, tried_at=now, tries=notices.c.tries + 1)

@@ -12,7 +12,7 @@ from state.errors import DeskhandError
 
 
 class Unimported(NamedTuple):
-    """An export's notes that are new, and those that may be."""
+    """An export's notes that are new, and those that may have been imported before."""
 
     new: list[Draft]
     doubtful: list[Draft]

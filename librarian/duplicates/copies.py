@@ -56,7 +56,7 @@ def find_copies(notes: Sequence[Note], keepers: Sequence[Note]) -> dict[str, Not
         if candidates and (properties := values_to_keep(note)):
             candidates = [other for other in candidates if properties <= values(other.name)]
         holding = [other for other in candidates if texts[note.name] in texts[other.name]]
-        holding.sort(key=lambda other: (other.in_inbox, len(texts[other.name]), *_likeness(note, other)))
+        holding.sort(key=lambda other: (other.in_inbox, len(texts[other.name]), *_similarity(note, other)))
         return next((other for other in holding if is_copy(note, other)), None)
 
     for keeper in keepers:
@@ -75,6 +75,6 @@ def _merit(note: Note) -> tuple[int, bool, int, str]:
     return -len(property_values(note)), not given_name(note.name), len(note.name), note.name
 
 
-def _likeness(note: Note, other: Note) -> tuple[bool, str]:
+def _similarity(note: Note, other: Note) -> tuple[bool, str]:
     """A namesake comes first, since links to the note can stay as they are."""
     return stem_and_suffix(note.name)[0] != stem_and_suffix(other.name)[0], other.name

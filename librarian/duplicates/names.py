@@ -72,7 +72,7 @@ def keeps_name(keeper: Note, note: Note) -> bool:
             # Filing would have renamed the keeper, so a library that has such names numbers its notes on purpose.
             return keeper.in_inbox and own_words(note) >= DISTINCTIVE_WORDS
         return True
-    # A lesser likeness will not do for an unfilled template, which has nothing but its name.
+    # A lesser similarity will not do for an unfilled template, which has nothing but its name.
     needed = names_to_keep(note)
     return (needed is None or not needed.isdisjoint(names_of(keeper))) and own_words(note) >= DISTINCTIVE_WORDS
 

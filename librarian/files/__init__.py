@@ -1,1 +1,1 @@
-"""Single files: reading, naming and writing them, and telling when they are finished."""
+"""Single files: reading, naming and writing them, and detecting when they are finished."""

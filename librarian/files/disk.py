@@ -14,8 +14,8 @@ from state.errors import DeskhandError
 
 # Python shows a name's undecodable bytes as lone surrogates, which JSON, SQL and terminals all refuse.
 # Private-use characters stand in for them everywhere but in a Path.
-_STAND_INS = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
-_SURROGATES = {stand_in: surrogate for surrogate, stand_in in _STAND_INS.items()}
+_SUBSTITUTES = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
+_SURROGATES = {substitute: surrogate for surrogate, substitute in _SUBSTITUTES.items()}
 NOT_A_FILE = "not a file"
 _LARGE_BYTES = 1_000_000
 _COARSEST_TICK_NS = 2_000_000_000
@@ -23,7 +23,7 @@ _COARSEST_TICK_NS = 2_000_000_000
 
 def as_text(path: Path | str) -> str:
     text = str(path)
-    return text if text.isprintable() else text.translate(_STAND_INS)  # Neither kind is printable.
+    return text if text.isprintable() else text.translate(_SUBSTITUTES)  # Neither kind is printable.
 
 
 def as_native(text: str) -> str:

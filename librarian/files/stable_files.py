@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from librarian.files.disk import read_plain_file
 from librarian.files.names import fold
-from librarian.files.writers import LARGE_BYTES, UNFINISHED, Version, has_writer, stand_in_for, version_of
+from librarian.files.writers import LARGE_BYTES, UNFINISHED, Version, has_writer, partial_download_of, version_of
 from librarian.foreign_folders import foreign_contents
 from librarian.note import MAX_NOTE_BYTES, decode, has_note_suffix
 from state.errors import DeskhandError
@@ -44,7 +44,9 @@ class StableFiles:
         ]
         quiet = [path for path in self.pending if now - self._seen[path][1] >= QUIET_SECONDS]
         held = {each for path in quiet for file in _mentioned(path, arriving) for each in (path, file)}
-        return {path: found[path] for path in quiet if not (path in held or stand_in_for(path) or has_writer(path))}
+        return {
+            path: found[path] for path in quiet if not (path in held or partial_download_of(path) or has_writer(path))
+        }
 
     def look(self) -> dict[Path, Version]:
         """Less empty files, which is how many programs begin one."""

@@ -62,13 +62,13 @@ def check_finished(paths: Iterable[Path]) -> None:
     if pause := max(map(_pause_left, fresh.values()), default=0):
         time.sleep(pause)
     for path, version in versions.items():
-        if stand_in := stand_in_for(path):
-            raise StillWrittenError(path, f"has not been downloaded whole (there is {as_text(stand_in.name)})")
+        if partial_download := partial_download_of(path):
+            raise StillWrittenError(path, f"has not been downloaded whole (there is {as_text(partial_download.name)})")
         if version and (has_writer(path) or version_of(path) != version):
             raise StillWrittenError(path)
 
 
-def stand_in_for(path: Path) -> Path | None:
+def partial_download_of(path: Path) -> Path | None:
     """The partial download or iCloud placeholder that shows that the file has not arrived."""
     names = (*(f"{path}{suffix}" for suffix in UNFINISHED), placeholder_of(path))
     if found := next(filter(os.path.lexists, names), None):

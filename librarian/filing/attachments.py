@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from librarian.collection import Collection
 from librarian.files.disk import NOT_A_FILE, as_native, as_path, as_text, digest_at
 from librarian.files.names import portable
-from librarian.files.writers import stand_in_for
+from librarian.files.writers import partial_download_of
 from librarian.filing.destinations import folder_named
 from librarian.links.index import LinkIndex, holds_links
 from librarian.links.repairs import Shift, is_shared
@@ -38,7 +38,7 @@ def attachments_of(collection: Collection, note: str) -> dict[str, str]:
 def bring_attachments(collection: Collection, shift: Shift) -> None:
     """Add to `shift` the attachments that follow its notes."""
     index, notes = collection.links, shift.gone
-    for note, place in shift.travelling.items():
+    for note, place in shift.relocated.items():
         if str(collection.name_at(place)).startswith(INBOX):
             continue
         for path, digest in attachments_of(collection, note).items():
@@ -70,7 +70,7 @@ def awaited_by(index: LinkIndex, notes: Iterable[str]) -> list[str]:
         if posixpath.splitext(link.target)[1] and not (holds_links(link.target) or index.meaning(link, note))
         for folder in _places_to_look(link, posixpath.dirname(note))
     }
-    return sorted(place for place in places if stand_in_for(as_path(place)))
+    return sorted(place for place in places if partial_download_of(as_path(place)))
 
 
 def _places_to_look(link: Link, folder: str) -> list[str]:

@@ -30,7 +30,7 @@ def catalog(paths: Mapping[str, str], read: Reader, cache: Path) -> list[Card]:
 
 
 def possible_keepers(notes: Sequence[Note], cards: Sequence[Card]) -> list[Note]:
-    """The notes that one of `notes` may be a copy of, read from their files: hashes alone settle nothing."""
+    """The notes that one of `notes` may be a copy of, read from their files: hashes alone prove nothing."""
     lines = list(map(line_hashes, notes))
     postings = Postings([card.lines for card in cards], lines)
     holders = {at for own in lines for at in postings.holders_of_all(own)}

@@ -49,7 +49,7 @@ class CacheStore:
         self._path, self._layout = path, layout
 
     def read(self) -> dict[str, bytes]:
-        with self._forgiving(), contextlib.closing(self._connect()) as connection:
+        with self._ignoring_damage(), contextlib.closing(self._connect()) as connection:
             rows = connection.execute("SELECT name, value, checksum FROM entries").fetchall()
             if any(checksum != self._checksum(name, value) for name, value, checksum in rows):
                 raise sqlite3.DataError("wrong checksum")
@@ -58,7 +58,7 @@ class CacheStore:
 
     def update(self, entries: Iterable[tuple[str, bytes]], gone: Iterable[str] | None = ()) -> None:
         """All or nothing. With None for `gone`, only `entries` remain."""
-        with self._forgiving(), contextlib.closing(self._connect()) as connection, connection:
+        with self._ignoring_damage(), contextlib.closing(self._connect()) as connection, connection:
             if gone is None:
                 connection.execute("DELETE FROM entries")
             connection.executemany("DELETE FROM entries WHERE name = ?", ((name,) for name in gone or ()))
@@ -79,7 +79,7 @@ class CacheStore:
         return connection
 
     @contextlib.contextmanager
-    def _forgiving(self) -> Iterator[None]:
+    def _ignoring_damage(self) -> Iterator[None]:
         try:
             yield
         # A damaged row may hold any type, and a damaged schema may make even SQLite's message unreadable.

@@ -24,12 +24,12 @@ class Shift(BaseModel):
     merged: dict[str, str] = {}
     """Files whose content lives on in another, links and all."""
     retired: dict[str, str] = {}
-    """Files that go, and the files that stand in for them."""
+    """Files that go, and the files that replace them."""
     copied: dict[str, str] = {}
     """Attachments that stay for other notes, while the notes that move take a copy."""
 
     @property
-    def travelling(self) -> dict[str, str]:
+    def relocated(self) -> dict[str, str]:
         return self.moved | self.merged
 
     @property
@@ -38,16 +38,16 @@ class Shift(BaseModel):
 
 
 def repairs_for(index: LinkIndex, shift: Shift) -> Repairs:
-    gone, travelling = shift.gone, shift.travelling
+    gone, relocated = shift.gone, shift.relocated
     before, after = index.resolver, _after(index.resolver, shift)
     aliases = [alias for path in gone for alias in index.aliases(path)]
     keys = set(map(name_key, [*gone, *gone.values(), *shift.copied.values(), *aliases]))
     repairs: Repairs = {}
-    for source in sorted((index.mentioning(keys) | travelling.keys()) - shift.retired.keys()):
-        place = travelling.get(source, source)
-        replacements = gone | shift.copied if source in travelling else gone
+    for source in sorted((index.mentioning(keys) | relocated.keys()) - shift.retired.keys()):
+        place = relocated.get(source, source)
+        replacements = gone | shift.copied if source in relocated else gone
         for link in index.links(source):
-            if source not in travelling and name_key(link.target) not in keys:
+            if source not in relocated and name_key(link.target) not in keys:
                 continue
             old = before.read(link, source)
             wanted = frozenset(replacements.get(path, path) for path in old.meaning)

@@ -42,7 +42,7 @@ def structural(
 
 
 def in_order(found: Iterable[Suggestion], decided: Collection[str], busy: Iterable[str]) -> list[Suggestion]:
-    """The surest first, less any that was settled or that needs a note or folder which a surer one moves."""
+    """The surest first, less any that was decided or that needs a note or folder which a surer one moves."""
     taken, claimed, chosen = ReservedPaths(busy), set(decided), []
     # One stray note must not hold up a proposal about its whole folder.
     for each in sorted(found, key=lambda each: (each.kind in ("misfiled", "source"), -each.sureness)):

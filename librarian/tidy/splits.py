@@ -10,7 +10,7 @@ from librarian.files.names import is_portable
 from librarian.note import Note
 from librarian.text.words import phrases, words
 from librarian.tidy import Scope, Suggestion, claim, counted
-from librarian.topics.vectors import Array, Passages, Vocabulary, likeness, without_addresses
+from librarian.topics.vectors import Array, Passages, Vocabulary, similarity, without_addresses
 
 _SMALLEST_PART, _SMALLEST_SHARE = 6, 0.15
 _MOST_NOTES = 2000
@@ -33,7 +33,7 @@ def splits(scope: Scope) -> Iterator[Suggestion]:
     for topic in large:
         own, notes = vectors[rows[topic]], [scope.library[at] for at in rows[topic]]
         chance = (own @ (everything - own.sum(axis=0))).mean() / max(1, len(terms) - len(notes))
-        alike = likeness(own, own)
+        alike = similarity(own, own)
         np.fill_diagonal(alike, 0)
         side = _cut(alike)
         if min(side.sum(), (~side).sum()) < max(_SMALLEST_PART, _SMALLEST_SHARE * len(notes)):

@@ -12,7 +12,7 @@ _USUAL_WEIGHTS: Array = np.array([5, 7, 2, 0, 1.5, 1, 0], np.float32)
 _WEIGHT_SPREAD = np.array([3, 3, 3, 0.3, 0.7, 0.7, 0.7], np.float32)
 
 _WANTED_ACCURACY = 0.95
-_LOWEST_BAR, _UNTESTED_BAR, _HIGHEST_BAR = 0.8, 0.9, 0.99
+_LOWEST_THRESHOLD, _UNTESTED_THRESHOLD, _HIGHEST_THRESHOLD = 0.8, 0.9, 0.99
 # Below this many trials, the model's own probabilities count for more than the mistakes seen.
 _TRUSTED_TRIALS = 100
 
@@ -35,11 +35,11 @@ class Features(NamedTuple):
     sizes: Array
 
     def for_topics(self) -> Array:
-        """Notes by topics by clues."""
+        """Notes by topics by features."""
         size = np.broadcast_to(np.log1p(self.sizes), self.scores.shape)
         # The root tells a faint score from none, which is most of what a small library has to go on.
         features = [self.scores, np.sqrt(self.scores.clip(min=0)), self.nearest, size, self.named]
-        return np.concatenate([np.atleast_3d(clue) for clue in features], axis=2, dtype=np.float32)
+        return np.concatenate([np.atleast_3d(feature) for feature in features], axis=2, dtype=np.float32)
 
     def familiarity(self, labels: Array) -> Array:
         return np.column_stack([self.nearest[np.arange(len(labels)), labels], self.known])
@@ -50,8 +50,8 @@ class Calibration:
     """The fitted feature weights, and the threshold for filing."""
 
     weights: Array
-    bar: float
-    """The probability from which a guess is accurate enough to act on."""
+    threshold: float
+    """The probability from which a prediction is accurate enough to act on."""
     familiar_from: Array
     """For each topic, the least familiarity of a note that belongs in it."""
 
@@ -62,10 +62,10 @@ class Calibration:
         findable = trials.sizes[labels] > 1
         weights = _fit_weights(features[findable], labels[findable])
         chances = _probabilities(features, weights)
-        bar = _fit_bar(chances.max(axis=1), chances.argmax(axis=1) == labels)
+        threshold = _fit_threshold(chances.max(axis=1), chances.argmax(axis=1) == labels)
         usual = _usual_familiarity(trials.familiarity(labels)[findable], labels[findable], len(trials.sizes))
         shares = _FAMILIAR_SHARES if np.count_nonzero(trials.sizes) > 1 else _FAMILIAR_SHARES_ALONE
-        return cls(weights, bar, np.maximum(usual * shares, _LEAST_FAMILIAR))
+        return cls(weights, threshold, np.maximum(usual * shares, _LEAST_FAMILIAR))
 
     def judge(self, features: Features) -> tuple[Array, Array]:
         """Each note's probability for each topic, and whether it is familiar to the likeliest."""
@@ -101,18 +101,18 @@ def _fit_weights(features: Array, labels: Array) -> Array:
     return weights
 
 
-def _fit_bar(confidence: Array, right: Array) -> float:
+def _fit_threshold(confidence: Array, right: Array) -> float:
     """The lowest confidence at which filing the trials would have been accurate enough."""
     order = np.argsort(-confidence, kind="stable")
     confidence, right = confidence[order], right[order]
     filed = np.arange(1, len(order) + 1)
     promised = np.cumsum(confidence) / filed
     accuracy = (np.cumsum(right) + _TRUSTED_TRIALS * promised) / (filed + _TRUSTED_TRIALS)
-    bar = float(confidence[accuracy >= _WANTED_ACCURACY].min(initial=_HIGHEST_BAR))
+    threshold = float(confidence[accuracy >= _WANTED_ACCURACY].min(initial=_HIGHEST_THRESHOLD))
     if len(order) >= _TRUSTED_TRIALS:
-        return max(bar, _LOWEST_BAR)
-    is_refuted = not right[confidence >= _UNTESTED_BAR].all()
-    return max(bar, _UNTESTED_BAR) if is_refuted else _UNTESTED_BAR
+        return max(threshold, _LOWEST_THRESHOLD)
+    is_refuted = not right[confidence >= _UNTESTED_THRESHOLD].all()
+    return max(threshold, _UNTESTED_THRESHOLD) if is_refuted else _UNTESTED_THRESHOLD
 
 
 def _usual_familiarity(familiarity: Array, labels: Array, topics: int) -> Array:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, hstack
 from librarian.note import Note
 from librarian.topics.calibration import Calibration, Features
 from librarian.topics.ridge import Evidence, Shard
-from librarian.topics.vectors import Array, Passages, Terms, Vocabulary, likeness
+from librarian.topics.vectors import Array, Passages, Terms, Vocabulary, similarity
 
 _SHARD_NOTES = 1500
 _MOST_TRIALS = 1500
@@ -29,7 +29,7 @@ class Prediction:
     """The note resembles the first topic about as much as that topic's own notes do."""
     sure: bool = False
     nearest: float = 0
-    """Its likeness to the first topic's most similar note."""
+    """Its similarity to the first topic's most similar note."""
     chances: Array = field(default_factory=lambda: np.zeros(0), compare=False)
     """One for each of the model's topics."""
 
@@ -87,7 +87,7 @@ class TopicModel:
         name_vectors = vocabulary.vectors([passages.terms() for passages in alone]).sign()
         features = (*evidence, _named(trials, name_vectors), known)
         calibration = Calibration.fit(
-            Features._make([*(clue[first] for clue in features), sizes]), labels[tried][first]
+            Features._make([*(feature[first] for feature in features), sizes]), labels[tried][first]
         )
         return cls(tuple(topics), sizes, vocabulary, name_vectors, shards, calibration)
 
@@ -104,7 +104,7 @@ class TopicModel:
         ranks = np.argsort(-chances, kind="stable")[:, :_GUESSES]
         # A name is enough for a guess, but an empty folder has not shown what belongs in it.
         is_empty = self.sizes[ranks[:, 0]] == 0
-        sure = familiar & ~is_empty & (chances.max(axis=1) >= self.calibration.bar)
+        sure = familiar & ~is_empty & (chances.max(axis=1) >= self.calibration.threshold)
         familiar |= is_empty & features.named[np.arange(len(notes)), ranks[:, 0]].any(axis=1)
         ranked = [tuple(self.topics[label] for label in row) for row in ranks]
         closest = nearest[np.arange(len(notes)), ranks[:, 0]]
@@ -121,7 +121,7 @@ def _examples(library: Sequence[Note], topics: Sequence[str], names: Sequence[st
 
 
 def _named(notes: csr_array, names: csr_array) -> Array:
-    holds_every_word: Array = likeness(notes.sign(), names) >= np.diff(names.indptr).clip(min=1)
+    holds_every_word: Array = similarity(notes.sign(), names) >= np.diff(names.indptr).clip(min=1)
     return holds_every_word.reshape(notes.shape[0], names.shape[0] // len(Passages._fields), len(Passages._fields))
 
 

@@ -9,13 +9,13 @@ from pathvalidate import is_valid_filename
 
 from librarian.note import Note
 from librarian.text.words import phrases, words
-from librarian.topics.vectors import Array, Passages, Terms, Vocabulary, likeness, without_addresses
+from librarian.topics.vectors import Array, Passages, Terms, Vocabulary, similarity, without_addresses
 
 # Clustering is quadratic, so past this many notes a sample is clustered and the rest follow their nearest neighbour.
 _MOST_CLUSTERED = 1500
-_CHANCE_LIKENESS = 0.025
+_CHANCE_SIMILARITY = 0.025
 # This many notes are enough to show how alike any two are by chance, as when all follow one template.
-_CROWD = 30
+_MANY_NOTES = 30
 # A group that no word describes is split into tighter ones, at these multiples of chance.
 _TIGHTNESS = (1, 1.4, 2, 2.8, 4, 6)
 _OPENING_CHARACTERS = 1500
@@ -35,12 +35,12 @@ def name_groups(notes: Sequence[Note], passages: Sequence[Passages], library: Vo
     vocabulary = Vocabulary.of(terms)
     sample = vocabulary.vectors(terms)
     candidates = [_candidates(note, text) for note, text in zip(notes[::step], texts[::step], strict=True)]
-    named = _name_sample(likeness(sample, sample), candidates, library)
+    named = _name_sample(similarity(sample, sample), candidates, library)
     names: list[str | None] = [None] * len(notes)
     names[::step] = named
     for start in range(1, step):
-        alike = likeness(vocabulary.vectors([_terms(text) for text in texts[start::step]]), sample)
-        names[start::step] = [named[row.argmax()] if row.max() > 2 * _CHANCE_LIKENESS else None for row in alike]
+        alike = similarity(vocabulary.vectors([_terms(text) for text in texts[start::step]]), sample)
+        names[start::step] = [named[row.argmax()] if row.max() > 2 * _CHANCE_SIMILARITY else None for row in alike]
     return names
 
 
@@ -60,7 +60,7 @@ def _candidates(note: Note, text: Passages) -> dict[str, float]:
 def _name_sample(alike: Array, candidates: Sequence[dict[str, float]], library: Vocabulary | None) -> list[str | None]:
     everywhere = Counter(phrase for found in candidates for phrase in found)
     names: list[str | None] = [None] * len(candidates)
-    smallest = 3 if len(candidates) >= _CROWD else 2
+    smallest = 3 if len(candidates) >= _MANY_NOTES else 2
     for members in _groups(alike):
         if len(members) >= smallest and names[members[0]] is None:
             name = _name([candidates[member] for member in members], everywhere, library)
@@ -74,7 +74,7 @@ def _groups(alike: Array) -> Iterator[list[int]]:
     from scipy.cluster.hierarchy import fcluster, linkage
 
     pairs = alike[np.triu_indices_from(alike, 1)]
-    chance = max(_CHANCE_LIKENESS, 1.3 * pairs.mean() if len(alike) >= _CROWD else 0)
+    chance = max(_CHANCE_SIMILARITY, 1.3 * pairs.mean() if len(alike) >= _MANY_NOTES else 0)
     tree = linkage((1 - pairs).clip(min=0), "average")
     for tightness in _TIGHTNESS:
         members = defaultdict(list)

@@ -17,7 +17,7 @@ from librarian.topics.placement import Placement
 from librarian.topics.vectors import Passages
 
 # A new folder takes a few notes that are like nothing in the library, or more that no folder is sure of.
-_FEWEST_STRANGERS = 3
+_FEWEST_UNFAMILIAR = 3
 _FEWEST_UNSURE = 8
 
 
@@ -67,12 +67,12 @@ def _worth_a_folder(
 ) -> list[str | None]:
     """Keeps the names of the groups that justify a new folder beside those that exist."""
     sizes = Counter(names)
-    strangers = Counter(name for name, prediction in zip(names, predictions, strict=True) if not prediction.familiar)
+    unfamiliar = Counter(name for name, prediction in zip(names, predictions, strict=True) if not prediction.familiar)
     taken = {frozenset(words(part)) for topic in topics for part in topic.split("/")}
     worthy = {
         name
         for name in filter(None, sizes)
-        if (strangers[name] >= _FEWEST_STRANGERS or sizes[name] >= _FEWEST_UNSURE)
+        if (unfamiliar[name] >= _FEWEST_UNFAMILIAR or sizes[name] >= _FEWEST_UNSURE)
         and frozenset(words(name)) not in taken
     }
     return [name if name in worthy else None for name in names]

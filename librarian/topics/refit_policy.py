@@ -13,7 +13,7 @@ from librarian.topics.model import TopicModel
 from librarian.topics.placement import Placement
 from librarian.topics.predict import learn, passages_of, place_with, topics_among
 from librarian.topics.storage import ExampleKey, FittedModel, ModelStore
-from librarian.topics.vectors import Passages, likeness
+from librarian.topics.vectors import Passages, similarity
 
 KEPT_FROM_NOTES = 1500
 _MOST_CHANGED_SHARE = 0.02
@@ -52,8 +52,8 @@ def _still_good(
 ) -> TopicModel | None:
     if kept is None or kept.model.topics != topics_among(folders, {topic for topic, _ in examples}):
         return None
-    newcomers = (card for example, card in examples.items() if example not in kept.examples)
-    if _has_drifted(kept.examples, set(examples)) or _is_contradicted(kept.model, notes, notes_of(newcomers)):
+    new_notes = (card for example, card in examples.items() if example not in kept.examples)
+    if _has_drifted(kept.examples, set(examples)) or _is_contradicted(kept.model, notes, notes_of(new_notes)):
         return None
     return kept.model
 
@@ -68,13 +68,13 @@ def _has_drifted(then: set[ExampleKey], now: set[ExampleKey]) -> bool:
     return any(count >= max(_FEWEST_IN_A_FOLDER, sizes[topic] * _MOST_OF_A_FOLDER) for topic, count in changes)
 
 
-def _is_contradicted(model: TopicModel, notes: Sequence[Note], newcomers: Sequence[Note]) -> bool:
+def _is_contradicted(model: TopicModel, notes: Sequence[Note], new_notes: Sequence[Note]) -> bool:
     """Whether a note that was put in another folder since the fit is about as near as any in the guessed one."""
-    if not (notes and newcomers):
+    if not (notes and new_notes):
         return False
-    ours, theirs = passages_of(notes), map(Passages.of, newcomers)
-    alike = likeness(*(model.vocabulary.vectors([text.terms() for text in side]) for side in (ours, theirs)))
-    homes = np.array([note.topic for note in newcomers])
+    ours, theirs = passages_of(notes), map(Passages.of, new_notes)
+    alike = similarity(*(model.vocabulary.vectors([text.terms() for text in side]) for side in (ours, theirs)))
+    homes = np.array([note.topic for note in new_notes])
     nearest_elsewhere = (
         (row[homes != prediction.topics[0]].max(initial=0), prediction)
         for row, prediction in zip(alike, model.predict(ours), strict=True)

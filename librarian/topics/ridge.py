@@ -7,11 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from librarian.topics.vectors import Array, likeness
+from librarian.topics.vectors import Array, similarity
 
 _PENALTY = 0.3
 # Notes this alike are twins: versions of one text.
-_TWIN_LIKENESS = 0.7
+_TWIN_SIMILARITY = 0.7
 # More than this many are a kind of note, written from one template.
 _MOST_TWINS = 30
 
@@ -22,7 +22,7 @@ class Evidence(NamedTuple):
     scores: Array
     """Higher for a typical note of the topic, and near 0 for any other."""
     nearest: Array
-    """The likeness of the topic's most similar note."""
+    """The similarity of the topic's most similar note."""
 
     @classmethod
     def pooled(cls, shares: Sequence[Self], shards: Sequence["Shard"]) -> Self:
@@ -48,15 +48,15 @@ class Shard:
         """Also returns the evidence on each trial as if it and its twins were not there, and which rows those are."""
         from scipy.linalg import inv  # Slow to import, and a stored model predicts without it.
 
-        kernel = likeness(vectors, vectors)
+        kernel = similarity(vectors, vectors)
         # A large topic is held back more, so that it does not swallow its small neighbours.
         penalties = _PENALTY * sizes[labels] / sizes[labels].mean()
         kernel[np.diag_indices_from(kernel)] += np.maximum(penalties, _PENALTY / 30)
         inverse = inv(kernel, assume_a="pos")
         shard = cls(vectors, labels, inverse @ np.eye(len(sizes), dtype=np.float32)[labels])
-        alike = likeness(trials, vectors)
+        alike = similarity(trials, vectors)
         closest = np.sort(alike, axis=1)[:, -_MOST_TWINS:][:, 0]
-        twins = alike >= np.maximum(_TWIN_LIKENESS * trials.power(2).sum(axis=1), closest).clip(min=1e-6)[:, None]
+        twins = alike >= np.maximum(_TWIN_SIMILARITY * trials.power(2).sum(axis=1), closest).clip(min=1e-6)[:, None]
         alike[twins] = 0
         evidence = shard._weigh(alike)
         reach = alike @ inverse
@@ -67,7 +67,7 @@ class Shard:
         return shard, evidence, csr_array(twins)
 
     def evidence(self, notes: csr_array) -> Evidence:
-        return self._weigh(likeness(notes, self.vectors))
+        return self._weigh(similarity(notes, self.vectors))
 
     def _weigh(self, alike: Array) -> Evidence:
         scores = alike @ self.weights

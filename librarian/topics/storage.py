@@ -56,7 +56,9 @@ def _entries(model: TopicModel, examples: set[ExampleKey]) -> Iterator[tuple[str
     arrays += [getattr(model.names, part) for part in _SPARSE_PARTS]
     for shard in model.shards:
         arrays += [*(getattr(shard.vectors, part) for part in _SPARSE_PARTS), shard.labels, shard.weights]
-    facts = json.dumps([model.topics, sorted(examples), vocabulary.notes, calibration.bar, len(model.shards)]).encode()
+    facts = json.dumps(
+        [model.topics, sorted(examples), vocabulary.notes, calibration.threshold, len(model.shards)]
+    ).encode()
     yield _FACTS, facts
     # The arrays are named after their facts, so that parts of two fits can never be joined.
     fit = digest_of(facts)
@@ -67,7 +69,7 @@ def _entries(model: TopicModel, examples: set[ExampleKey]) -> Iterator[tuple[str
 
 
 def _restored(entries: dict[str, bytes]) -> FittedModel:
-    topics, examples, notes, bar, shard_count = json.loads(entries[_FACTS])
+    topics, examples, notes, threshold, shard_count = json.loads(entries[_FACTS])
     fit, numbers = digest_of(entries[_FACTS]), itertools.count()
 
     def array() -> Array:
@@ -77,7 +79,11 @@ def _restored(entries: dict[str, bytes]) -> FittedModel:
         data, indices, starts = (array() for _ in _SPARSE_PARTS)
         return csr_array((data, indices, starts), shape=(len(starts) - 1, len(vocabulary.hashes)))
 
-    sizes, vocabulary, calibration = array(), Vocabulary(array(), array(), notes), Calibration(array(), bar, array())
+    sizes, vocabulary, calibration = (
+        array(),
+        Vocabulary(array(), array(), notes),
+        Calibration(array(), threshold, array()),
+    )
     names, shards = sparse(), tuple(Shard(sparse(), array(), array()) for _ in range(shard_count))
     return FittedModel(
         TopicModel(tuple(topics), sizes, vocabulary, names, shards, calibration), set(map(tuple, examples))

@@ -23,7 +23,7 @@ _LONGEST_HEADING = 100
 # A long note is known by its opening, and these two limits keep memory in step with the number of notes.
 _BODY_CHARACTERS = 10_000
 _DISTINCT_TERMS = 800
-# What the body, the lead, the title and the notation each add to the likeness of two notes.
+# What the body, the lead, the title and the notation each add to the similarity of two notes.
 _SHARES = (0.62, 0.25, 0.07, 0.06)
 _FEW_ROWS = 8
 _PICTURE_OR_ADDRESS = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|\]\([^()]*\)|https?://\S+")
@@ -120,7 +120,7 @@ class Vocabulary:
         return columns, self.hashes[columns] == hashes
 
 
-def likeness(left: csr_array, right: csr_array) -> Array:
+def similarity(left: csr_array, right: csr_array) -> Array:
     """The dot product of every row of `left` with every row of `right`."""
     if left.shape[0] <= _FEW_ROWS:
         return np.asarray(right @ left.toarray().T).T

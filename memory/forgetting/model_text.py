@@ -35,7 +35,7 @@ class ModelText:
     """
 
     def __init__(self, said: str, distinctive: Collection[str]) -> None:
-        """`said` is what the user wrote on the thread. `telling` are the stems that only the memory had."""
+        """`said` is what the user wrote on the thread. `distinctive` are the stems that only the memory had."""
         self._said = said.casefold()
         self._distinctive = distinctive
 

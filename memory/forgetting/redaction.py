@@ -13,7 +13,7 @@ from state.memories import FORGOTTEN
 from state.text.chinese import CJK
 from state.text.tokenizer import terms
 
-LEAST_WIDTH = 6  # A shorter text, such as "yes", is in everything, so it is struck only in runs that saw it.
+LEAST_WIDTH = 6  # A shorter text, such as "yes", is in everything, so it is redacted only in runs that saw it.
 ECHO_SHARE = 0.6
 _START = 10
 _DIGITS_OF_A_PHONE = 7

@@ -40,7 +40,7 @@ def is_out_of_retries(own: Sequence[Turn]) -> bool:
 def seconds_left(ledger: Ledger, run: Run, settings: Settings) -> float | None:
     """Time spent waiting for a person does not count."""
     limits = ((each, settings.desk(each.desk).time_budget) for each in ledger.runs.lineage(run))
-    left = (limit - ledger.events.seconds_worked(*_spenders(ledger, each)) for each, limit in limits if limit)
+    left = (limit - ledger.events.seconds_worked(*_runs_on_budget(ledger, each)) for each, limit in limits if limit)
     return min(left, default=None)
 
 
@@ -49,7 +49,7 @@ def spent_budget(ledger: Ledger, run: Run, settings: Settings, next_prompt_token
     for each in ledger.runs.lineage(run):
         desk = settings.desk(each.desk)
         may_be_spent = desk.team or each.step >= desk.max_steps
-        if may_be_spent and ledger.turns.count_calls(*_spenders(ledger, each)) >= desk.max_steps:
+        if may_be_spent and ledger.turns.count_calls(*_runs_on_budget(ledger, each)) >= desk.max_steps:
             return "max_steps"
         if desk.token_budget and each.usage.total_tokens + next_prompt_tokens >= desk.token_budget:
             return "token_budget"
@@ -58,5 +58,5 @@ def spent_budget(ledger: Ledger, run: Run, settings: Settings, next_prompt_token
     return None
 
 
-def _spenders(ledger: Ledger, run: Run) -> list[str]:
+def _runs_on_budget(ledger: Ledger, run: Run) -> list[str]:
     return [each.id for each in ledger.runs.family(run)]

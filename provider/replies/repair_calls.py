@@ -1,4 +1,4 @@
-"""Mend a call's punctuation, name and types, but never guess at a value."""
+"""Repair a call's punctuation, name and types, but never guess at a value."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _TYPES = {"integer": (int,), "number": (int, float), "boolean": (bool,), "array"
 
 
 def repaired_json(text: str) -> Any:
-    """Raises ValueError where the text may be cut off, or mending would change more than punctuation."""
+    """Raises ValueError where the text may be cut off, or a repair would change more than punctuation."""
     text = text.strip()
     try:
         value = _leading_value(text)
@@ -38,7 +38,7 @@ def _leading_value(text: str) -> Any:
     import json_repair
 
     value = json_repair.loads(text)
-    if _substance(compact_json(value)) != _substance(text):
+    if _without_punctuation(compact_json(value)) != _without_punctuation(text):
         raise ValueError("the JSON is not valid")
     return value
 
@@ -54,7 +54,7 @@ def _may_be_cut_off(text: str) -> bool:
     )
 
 
-def _substance(text: str) -> str:
+def _without_punctuation(text: str) -> str:
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text)
     return _PUNCTUATION.sub("", text).lower().replace("none", "null")
 

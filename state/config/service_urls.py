@@ -44,6 +44,6 @@ def _address(name: str, *schemes: str) -> str | None:
     if not is_clear or not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
         raise UsageError(f"{name} must look like {EXAMPLES[name]}. Percent-encode any @ / ? or # in a password.")
     for password in filter(None, [parts.password, *parse_qs(parts.query).get("password", [])]):
-        for form in (url, f":{password}@", password, unquote(password)):  # A plain word is struck only in an address.
+        for form in (url, f":{password}@", password, unquote(password)):  # A plain word is redacted only in an address.
             protect(form)
     return url

@@ -87,7 +87,7 @@ def test_organise_review_edit_approve_trace_and_undo(desk, open_console):
     assert desk.files() == before
 
 
-def test_a_chat_asks_edits_rejects_and_settles_an_unknown_outcome(desk, model, open_console):
+def test_a_chat_asks_edits_rejects_and_resolves_an_unknown_outcome(desk, model, open_console):
     sources = [{"python": "ops_tools.py"}, {"python": str(desk.root / "rooms.py")}]
     (desk.root / "rooms.py").write_text(FORM_TOOL)
     set_up_ops(desk, {"book": {}, "hang": {"level": "L2", "timeout": 0.5}}, sources=sources)

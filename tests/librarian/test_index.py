@@ -25,7 +25,7 @@ SOUP = "# Soup\n\nFry two onions slowly, add the tomatoes and simmer them for ha
 
 
 @pytest.fixture(autouse=True)
-def settled_at_once(monkeypatch):
+def stable_at_once(monkeypatch):
     """Files that a test has only just written would otherwise never be taken from the index."""
     monkeypatch.setattr(store, "STABLE_NS", -(10**9))
 

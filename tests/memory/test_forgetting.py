@@ -168,6 +168,6 @@ def test_erasing_a_user_keeps_who_what_and_when(desk, model, cli):
         ('{"role":"tool","content":"{\\"a\\":\\"spare key, blue pot, flowerpot\\"}"}', None),
     ],
 )
-def test_a_text_is_struck_when_cut_short_or_reworded(text, redacted):
+def test_a_text_is_redacted_when_cut_short_or_reworded(text, redacted):
     result = Redactor(["The spare key is under the blue flowerpot."]).redact(text, echoes=True)
     assert result == (redacted or '{"role":"tool","content":"{\\"a\\":\\"[forgotten]\\"}"}')

@@ -95,7 +95,7 @@ def test_only_answer_text_is_streamed(endpoint, model, turn):
     assert "".join(pieces) == "Tea is on the shelf."
 
 
-def test_a_model_that_starts_inside_its_reasoning_is_remembered(endpoint):
+def test_a_model_that_starts_inside_its_reasoning_is_cached(endpoint):
     endpoint.always(says("Secret thoughts.</think>Tea."))
     Chat(endpoint.settings()).complete(ASK)
     assert "".join(streamed(Chat(endpoint.settings()))) == "Tea."

@@ -123,7 +123,7 @@ def test_ollama_dropping_part_of_the_prompt_is_an_overflow(endpoint, text):
     assert caught.value.window == 4096
 
 
-def test_refused_settings_are_adapted_and_remembered(endpoint):
+def test_refused_settings_are_adapted_and_cached(endpoint):
     endpoint.script(
         fails(400, "Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead."),
         fails(400, "Unsupported value: 'temperature' does not support 0.2 with this model."),

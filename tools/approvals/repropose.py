@@ -21,7 +21,7 @@ class Reproposer:
         self._ledger = toolbox.context.ledger
 
     def carried_over(self, action: Action, conflict: str) -> Action | None:
-        """A yes passes to the call prepared afresh, if only its bookkeeping differs, such as the links to mend."""
+        """A yes passes to the call prepared afresh, if only its bookkeeping differs, such as the links to repair."""
         if action.decided_by is None:
             return None
         proposal = Proposal([action.call], action.why or conflict, reviewers=action.approvers)
@@ -102,7 +102,7 @@ class Reproposer:
         )
 
     def _fallback(self, action: Action) -> Action | None:
-        """The configured stand-in for a call whose system is down. A stand-in has none of its own."""
+        """The configured fallback for a call whose system is down. A fallback has none of its own."""
         entry = self._toolbox.entries.get(action.call.tool)
         fallback = entry and entry.policy.fallback
         if (

@@ -75,7 +75,7 @@ class ProposeFactArgs(Args):
 
 
 class ProposeFact(MemoryTool[ProposeFactArgs]):
-    """Stores a quotation of the user's own words as a fact."""
+    """Proposes the user's own words as a fact, for them to confirm."""
 
     name = "propose_fact"
     description = "Note something lasting that the user said about themselves. Only they can confirm it."

@@ -46,31 +46,31 @@ class MessageWriter:
         self._ledger = ledger
         self._console = self._config.public_url or console
 
-    def title(self, news: Sequence[NoticeDetails]) -> str:
+    def title(self, details: Sequence[NoticeDetails]) -> str:
         """Nobody's text goes in it, since it becomes a header."""
-        kinds = [each.kind for each in news]
+        kinds = [each.kind for each in details]
         return "Deskhand: " + ", ".join(self._say(kind, kinds.count(kind)) for kind in dict.fromkeys(kinds))
 
-    def body(self, address: Address, news: Sequence[NoticeDetails]) -> str:
+    def body(self, address: Address, details: Sequence[NoticeDetails]) -> str:
         entries: list[str] = []
-        for each in news:
+        for each in details:
             entry = self._entry(each, for_staff=address.audience == "role")
             if len("\n\n".join([*entries, entry]).encode()) > MOST_BYTES:
                 entries += [] if entries else [entry.encode()[:MOST_BYTES].decode(errors="ignore") + "…"]
                 break
             entries.append(entry)
-        more = self._say("more", len(news) - len(entries)) if len(news) > len(entries) else ""
-        return "\n\n".join(filter(None, [*entries, more, self._link(address, news)]))
+        more = self._say("more", len(details) - len(entries)) if len(details) > len(entries) else ""
+        return "\n\n".join(filter(None, [*entries, more, self._link(address, details)]))
 
-    def _entry(self, news: NoticeDetails, for_staff: bool) -> str:
-        run, action = news.run, news.action
+    def _entry(self, details: NoticeDetails, for_staff: bool) -> str:
+        run, action = details.run, details.action
         if action is None:
             return self._outcome(run)
-        lines = [self._say("not_done")] if news.kind == "expired" else []
+        lines = [self._say("not_done")] if details.kind == "expired" else []
         lines.append(f"{_line(run.user)}: {action.call.tool}" if for_staff else action.call.tool)
         if not self._may_be_private(action):
             lines[-1] += "" if action.internal else f" {_line(as_text(action.call.args))}"
-            lines += [_line(action.why)] if news.kind == "waiting" else []
+            lines += [_line(action.why)] if details.kind == "waiting" else []
             lines += [_line(action.staff_note.partition("\n")[0])] if for_staff else []
         return "\n".join(filter(None, lines))
 
@@ -87,15 +87,15 @@ class MessageWriter:
     def _may_be_private(self, action: Action) -> bool:
         return bool(self._config.notes.private and (action.scope or self._ledger.runs.get(action.run).job))
 
-    def _link(self, address: Address, news: Sequence[NoticeDetails]) -> str:
+    def _link(self, address: Address, details: Sequence[NoticeDetails]) -> str:
         if address.audience == "user" and not self._ledger.people.is_registered(address.name):
             return ""  # A backend's customer cannot open the console.
-        waiting = [each.action.id for each in news if each.action and each.kind == "waiting"]
+        waiting = [each.action.id for each in details if each.action and each.kind == "waiting"]
         if self._console is None:
             return self._say("no link") if waiting else ""
         if waiting or address.audience == "role":
             return f"{self._console}/#/approvals" + (f"/{waiting[0]}" if len(waiting) == 1 else "")
-        return f"{self._console}/#/runs/{news[-1].run.top_run or news[-1].run.id}"
+        return f"{self._console}/#/runs/{details[-1].run.top_run or details[-1].run.id}"
 
     def _say(self, key: str, *values: object) -> str:
         return _WORDS[key][self._config.notify.language].format(*values)

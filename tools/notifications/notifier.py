@@ -39,15 +39,15 @@ class Notifier:
         for address, due in self._due("user").items():
             if self._deliver(address, due) in ("unreachable", "unknown"):
                 # Each such try lasts a time-out, and a webhook that is down has one for every customer.
-                for role, news in self._due("role").items():
-                    self._deliver(role, news)
+                for role, details in self._due("role").items():
+                    self._deliver(role, details)
 
     def _due(self, audience: str) -> dict[Address, list[Notice]]:
         outbox = self._ledger.outbox
-        return {to: due for to, due in outbox.due().items() if to.audience == audience and not outbox.is_resting(to)}
+        return {to: due for to, due in outbox.due().items() if to.audience == audience and not outbox.is_throttled(to)}
 
     def until_empty(self) -> None:
-        # Looked at again once the lock is free: nobody calls a courier for what is posted while it is held.
+        # Looked at again once the lock is free: nobody starts a notifier for what is posted while it is held.
         while self._ledger.outbox.oldest_pending():
             with self._ledger.locks.hold(NOTIFIER):
                 self.round()
@@ -57,10 +57,10 @@ class Notifier:
                     self.round()
 
     def _deliver(self, address: Address, due: list[Notice]) -> Delivery | None:
-        outbox, news = self._ledger.outbox, self._ready(address, due)
-        if not news or not (taken := outbox.take(address, list(news))):
+        outbox, details = self._ledger.outbox, self._ready(address, due)
+        if not details or not (taken := outbox.take(address, list(details))):
             return None
-        told, cause = [news[each] for each in taken], ""
+        told, cause = [details[each] for each in taken], ""
         try:
             channel = open_channel(self._settings, address)
             delivery = send(channel, self._wording.title(told), self._wording.body(address, told))
@@ -89,7 +89,7 @@ class Notifier:
             if is_configured and each.run in runs and not is_stale:
                 true[each] = NoticeDetails(each.kind, runs[each.run], action)
         ledger.outbox.drop([each for each in due if each not in true])
-        return {each: news for each, news in true.items() if each.run not in busy}
+        return {each: details for each, details in true.items() if each.run not in busy}
 
 
 @contextmanager

@@ -54,7 +54,7 @@ _loading: dict[tuple[ConfigLocation, str], threading.Lock] = {}
 
 
 def load(source: Source, place: ConfigLocation) -> LoadedSource:
-    """A failure is not remembered, so a source that comes back is used."""
+    """A failure is not cached, so a source that comes back is used."""
     key = (place, repr(source))
     with _loading.setdefault(key, threading.Lock()):
         if key not in _loaded:

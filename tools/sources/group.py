@@ -16,8 +16,8 @@ from tools.sources.config_location import ConfigLocation
 
 Member = tuple[Tool[Any], ToolPolicy]
 # A member with any other key is refused, so that no rule is lost by joining a group.
-_UPHELD = {"level", "enabled", "roles", "idempotent", "timeout", "retry_waits", "rate_limit", "result_fields"}
-_UPHELD |= {"digest", "hosts"}
+_SUPPORTED_KEYS = {"level", "enabled", "roles", "idempotent", "timeout", "retry_waits", "rate_limit", "result_fields"}
+_SUPPORTED_KEYS |= {"digest", "hosts"}
 
 
 def may_ask(policy: ToolPolicy, person: Person) -> bool:
@@ -35,7 +35,7 @@ class GroupTool(Tool[tuple[str, Any]]):
         for scope, (tool, policy) in members.items():
             if policy.level != Level.READ or tool.scope or "scope" in tool.parameters().get("properties", {}):
                 raise place.at(scope).wrong(f"{tool.name} must be an L1 read with no scope of its own to join a group.")
-            for key in sorted(policy.model_dump(exclude_defaults=True).keys() - _UPHELD):
+            for key in sorted(policy.model_dump(exclude_defaults=True).keys() - _SUPPORTED_KEYS):
                 raise place.at(scope).wrong(f"{tool.name} has {key}, which a group cannot uphold. List it by itself.")
         self.name = source.group
         self._members = members

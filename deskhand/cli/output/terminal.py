@@ -23,7 +23,7 @@ _DIFF_STYLES = (("+++", "bold"), ("---", "bold"), ("@@", "cyan"), ("+", "green")
 PIPE_WIDTH = 160
 MOST_WRAPPED_ROWS = 200  # Rich takes a millisecond or two to wrap a row, and a longer table is read in a pager.
 
-# How a front door shows a run while it works.
+# How a command shows a run while it works.
 Showing = Callable[[], AbstractContextManager[None]]
 
 

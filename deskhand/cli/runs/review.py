@@ -42,7 +42,7 @@ class InteractiveReview:
             runs |= dict.fromkeys(action.run for action in decided)
             self._seen |= {queue[0].id, *(decision.action for decision in decisions)}
             queue = [each for each in queue if each.id not in self._seen]
-            if decided and any(each.rivals for each in queue):  # The decision may have withdrawn one or settled it.
+            if decided and any(each.rivals for each in queue):  # The decision may have withdrawn or decided one.
                 fresh = {each.id: each for each in self._service.approvals(self._person)}
                 queue = [fresh[each.id] for each in queue if each.id in fresh]
         with self._showing():

@@ -45,17 +45,17 @@ class Guard:
         self,
         app: ASGIApp,
         tokens: Tokens,
-        outside: PublicAccess,
+        public_access: PublicAccess,
         is_public: Callable[[str], bool],
         is_for_studio: Callable[[str], bool] = lambda path: False,
     ) -> None:
         self._app = app
         self._tokens = tokens
-        self._outside = outside
+        self._public_access = public_access
         self._is_public = is_public
         self._is_for_studio = is_for_studio
-        self._hosts = {*LOOPBACK, *outside.hosts, *_listed("DESKHAND_HOSTS")}
-        self._origins = _listed("DESKHAND_ORIGINS") | outside.origins
+        self._hosts = {*LOOPBACK, *public_access.hosts, *_listed("DESKHAND_HOSTS")}
+        self._origins = _listed("DESKHAND_ORIGINS") | public_access.origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
@@ -75,7 +75,11 @@ class Guard:
         if _name_in(host) not in self._hosts:
             raise NotAllowedError(f"This server is not {host}. Use 127.0.0.1, or add the name to DESKHAND_HOSTS.")
         from_studio = origin == STUDIO_ORIGIN and studio_is_admitted() and self._is_for_studio(path)
-        own = set() if _name_in(host) in self._outside.hosts - set(LOOPBACK) else {f"http://{host}", f"https://{host}"}
+        own = (
+            set()
+            if _name_in(host) in self._public_access.hosts - set(LOOPBACK)
+            else {f"http://{host}", f"https://{host}"}
+        )
         if origin and not from_studio and origin not in own | self._origins:
             way_in = f"set {STUDIO_SETTING}=yes" if origin == STUDIO_ORIGIN else "add it to DESKHAND_ORIGINS"
             raise NotAllowedError(f"Pages from {origin} may not call this server. To admit them, {way_in} and restart.")
@@ -84,7 +88,7 @@ class Guard:
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         token = (bearer if scheme.lower() == "bearer" else headers.get("x-api-key", "")).strip()
         if path.startswith(BACKEND_PATH):
-            scope[BACKEND] = self._outside.backend_holding(token)
+            scope[BACKEND] = self._public_access.backend_holding(token)
             if scope[BACKEND] is None:
                 raise NoTokenError("Send the token of one of the config's backends as `Authorization: Bearer TOKEN`.")
             return None

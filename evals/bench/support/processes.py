@@ -1,4 +1,4 @@
-"""How a benchmark starts a process, so that the caller's home and model stay out of the figures."""
+"""The environment of a benchmark's processes, which keeps the caller's home and model out of the figures."""
 
 import os
 import resource

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _ROLES = ("navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar")
 _IN_CONTENT = "ancestor::article or ancestor::main or ancestor::section or ancestor::blockquote or ancestor::figure"
-_FURNITURE = "|".join(
+_BOILERPLATE = "|".join(
     [
         "//nav|//dialog|//button[not(ancestor::h2 or ancestor::h3 or ancestor::h4)]",
         f"//*[self::footer or self::aside or self::header[not(.//h1)]][not({_IN_CONTENT})]",
@@ -38,7 +38,7 @@ def read_page(path: Path, blobs: Blobs, address: str = "") -> list[Draft]:
     source = next((str(each).strip() for each in stated if re.match("https?://", each)), "")
     title = " ".join((root.findtext(".//title") or "").split())
     draft = Draft(properties={"source": source})
-    _drop_furniture(root)
+    _drop_boilerplate(root)
     heading = next((" ".join(each.text_content().split()) for each in root.iter("h1")), "")
     content = _main_part(root)
     has_heading = any(each.text_content().strip() for each in content.iter("h1"))
@@ -48,7 +48,7 @@ def read_page(path: Path, blobs: Blobs, address: str = "") -> list[Draft]:
     return [draft]
 
 
-def _drop_furniture(root: "HtmlElement") -> None:
+def _drop_boilerplate(root: "HtmlElement") -> None:
     """Nothing goes that holds most of the page, and a block that is only named like a menu must also be links."""
     for element in root.xpath("//script|//style"):
         element.drop_tree()
@@ -57,14 +57,14 @@ def _drop_furniture(root: "HtmlElement") -> None:
     for element in root.xpath("//*[@hidden or contains(@style, 'hidden') or contains(@style, 'none')]"):
         if _length(element) > whole / 3:
             element.attrib.clear()
-    named = [each for each in root.xpath("//body//*[@class or @id or self::header]") if _is_furniture(each)]
-    for element in [*root.xpath(_FURNITURE), *named]:
+    named = [each for each in root.xpath("//body//*[@class or @id or self::header]") if _is_boilerplate(each)]
+    for element in [*root.xpath(_BOILERPLATE), *named]:
         is_main = element.xpath(".//main|.//h1") or (_length(element) > whole / 2 and not _is_links(element))
         if element.getparent() is not None and not is_main:
             element.drop_tree()
 
 
-def _is_furniture(element: "HtmlElement") -> bool:
+def _is_boilerplate(element: "HtmlElement") -> bool:
     names = f"{element.tag} {element.get('class', '')} {element.get('id', '')}".lower()
     if _MENU.search(names) and _is_links(element) and not element.xpath("ancestor-or-self::*[self::h2 or self::h3]"):
         return True

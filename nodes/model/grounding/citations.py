@@ -1,4 +1,4 @@
-"""Holds an answer's citations against the notes."""
+"""Checks an answer's citations against the notes."""
 
 import re
 from collections.abc import Iterator

@@ -46,7 +46,7 @@ class CompletedCall:
 
 
 def unbacked_claims(answer: str, done: Sequence[CompletedCall]) -> list[str]:
-    """The sentences that claim an action which no deed accounts for."""
+    """The sentences that claim an action which no completed call accounts for."""
     unquoted = _QUOTED.sub(lambda quote: re.sub(r"[^\n]", " ", quote[0]), answer)
     return [
         answer[sentence.start() : sentence.end()].strip()

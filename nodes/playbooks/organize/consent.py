@@ -29,7 +29,7 @@ def is_about(action: Action, offer: Offer | None) -> bool:
 
 
 def answer_to(question: Action) -> bool | None:
-    """None if it lapsed or still waits. `approve --answer no` is a no."""
+    """None if it expired or still waits. `approve --answer no` is a no."""
     if question.status == ActionStatus.DONE:
         return bool(_YES.match(question.remark))
     return False if question.status == ActionStatus.REJECTED else None

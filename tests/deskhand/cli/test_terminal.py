@@ -24,7 +24,7 @@ def ends_well(terminal):
     return terminal.exitstatus == 0
 
 
-def test_a_first_organise_shows_its_plan_and_one_key_settles_all_unsure_notes(desk, monkeypatch):
+def test_a_first_organise_shows_its_plan_and_one_key_decides_all_unsure_notes(desk, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     desk.drop(INBOX | {"ferry.md": "# Ferry\n\nThe last ferry leaves the harbour before midnight on Sundays.\n"})

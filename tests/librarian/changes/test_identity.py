@@ -223,8 +223,8 @@ def test_text_from_a_writer_that_opens_the_note_at_the_last_moment_follows_it(va
 @pytest.mark.parametrize(
     "stand_in", ["cup.png.part", "cup.png.crdownload", ".cup.png.icloud", ".syncthing.cup.png.tmp", ".cup.png.Ab3dEf"]
 )
-def test_a_note_waits_for_an_attachment_that_has_not_been_downloaded(vault, link, stand_in):
-    change = filing(vault.write({"inbox/tea.md": f"Tea. {link}\n", f"inbox/media/{stand_in}": "half"}))
+def test_a_note_waits_for_an_attachment_that_has_not_been_downloaded(vault, link, partial_download):
+    change = filing(vault.write({"inbox/tea.md": f"Tea. {link}\n", f"inbox/media/{partial_download}": "half"}))
     with pytest.raises(StillWrittenError, match="has not been downloaded whole"):
         change.apply(vault.saved)
     assert "inbox/tea.md" in vault.tree()

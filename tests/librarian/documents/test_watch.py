@@ -17,16 +17,16 @@ from tests.support.notes import NEW_GIT, NEW_SOUP, UNSURE
 
 @pytest.fixture
 def reports(desk, capsys):
-    """Lets the files settle, and gives what the watch printed."""
+    """Waits until the files are stable, and gives what the watch printed."""
     watching = InboxWatcher(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library))
     clock = count(0, RETRY_SECONDS)
 
-    def settle(ticks=2):
+    def wait_until_stable(ticks=2):
         for _ in range(ticks):
             watching.step(next(clock))
         return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
-    return settle
+    return wait_until_stable
 
 
 def actions(reports):

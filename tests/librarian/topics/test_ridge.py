@@ -2,7 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from librarian.topics.ridge import Shard
-from librarian.topics.vectors import likeness
+from librarian.topics.vectors import similarity
 
 
 def unit_rows(rows):
@@ -26,5 +26,5 @@ def test_likeness_is_the_dot_product_for_common_and_rare_terms_alike():
     vectors = unit_rows(rows)
     for count in (1, 80):
         np.testing.assert_allclose(
-            likeness(vectors[:count], vectors), (vectors[:count] @ vectors.T).toarray(), atol=1e-5
+            similarity(vectors[:count], vectors), (vectors[:count] @ vectors.T).toarray(), atol=1e-5
         )

@@ -49,7 +49,7 @@ def test_an_open_goal_with_no_model_says_how_to_set_one(desk):
     assert desk.service.runs(THE_OWNER) == []
 
 
-def test_a_thread_remembers_its_turns_and_another_does_not(desk, model):
+def test_a_thread_keeps_its_turns_and_another_does_not(desk, model):
     model.script(says("Noted."), says("Blue."), says("I cannot tell."))
     desk.ask("The door is blue", thread="a")
     desk.ask("What colour?", thread="a")

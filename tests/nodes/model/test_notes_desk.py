@@ -21,7 +21,7 @@ def test_the_whole_playbook_is_one_step_for_the_model(desk, model):
     assert json.loads(model.requests[1]["messages"][-1]["content"])["data"]["summary"] == "1 file: 1 filed."
 
 
-def test_the_model_answers_once_the_playbook_s_questions_are_settled(desk, model):
+def test_the_model_answers_once_the_playbook_s_questions_are_answered(desk, model):
     configure(desk)
     desk.drop(INBOX)
     model.script(calls("organize_inbox"), says("All is in order."))

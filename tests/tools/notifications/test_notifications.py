@@ -209,7 +209,7 @@ def test_staff_are_told_before_customers_whose_webhook_is_down(desk, hook, model
     assert [each[1:] for each in tries] == [("role supervisor", "sent"), ("user C1001", "failed")]
 
 
-def test_a_courier_that_dies_after_sending_is_not_repeated(desk, hook, model, deliver, monkeypatch):
+def test_a_notifier_that_dies_after_sending_is_not_repeated(desk, hook, model, deliver, monkeypatch):
     large_refund(desk, model)
     send = notifiers.send
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
@@ -223,7 +223,7 @@ def test_a_courier_that_dies_after_sending_is_not_repeated(desk, hook, model, de
 def test_with_no_server_a_process_of_its_own_sends_and_then_ends(desk, hook, model):
     notify(desk.home, every=0.1, other_users=[])
     large_refund(desk, model)
-    until(lambda: hook.got and not desk.ledger.locks.is_held(NOTIFIER), "the courier")
+    until(lambda: hook.got and not desk.ledger.locks.is_held(NOTIFIER), "the notifier")
     assert told(hook) == [("supervisor", "1 waiting")]
 
 

@@ -81,7 +81,7 @@ def test_a_desk_with_no_staff_has_no_hand_over(desk, model):
     assert "hand_over" not in str(model.requests[0]["tools"])
 
 
-def test_staff_not_the_customer_settle_an_unknown_outcome(desk, model):
+def test_staff_not_the_customer_resolve_an_unknown_outcome(desk, model):
     set_up_store(desk, **STAFFED)
     change_store(desk, drop_reply=True)
     model.script(calls("refund", order_id="A1", amount=5))

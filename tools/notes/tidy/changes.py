@@ -25,7 +25,7 @@ Tag = Annotated[str, Field(pattern=r"^\w[\w +#/.-]*$")]
 class TidyTool(LibraryChange[M]):
     """Base class of tidy's tools, which only the playbook proposes."""
 
-    offered = False  # The playbook proposes them, and so remembers what was turned down.
+    offered = False  # The playbook proposes them, and so knows what was turned down.
 
     def _notes(self, names: Iterable[str]) -> list[Note]:
         notes = [self._workspace.note(name) for name in dict.fromkeys(names)]

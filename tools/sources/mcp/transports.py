@@ -65,7 +65,7 @@ def _command_line(written: str, place: ConfigLocation) -> list[str]:
 
 
 def _filled(written: str, place: ConfigLocation) -> str:
-    """A path such as ${HOME}/notes is no secret, and striking it out would spoil the paths in results."""
+    """A path such as ${HOME}/notes is no secret, and redacting it would spoil the paths in results."""
     is_path = os.path.exists(place.expand(written, secret=False))  # noqa: PTH110 (Path.exists raises on a long token)
     return place.expand(written, secret=not is_path)
 
