@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from memory.search.text import sentences
-from memory.store import Store, gist
+from memory.store import Store, dedupe_key
 from state.memories import CompactionResult, Memory
 
 MONTH = 30 * 86_400
@@ -54,7 +54,7 @@ def _merge_repeats(store: Store, active: Sequence[Memory]) -> int:
     """The one in the profile stays, or else the newest. In a conversation, the same words answer different things."""
     groups = defaultdict(list)
     for memory in active:
-        groups[memory.kind, memory.speaker, memory.session, gist(memory.text)].append(memory)
+        groups[memory.kind, memory.speaker, memory.session, dedupe_key(memory.text)].append(memory)
     repeated = [sorted(group, key=lambda each: not each.in_profile) for group in groups.values() if len(group) > 1]
     for keeper, *repeats in repeated:
         store.update(repeats, status="merged", replaced_by=keeper.id)

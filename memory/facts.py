@@ -6,7 +6,7 @@ from typing import Any
 
 from memory.fact_patterns import Statement, own_sentences, preferences, statement_in, statements
 from memory.search.text import sentences
-from memory.store import Store, clean, gist, new_id
+from memory.store import Store, clean, dedupe_key, new_id
 from state.actions import Action, ActionStatus
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, UsageError
@@ -52,9 +52,9 @@ class Facts:
         """The whole sentence around a model's quote, so that it cannot cut a "not" away."""
         runs = self._store.ledger.runs.latest(thread=run.thread)
         own = (each for other in runs for message in users_words(self._store, other) for each in own_sentences(message))
-        wanted = gist(quote)
+        wanted = dedupe_key(quote)
         for sentence in own if wanted else ():
-            if wanted in gist(sentence) and FORGOTTEN not in sentence and not sentence.endswith(("?", "？")):
+            if wanted in dedupe_key(sentence) and FORGOTTEN not in sentence and not sentence.endswith(("?", "？")):
                 return statement_in(sentence) or Statement(sentence)
         raise DeskhandError(
             "The user did not state this in this thread. Quote one sentence of their own, word for word. "
@@ -80,7 +80,7 @@ class Facts:
         with self._store.ledger.transaction():
             same = self._same_as(statement)
             fact = same or self._new(statement, None)
-            if same and gist(same.text) != gist(text):
+            if same and dedupe_key(same.text) != dedupe_key(text):
                 fact = self._new(statement, None)  # The same value in other words, which may say more.
             self._tie(fact, "added", None, in_place_of)
             if in_place_of and in_place_of.number != fact.number:
@@ -123,7 +123,7 @@ class Facts:
     def _said_elsewhere(self, statement: Statement, run: Run) -> Run | None:
         for other in self._store.ledger.runs.that_said(run.user, statement.quote.rstrip(".!。！"), outside=run.thread):
             said = (each for message in users_words(self._store, other) for each in statements(message))
-            if not other.dry_run and any(gist(each.quote) == gist(statement.quote) for each in said):
+            if not other.dry_run and any(dedupe_key(each.quote) == dedupe_key(statement.quote) for each in said):
                 return other
         return None
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from memory.fact_patterns import statement_in
 from memory.facts import Facts
-from memory.store import Store, clean, gist
+from memory.store import Store, clean, dedupe_key
 from state.config.settings import fingerprint
 from state.errors import UsageError
 from state.memories import Kind, Memory, Status
@@ -77,7 +77,7 @@ def import_lines(store: Store, content: str, source: str, confirm: bool, by: str
                 fields |= {key: fields[key] or None for key in ("speaker", "session")}
                 attribute = facts.attribute(statement_in(line.text)) if line.kind == "fact" else None
                 new.append(Memory(user=store.user, origin="imported", attribute=attribute, **fields))
-            elif gist(texts[name]) == gist(line.text):
+            elif dedupe_key(texts[name]) == dedupe_key(line.text):
                 counts.known += 1
             else:
                 raise UsageError(

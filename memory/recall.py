@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memory.search.text import width
-from memory.store import Store, gist
+from memory.store import Store, dedupe_key
 from state.config.settings import Settings
 from state.memories import Memory, MemoryTie
 from state.runs import Event, Run
@@ -32,7 +32,7 @@ def line(memory: Memory) -> str:
     return f"- {said} ({memory.id}, {day})"
 
 
-def within(memories: Iterable[Memory], tokens: int) -> Iterator[Memory]:
+def within_budget(memories: Iterable[Memory], tokens: int) -> Iterator[Memory]:
     room = tokens * _WIDTH_OF_A_TOKEN
     for memory in memories:
         if (size := width(line(memory)) + 1) <= room:
@@ -44,23 +44,23 @@ def recall(settings: Settings, store: Store, run: Run) -> RecalledMemories:
     options = settings.config.memory
     if store.state() is None:
         return RecalledMemories([], [])
-    profile = list(within(store.profile(), options.profile_tokens))
+    profile = list(within_budget(store.profile(), options.profile_tokens))
     relevant: list[Memory] = []
     if options.recall_tokens and (store.any_outside(run.thread) or len(profile) < len(store.profile())):
         from memory.retriever import retriever_for
 
-        seen = {gist(memory.text) for memory in profile} | {gist(run.goal)}
+        seen = {dedupe_key(memory.text) for memory in profile} | {dedupe_key(run.goal)}
         for memory in retriever_for(settings, store).relevant(run.goal, outside=run.thread):
-            if gist(memory.text) not in seen:
-                seen.add(gist(memory.text))
+            if dedupe_key(memory.text) not in seen:
+                seen.add(dedupe_key(memory.text))
                 relevant.append(memory)
-    relevant = list(within(relevant, options.recall_tokens))[:MOST_RECALLED]
-    standing = note_use(store, run, profile, relevant)
+    relevant = list(within_budget(relevant, options.recall_tokens))[:MOST_RECALLED]
+    standing = record_use(store, run, profile, relevant)
     profile, relevant = ([memory for memory in shown if memory.number in standing] for shown in (profile, relevant))
     return RecalledMemories([line(memory) for memory in reversed(profile)], [line(memory) for memory in relevant])
 
 
-def note_use(store: Store, run: Run, profile: list[Memory], recalled: list[Memory]) -> set[int]:
+def record_use(store: Store, run: Run, profile: list[Memory], recalled: list[Memory]) -> set[int]:
     """Erasure needs to know which runs saw a memory. Returns those that were not forgotten meanwhile."""
     if not profile and not recalled:
         return set()

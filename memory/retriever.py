@@ -21,7 +21,7 @@ from state.text.tokenizer import terms
 
 CANDIDATES = 40
 # The floor. A memory bears on a goal if it is near in meaning, or shares enough of either's key words.
-LEAST_NEARNESS = 0.42
+LEAST_SIMILARITY = 0.42
 _MOST_WARM = 8
 _warm: dict[tuple[Path, str, bool], "Retriever"] = {}
 _warming = threading.Lock()
@@ -80,8 +80,8 @@ class Retriever:
         near = np.zeros_like(scores)
         if evidence.vector is not None:
             with suppress(DeskhandError):
-                near = self.index.nearness(evidence.cosine, evidence.vector)
-        return [memory for at, memory in hits if near[at] >= LEAST_NEARNESS or shares_words(wanted, _spoken(memory))]
+                near = self.index.similarity(evidence.cosine, evidence.vector)
+        return [memory for at, memory in hits if near[at] >= LEAST_SIMILARITY or shares_words(wanted, _spoken(memory))]
 
     def _current(self, positions: Sequence[int], query: str) -> list[tuple[int, Memory]]:
         """An episode that matched only by a replaced value is left out."""

@@ -39,7 +39,7 @@ _CUES = {
 }
 
 
-def gist(text: str) -> str:
+def dedupe_key(text: str) -> str:
     """Equal for texts that differ only in case, spacing or their last punctuation."""
     return " ".join(fold_accents(text).split()).rstrip(".!。 ")
 
@@ -60,7 +60,7 @@ class Store(Memories):
         self.ledger = ledger
 
     def mark(self, text: str) -> str:
-        return fingerprint(self.user, gist(text))
+        return fingerprint(self.user, dedupe_key(text))
 
     def keep(self, new: Iterable[Memory]) -> None:
         self.add_all([(memory, self._computed(memory)) for memory in new])

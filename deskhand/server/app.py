@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from deskhand.console.app import console_routes, is_console, is_page
 from deskhand.console.work import BackgroundRuns
 from deskhand.server import thread_rows
-from deskhand.server.dev_queue import look_past_busy_threads
+from deskhand.server.dev_queue import skip_busy_threads
 from deskhand.server.home import Home, HomeCheck
 from deskhand.server.launch import raise_file_limit
 from deskhand.server.requests.guard import Guard
@@ -27,7 +27,7 @@ tokens = Tokens(service().settings.home, service().ledger)
 greeting = welcome(os.environ["LANGGRAPH_API_URL"], tokens.owners())
 service().graph  # noqa: B018  # Built now: it opens files, which the server forbids once it runs.
 thread_rows.keep_in_memory_only()
-look_past_busy_threads()
+skip_busy_threads()
 raise_file_limit()
 logging.getLogger().setLevel(os.environ.get("LOG_LEVEL", "WARNING").upper())  # INFO would bury the welcome.
 

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.types import Scope
 
 from deskhand.server.requests.guard import HOW_TO_GET_IN, PERSON
-from deskhand.server.requests.http_errors import told_to_the_client
+from deskhand.server.requests.http_errors import as_http_errors
 from deskhand.server.requests.inputs import owner_of
 from deskhand.server.requests.validate_run import admit_run, check_may_delete
 from deskhand.server.service import GRAPH, service
@@ -32,7 +32,7 @@ def _person(ctx: Context) -> Person:
 
 
 async def _check(check: Callable[[RunService, Person, Any], object], ctx: Context, value: Any) -> None:
-    with told_to_the_client():
+    with as_http_errors():
         await run_in_threadpool(check, service(), _person(ctx), value)
 
 

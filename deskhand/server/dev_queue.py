@@ -8,7 +8,7 @@ from typing import Any
 from langgraph_runtime_inmem.ops import Runs
 
 
-def look_past_busy_threads() -> None:
+def skip_busy_threads() -> None:
     """It looks only at as many of the oldest runs as it has free workers, and those may all wait for one thread."""
     oldest_ready = Runs.next
 

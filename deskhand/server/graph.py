@@ -10,7 +10,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph_sdk.runtime import ServerRuntime
 
-from deskhand.server.requests.http_errors import told_to_the_client
+from deskhand.server.requests.http_errors import as_http_errors
 from deskhand.server.service import service
 from graphs.agent import Graph
 from graphs.checkpoints import open_async_saver
@@ -28,7 +28,7 @@ async def saver() -> AsyncIterator[BaseCheckpointSaver[str]]:
 @asynccontextmanager
 async def graph(config: RunnableConfig, runtime: ServerRuntime[None]) -> AsyncIterator[Graph]:
     """The server enters this around every use of the graph, and puts its checkpointer in place of ours."""
-    with told_to_the_client():
+    with as_http_errors():
         if runtime.access_context == "threads.update":
             raise NotAllowedError(NO_STATE_WRITES)
         if runtime.access_context != "threads.create_run":

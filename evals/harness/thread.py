@@ -35,7 +35,7 @@ class ThreadRecord:
 
     @classmethod
     def whole(cls, ledger: Ledger) -> "ThreadRecord":
-        """All that a scratch ledger holds."""
+        """All that a sandbox's ledger holds."""
         return cls(ledger, ledger.runs.latest())
 
     @cached_property

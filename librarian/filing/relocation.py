@@ -13,7 +13,7 @@ from librarian.files.names import archive_name, portable
 from librarian.filing.attachments import attachments_of, awaited_by, bring_attachments, file_digest
 from librarian.filing.destinations import free_path
 from librarian.links.repairs import Shift, is_shared, link_state, repairs_for
-from librarian.links.syntax import respell
+from librarian.links.syntax import rewrite_target
 from librarian.note import INBOX
 from librarian.text.splice import Patch
 from state.errors import DeskhandError
@@ -81,7 +81,7 @@ class Relocation:
         if not targets:
             return ()
         saved, spots = self._index.page(path)
-        return saved.patch(respell(saved.text, spots, targets))
+        return saved.patch(rewrite_target(saved.text, spots, targets))
 
     def archive(self, name: str, data: bytes, folder: str) -> str:
         """Keep a file's bytes out of sight, and say where."""

@@ -66,7 +66,7 @@ def is_canvas(path: str) -> bool:
     return path.lower().endswith(".canvas")
 
 
-def respell(text: str, spots: list[Spot], targets: Mapping[Link, str]) -> list[Splice]:
+def rewrite_target(text: str, spots: list[Spot], targets: Mapping[Link, str]) -> list[Splice]:
     splices = []
     for spot in spots:
         if (target := targets.get(spot.link)) is None:

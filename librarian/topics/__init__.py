@@ -12,6 +12,6 @@ def place(library: Sequence[Note], notes: Sequence[Note], folders: Sequence[str]
     """One placement for each of `notes`. `folders` adds the topics that hold no note yet."""
     if not notes:
         return []
-    from librarian.topics.predict import learn, place_with
+    from librarian.topics.predict import fit_model, place_with
 
-    return place_with(learn(library, folders), notes, [note for note in library if not note.topic])
+    return place_with(fit_model(library, folders), notes, [note for note in library if not note.topic])

@@ -21,7 +21,7 @@ _FEWEST_UNFAMILIAR = 3
 _FEWEST_UNSURE = 8
 
 
-def learn(library: Sequence[Note], folders: Sequence[str] = ()) -> TopicModel | None:
+def fit_model(library: Sequence[Note], folders: Sequence[str] = ()) -> TopicModel | None:
     """None for a library with no folders."""
     filed = [note for note in library if note.topic]
     topics = topics_among(folders, {note.topic for note in filed})

@@ -11,7 +11,7 @@ from librarian.index.cards import Card, notes_of
 from librarian.note import Note
 from librarian.topics.model import TopicModel
 from librarian.topics.placement import Placement
-from librarian.topics.predict import learn, passages_of, place_with, topics_among
+from librarian.topics.predict import fit_model, passages_of, place_with, topics_among
 from librarian.topics.storage import ExampleKey, FittedModel, ModelStore
 from librarian.topics.vectors import Passages, similarity
 
@@ -38,11 +38,11 @@ def keep_fitted(library: Sequence[Card], folders: Sequence[str], cache: Path) ->
 
 def _model_for(notes: Sequence[Note], filed: Sequence[Card], folders: Sequence[str], cache: Path) -> TopicModel | None:
     if len(filed) < KEPT_FROM_NOTES:
-        return learn(notes_of(filed), folders)
+        return fit_model(notes_of(filed), folders)
     store, examples = ModelStore(cache), {(card.topic, card.digest[:16]): card for card in filed}
     if model := _still_good(store.load(), examples, folders, notes):
         return model
-    if model := learn(notes_of(filed), folders):
+    if model := fit_model(notes_of(filed), folders):
         store.save(FittedModel(model, {example for example, card in examples.items() if card.note}))
     return model
 

@@ -3,19 +3,19 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from memory.store import Store, gist
+from memory.store import Store, dedupe_key
 from state.memories import Memory
 from state.runs import Run
 
 
-def memories_that_go(store: Store, memory: Memory, everything: Sequence[Memory]) -> list[Memory]:
+def memories_to_erase(store: Store, memory: Memory, everything: Sequence[Memory]) -> list[Memory]:
     """The memory, its repeats, the facts told in an episode, and all that any of these replaced."""
     replaced: dict[str | None, list[Memory]] = defaultdict(list)
     for each in everything:
         replaced[each.replaced_by].append(each)
-    same = gist(memory.text)
+    same = dedupe_key(memory.text)
     found: dict[int, Memory] = {}
-    queue = [memory, *(each for each in everything if gist(each.text) == same)]
+    queue = [memory, *(each for each in everything if dedupe_key(each.text) == same)]
     for each in queue:
         if each.number in found:
             continue

@@ -2,7 +2,7 @@
 
 from ledger.maintenance.erasure import UserTexts
 from memory.compaction import digest_id
-from memory.forgetting.derivation import memories_that_go
+from memory.forgetting.derivation import memories_to_erase
 from memory.forgetting.redaction import Redactor
 from memory.forgetting.run_texts import RunTexts
 from memory.store import RECEIPTS, Store
@@ -76,7 +76,7 @@ class Erasure:
 
     def _plan(self, memory: Memory, every_reply: bool) -> None:
         everything = self._store.where()
-        self._gone = memories_that_go(self._store, memory, everything)
+        self._gone = memories_to_erase(self._store, memory, everything)
         self.words = list(dict.fromkeys(each.text.partition(RECEIPTS)[0] for each in self._gone))
         exact, gone = Redactor(self.words), {each.number for each in self._gone}
         others = [each for each in everything if each.number not in gone]

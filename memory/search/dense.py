@@ -23,7 +23,7 @@ MOST_LOOKED_UP = 200
 AT_ONCE = 20
 
 
-class Nearness(NamedTuple):
+class Similarities(NamedTuple):
     """Each document's cosine with a query, and the usual value and spread to judge it by."""
 
     cosine: Floats  # For each document, of its nearest passage; -1 if it was not looked at.
@@ -91,7 +91,7 @@ class DenseIndex:
             if other.is_dir() and other != self._folder:
                 shutil.rmtree(other, ignore_errors=True)
 
-    def nearness(self, vector: Floats, likely: Ints) -> Nearness | None:
+    def similarity(self, vector: Floats, likely: Ints) -> Similarities | None:
         """`likely` documents are measured even if they are not among the nearest."""
         try:
             return self._nearness(vector, likely, *self._sample())
@@ -99,7 +99,7 @@ class DenseIndex:
             self._at_hand = None  # The next search builds it again.
             return self._nearness(vector, likely, *self._store.get(self._keys.tolist()), is_all=True)
 
-    def _nearness(self, vector: Floats, likely: Ints, keys: Ints, matrix: Floats, is_all: bool) -> Nearness | None:
+    def _nearness(self, vector: Floats, likely: Ints, keys: Ints, matrix: Floats, is_all: bool) -> Similarities | None:
         if not len(keys) or matrix.shape[1] != len(vector):
             self._store.drop_other_sizes(len(vector))
             self._chroma.drop()
@@ -119,7 +119,7 @@ class DenseIndex:
         cosine = np.full(len(self._analysis.keys), -1, np.float32)
         np.maximum.at(cosine, self._analysis.passage_holders, by_slot[self._slots])
         # A handful of documents says little about the spread.
-        return Nearness(cosine, float(sampled.mean()), max(float(sampled.std()), 0.5 / len(sampled)))
+        return Similarities(cosine, float(sampled.mean()), max(float(sampled.std()), 0.5 / len(sampled)))
 
     def of_documents(self) -> Floats:
         """One vector for each document: the mean of its passages', or zeros unless all of them have one."""

@@ -97,7 +97,7 @@ class Index:
             self.failure, self._failed_at = str(error), time.monotonic()
             return by_words
 
-    def nearness(self, cosine: Floats, vectors: Floats) -> Floats:
+    def similarity(self, cosine: Floats, vectors: Floats) -> Floats:
         """Cosines on a scale that holds for any model: 0 is as near as unrelated text is to `vectors`, 1 the same."""
         if self._unrelated is None:
             self._unrelated = self.embedder.embed(_UNRELATED).mean(0)
@@ -118,7 +118,7 @@ class Index:
             return evidence
         likely = best(evidence.words, evidence.words > 0, LIKELY)
         vector = self.embedder.embed(asked)[0]
-        if (near := self.dense.nearness(vector, likely)) is None:
+        if (near := self.dense.similarity(vector, likely)) is None:
             return evidence
         meaning = np.where(near.cosine > -1, (near.cosine - near.usual) / near.spread, 0)
         # A document that still waits for its vector must not lose by that.

@@ -37,11 +37,11 @@ class SearchMemory(MemoryTool[SearchMemoryArgs]):
     args = SearchMemoryArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        from memory.recall import note_use
+        from memory.recall import record_use
         from memory.retriever import retriever_for
 
         hits = retriever_for(self._context.settings, self._store).relevant(change["query"], outside=None)[:MOST_FOUND]
-        standing = note_use(self._store, self._context.run, [], hits)
+        standing = record_use(self._store, self._context.run, [], hits)
         data = [
             {"id": each.id, "date": moment(each.at).date(), "text": each.text[:LONGEST_SHOWN]}
             | ({"speaker": each.speaker} if each.speaker else {})
@@ -60,10 +60,10 @@ class ReadProfile(MemoryTool[Args]):
     args = Args
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        from memory.recall import note_use
+        from memory.recall import record_use
 
         profile = self._store.profile()
-        standing = note_use(self._store, self._context.run, profile, [])
+        standing = record_use(self._store, self._context.run, profile, [])
         data = [{"id": fact.id, "text": fact.text} for fact in profile if fact.number in standing]
         return Result(data=data, hint=None if data else "The profile is empty.", summary=f"Read {len(data)} facts")
 

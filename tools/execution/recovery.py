@@ -14,7 +14,7 @@ from tools.toolbox import Toolbox
 
 
 def toolbox_for_change(action: Action, run: Run, ledger: Ledger, toolbox_for: Callable[[Run], Toolbox]) -> Toolbox:
-    """Only Deskhand's own tools have a scope, so a desk that lists just that tool can stand in."""
+    """Only Deskhand's own tools have a scope, so a desk that lists just that tool will do."""
     if action.scope is None:
         return toolbox_for(run)
     with suppress(DeskhandError):

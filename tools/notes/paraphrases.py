@@ -34,11 +34,11 @@ def find_paraphrases(context: Context, collection: Collection, notes: Sequence[N
         ours, theirs = inbox.index.dense.of_documents(), library.index.dense.of_documents()
         if not theirs.size or ours.shape[1] != theirs.shape[1]:
             return {}
-        nearness = inbox.index.nearness(ours @ theirs.T, ours)
+        similarity = inbox.index.similarity(ours @ theirs.T, ours)
     except DeskhandError:
         return {}  # Organising stands without vectors.
     wanted, found = {note.name for note in notes}, {}
-    for note, row in zip(inbox.notes, nearness, strict=True):
+    for note, row in zip(inbox.notes, similarity, strict=True):
         first, *rest = np.argsort(-row)[:2]
         if note.name not in wanted or row[first] < max([NEAR, *(row[rest] + LEAST_LEAD)]):
             continue

@@ -51,7 +51,7 @@ class ListInbox(NotesReadTool[PageArgs]):
     args = PageArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        collection = self._workspace.as_it_is_now()
+        collection = self._workspace.fresh_collection()
         if collection.inbox is None:
             raise DeskhandError("No inbox is set. The owner can set one with: deskhand init")
         return _notes_page(self._workspace.public(collection.inbox_notes, collection), change["page"], "the inbox")
@@ -71,7 +71,7 @@ class ListTopics(NotesReadTool[ListTopicsArgs]):
     args = ListTopicsArgs
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        collection = self._workspace.as_it_is_now()
+        collection = self._workspace.fresh_collection()
         notes, topics = (
             self._workspace.privacy.public(collection.library_notes),
             self._workspace.public_topics(collection),
@@ -114,7 +114,7 @@ class CheckDuplicates(NotesReadTool[NoteArgs]):
     def run(self, change: Any, attempt: Attempt) -> Result:
         from librarian.duplicates.versions import find_matches
 
-        note, collection = self._workspace.note(change["note"]), self._workspace.as_it_is_now()
+        note, collection = self._workspace.note(change["note"]), self._workspace.fresh_collection()
         everything = self._workspace.public(collection.library_notes + collection.inbox_notes, collection)
         others = [other for other in everything if fold(other.name) != fold(note.name)]
         holders = [other for other in others if is_copy(note, other)]

@@ -46,9 +46,9 @@ class Workspace:
     @cached_property
     def collection(self) -> "Collection":
         """Read once for all the changes that are planned together."""
-        return self.as_it_is_now()
+        return self.fresh_collection()
 
-    def as_it_is_now(self) -> "Collection":
+    def fresh_collection(self) -> "Collection":
         run = self.context.run
         if run.library is None:
             raise DeskhandError("No library is set. The owner can set one with: deskhand init")
@@ -118,7 +118,7 @@ class Workspace:
         """To a model, a private note looks like one that does not exist."""
         try:
             note = self.collection.read(name)
-            if even_private or self.public([note], self.as_it_is_now()):
+            if even_private or self.public([note], self.fresh_collection()):
                 return note
         except DeskhandError:
             if self.context.run.job or (os.path.lexists(self.collection.path(name)) and not self.privacy):
@@ -127,7 +127,7 @@ class Workspace:
         raise DeskhandError(f"{missing} {self._nearest(name)}")
 
     def _nearest(self, name: str) -> str:
-        collection = self.as_it_is_now()
+        collection = self.fresh_collection()
         notes = self.public(collection.inbox_notes + collection.library_notes, collection)
         wanted = _stem(name)
         close = [note.name for note in notes if wanted in (_stem(note.name), fold(note.title))]

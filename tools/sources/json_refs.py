@@ -13,7 +13,7 @@ from tools.schemas import Schema, map_children
 MOST_PARTS = 5000
 
 
-def followed(node: Any, document: Schema) -> Any:
+def resolve_ref(node: Any, document: Schema) -> Any:
     """What a reference points at, with the keys that stand beside the reference."""
     seen = []
     while isinstance(node, dict) and isinstance(reference := node.get("$ref"), str):
@@ -30,7 +30,7 @@ def followed(node: Any, document: Schema) -> Any:
     return node
 
 
-def written_out(schema: Schema, document: Schema | None = None) -> Schema:
+def inline_refs(schema: Schema, document: Schema | None = None) -> Schema:
     """Where a schema contains itself, the inner one takes any value."""
     root, parts = document or schema, count()
 
@@ -40,7 +40,7 @@ def written_out(schema: Schema, document: Schema | None = None) -> Schema:
         if "$ref" in node:
             if node["$ref"] in within:
                 return {}
-            node, within = followed(node, root), (*within, node["$ref"])
+            node, within = resolve_ref(node, root), (*within, node["$ref"])
         own = {key: value for key, value in node.items() if key not in ("$defs", "definitions", "$schema", "$id")}
         if isinstance(own.get("items"), list):  # A tuple, up to draft 7.
             own["prefixItems"] = own.pop("items")

@@ -45,7 +45,7 @@ def refusal(error: DeskhandError) -> JSONResponse:
 
 
 @contextmanager
-def told_to_the_client() -> Iterator[None]:
+def as_http_errors() -> Iterator[None]:
     """The LangGraph server hides the message of any exception type that it does not know."""
     try:
         yield

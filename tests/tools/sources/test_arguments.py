@@ -3,11 +3,11 @@ import pytest
 from state.errors import UsageError
 from tools.contract import InvalidCallError
 from tools.sources.arguments import ArgumentReader
-from tools.sources.json_refs import written_out
+from tools.sources.json_refs import inline_refs
 
 NODE = {"type": "object", "properties": {"name": {"type": "string"}, "next": {"$ref": "#/$defs/Node"}}}
 READER = ArgumentReader(
-    written_out(
+    inline_refs(
         {
             "$defs": {"Node": NODE},
             "properties": {
@@ -62,7 +62,7 @@ def test_the_rest_is_refused_by_name(given, message):
 
 def test_references_stay_in_the_document_and_in_bounds():
     with pytest.raises(UsageError, match="outside the document"):
-        written_out({"properties": {"a": {"$ref": "other.json#/A"}}})
+        inline_refs({"properties": {"a": {"$ref": "other.json#/A"}}})
     doubling = {str(n): {"properties": {key: {"$ref": f"#/$defs/{n + 1}"} for key in "ab"}} for n in range(40)}
     with pytest.raises(UsageError, match="too many"):
-        written_out({"$ref": "#/$defs/0", "$defs": doubling | {"40": {}}})
+        inline_refs({"$ref": "#/$defs/0", "$defs": doubling | {"40": {}}})

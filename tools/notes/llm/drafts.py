@@ -22,10 +22,12 @@ class Draft(Entry):
     # One merged text. A docstring would be sent to the model, in the schema.
     # One merged text. A docstring would be sent to the model, in the schema.
     # One merged text. A docstring would be sent to the model, in the schema.
+    # One merged text. A docstring would be sent to the model, in the schema.
     text: str
 
 
 class Drafts(BaseModel):
+    # The reply to one batch. A docstring would be sent to the model, in the schema.
     # The reply to one batch. A docstring would be sent to the model, in the schema.
     # The reply to one batch. A docstring would be sent to the model, in the schema.
     # The reply to one batch. A docstring would be sent to the model, in the schema.

@@ -15,7 +15,7 @@ from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
 from tools.net.event_loop import event_loop
 from tools.sources.base import SchemaTool, SourceError, SourceTools, cause_of, one_line
 from tools.sources.config_location import ConfigLocation
-from tools.sources.json_refs import written_out
+from tools.sources.json_refs import inline_refs
 from tools.sources.mcp.session import McpSession
 
 _REFUSED = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
@@ -37,7 +37,7 @@ class McpTool(SchemaTool):
     """
 
     def __init__(self, server: McpSession, tool: types.Tool) -> None:
-        super().__init__(tool.name, tool.description or tool.title or "", written_out(tool.input_schema))
+        super().__init__(tool.name, tool.description or tool.title or "", inline_refs(tool.input_schema))
         self._server = server
         self._remote_name = tool.name
 

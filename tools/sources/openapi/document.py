@@ -14,7 +14,7 @@ from ruamel.yaml.error import YAMLError
 from state.errors import UsageError
 from tools.schemas import Schema, map_children
 from tools.sources.base import one_line
-from tools.sources.json_refs import followed, written_out
+from tools.sources.json_refs import inline_refs, resolve_ref
 
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
     from langchain_community.utilities.openapi import HTTPVerb, OpenAPISpec
@@ -68,7 +68,7 @@ class Document:
             raise UsageError("this is not an OpenAPI 3 document. A Swagger 2 one must be converted first.")
         self.routes: dict[str, list[tuple[str, str]]] = {}
         for path, item in _mapping(self._whole.get("paths")).items():
-            for method, operation in _mapping(followed(item, self._whole)).items():
+            for method, operation in _mapping(resolve_ref(item, self._whole)).items():
                 if method in list(HTTPVerb):
                     name = _mapping(operation).get("operationId") or "_".join([method, *re.findall(r"\w+", path)])
                     self.routes.setdefault(str(name), []).append((path, method))
@@ -82,7 +82,7 @@ class Document:
         defined = _mapping(_mapping(self._whole.get("components")).get("securitySchemes"))
         ways = self._whole.get("security")
         names = next(filter(None, map(_mapping, ways if isinstance(ways, list) else [])), list(defined)[:1])
-        return {name: _mapping(followed(defined[name], self._whole)) for name in names if name in defined}
+        return {name: _mapping(resolve_ref(defined[name], self._whole)) for name in names if name in defined}
 
     def server(self) -> str:
         """The first server's URL, which may be relative."""
@@ -98,10 +98,10 @@ class Document:
         (path, method), *others = self.routes[name]
         if others:
             raise UsageError(f"{path} and {others[0][0]} both have this operationId. Rename one.")
-        item = followed(self._whole["paths"][path], self._whole)
+        item = resolve_ref(self._whole["paths"][path], self._whole)
         written = {key: _mapping(item[method]).get(key) for key in ("summary", "description", "requestBody")}
         written["parameters"] = declared = self._parameters(item, _mapping(item[method]))
-        media_type, content = self._content(followed(written["requestBody"], self._whole))
+        media_type, content = self._content(resolve_ref(written["requestBody"], self._whole))
         written["requestBody"] = content
         parsed = _parse(path, method, written)
         parameters = list(map(_parameter, parsed.parameters, declared))
@@ -117,10 +117,10 @@ class Document:
         for listed in (item.get("parameters") or [], operation.get("parameters") or []):
             if not isinstance(listed, list):
                 raise UsageError("its parameters must be a list.")
-            for each in (_mapping(followed(parameter, self._whole)) for parameter in listed):
+            for each in (_mapping(resolve_ref(parameter, self._whole)) for parameter in listed):
                 if not isinstance(each.get("schema"), dict):
                     raise UsageError(f"the parameter {each.get('name')} has no schema. Give it one.")
-                schema = written_out(each["schema"], self._whole)
+                schema = inline_refs(each["schema"], self._whole)
                 found[str(each.get("name")), str(each.get("in"))] = each | {"schema": schema, "examples": None}
         return list(found.values())
 
@@ -131,7 +131,7 @@ class Document:
         usable = [kind for kind in content if "json" in kind] or [kind for kind in content if kind == FORM]
         if not usable:
             raise UsageError(f"its body is {' or '.join(content) or 'empty'}. Only JSON and forms can be sent.")
-        schema = _writable(written_out(_mapping(_mapping(content[usable[0]]).get("schema")), self._whole))
+        schema = _writable(inline_refs(_mapping(_mapping(content[usable[0]]).get("schema")), self._whole))
         return usable[0], {"required": body.get("required", False), "content": {usable[0]: {"schema": schema}}}
 
 

@@ -20,9 +20,9 @@ from tools.net.event_loop import event_loop
 from tools.schemas import Schema
 from tools.sources.base import SchemaTool, SourceTools, cause_of, one_line
 from tools.sources.config_location import ConfigLocation
-from tools.sources.json_refs import written_out
+from tools.sources.json_refs import inline_refs
 from tools.sources.python.packages import import_file, without_private_names
-from tools.sources.python.stdout_guard import as_foreign, guard_exit, guard_stdout
+from tools.sources.python.stdout_guard import guard_exit, guard_stdout, run_user_code
 
 
 def load(source: PythonSource, place: ConfigLocation) -> SourceTools:
@@ -30,7 +30,7 @@ def load(source: PythonSource, place: ConfigLocation) -> SourceTools:
     path = place.file(source.python)
     guard_stdout()
     try:
-        module = as_foreign(partial(import_file, path))
+        module = run_user_code(partial(import_file, path))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f"{path}, line {lines[-1]}," if lines else path
@@ -52,7 +52,7 @@ class LangChainTool(SchemaTool):
     may_stop_midway = True
 
     def __init__(self, tool: BaseTool) -> None:
-        super().__init__(tool.name, tool.description, written_out(_schema_of(tool)))
+        super().__init__(tool.name, tool.description, inline_refs(_schema_of(tool)))
         # A handled error would come back looking like a result, and get a receipt as done.
         self._tool = tool.model_copy(update={"handle_tool_error": False, "handle_validation_error": False})
 
@@ -61,9 +61,9 @@ class LangChainTool(SchemaTool):
         if _is_async(self._tool):
             # Not the loop of Deskhand's own calls: a tool that blocks it would leave their writes in doubt.
             loop = event_loop("python-tools")
-            return Result(data=as_foreign(lambda: loop.call(self._await, dict(args), config, attempt.timeout)))
+            return Result(data=run_user_code(lambda: loop.call(self._await, dict(args), config, attempt.timeout)))
         try:
-            return Result(data=as_foreign(lambda: self._tool.invoke(dict(args), config)))
+            return Result(data=run_user_code(lambda: self._tool.invoke(dict(args), config)))
         except BaseException as error:
             raise self._failure(error) from error
 

@@ -40,7 +40,7 @@ def guard_exit() -> None:
     atexit.register(lambda: (sys.stdout.flush(), _is_ours.set(False)))
 
 
-def as_foreign(work: Callable[[], R]) -> R:
+def run_user_code(work: Callable[[], R]) -> R:
     """Run the user's code in an empty context, where it cannot reach the graph's config or `interrupt()` either."""
     context = Context()
     context.run(_is_ours.set, False)

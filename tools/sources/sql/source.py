@@ -16,7 +16,7 @@ from tools.contract import Attempt
 from tools.schemas import Schema
 from tools.sources.base import SchemaTool, SourceTools
 from tools.sources.config_location import ConfigLocation
-from tools.sources.json_refs import written_out
+from tools.sources.json_refs import inline_refs
 from tools.sources.sql.connections import Database, open_database
 
 MOST_CHARACTERS = 1_000_000
@@ -119,7 +119,7 @@ class NamedQuery(_SqlTool):
         self.writes, self.target = query.writes, query.sql.strip()
         self._defaults = {key: each["default"] for key, each in query.parameters.items() if "default" in each}
         required = [key for key in query.parameters if key not in self._defaults]
-        schema = written_out({"properties": query.parameters, "required": required})
+        schema = inline_refs({"properties": query.parameters, "required": required})
         super().__init__(database, source, name, query.description, schema)
 
     def call(self, args: Arguments, attempt: Attempt) -> Result:
