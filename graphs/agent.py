@@ -29,6 +29,8 @@ from state.tracing import label_node
 Graph = CompiledStateGraph[State, None, Input, Output]
 Node = Callable[[State, Run, Services], Update]
 Route = Callable[[Run, Services], str | list[Send]]
+# These write the run's row only through `runs.save`. Any other node may write it as it likes, and it is read again.
+_KEEP_RUN_CURRENT = (plan, observe)
 
 
 def build_graph(
@@ -78,7 +80,7 @@ def _thread(config: RunnableConfig) -> str:
 def _bind(
     name: str, node: Node, then: Route | str, services: Services, advances: Advances
 ) -> Callable[..., Command[Any]]:
-    """Give a node its run from the ledger, keep the thread locked while it works, and trace it."""
+    """Give a node its run, keep the thread locked while it works, and trace it."""
 
     def bound(state: State, config: RunnableConfig) -> Command[Any]:
         state = State.model_validate(state)  # What a Send carries arrives as a dict.
@@ -89,16 +91,19 @@ def _bind(
             else:
                 run = services.run_on(thread, state.run)
             if run.status == RunStatus.WAITING:
-                services.ledger.runs.update(run.id, status=RunStatus.RUNNING)
-            services.keep_toolbox(run)
+                services.ledger.runs.save(run, status=RunStatus.RUNNING)
+            context = services.open_context(run)
+            run = context.run
+            step = run.step + 1 if node is plan else run.step
             label_node(run, config.get("callbacks"))
             try:
                 update = node(state, run, services)
-                goto = then if isinstance(then, str) else then(services.ledger.runs.get(run.id), services)
-                return Command(update=update, goto=goto)
+                if node not in _KEEP_RUN_CURRENT:
+                    context.read_run_again()
+                return Command(update=update, goto=then if isinstance(then, str) else then(run, services))
             finally:
+                context.leave(name)
                 ms = (time.time() - started) * 1000
-                step = run.step + 1 if node is plan else run.step
                 services.ledger.events.add_later(
                     Event(kind="node", name=name, run=run.id, step=step, at=started, ms=ms)
                 )

@@ -33,6 +33,7 @@ from tools.toolbox import StubFactory
 
 if TYPE_CHECKING:
     from langchain_core.runnables import RunnableConfig
+    from langgraph.types import Durability
 
     from graphs.agent import Graph
 
@@ -51,7 +52,11 @@ def thread_id(user: str, name: str | None) -> str:
 
 
 class RunService:
-    def __init__(self, settings: Settings, stand_in: StubFactory | None = None) -> None:
+    def __init__(
+        self, settings: Settings, stand_in: StubFactory | None = None, durability: "Durability" = "sync"
+    ) -> None:
+        """With `exit`, a checkpoint is written only at a pause and the end. A crash then resumes from the ledger."""
+        self._durability = durability
         self.settings = settings
         if settings.config.notes.private and tracing.is_on():
             tracing.withhold_content()
@@ -251,7 +256,7 @@ class RunService:
         self._invoke(run, {"resume": run.id})
 
     def _invoke(self, run: Run, graph_input: Any) -> None:
-        self.graph.invoke(graph_input, _config(run), durability="sync")
+        self.graph.invoke(graph_input, _config(run), durability=self._durability)
 
 
 def _config(run: Run) -> "RunnableConfig":

@@ -32,7 +32,7 @@ class Advances:
                 with self._changed:
                     self._held.discard(thread)
                     self._changed.wait_for(lambda: thread not in self._in_flight)
-                self._services.let_go(thread)
+                self._services.close_context(thread)
                 self.start_notifier()
                 self._flush_if_idle()
 

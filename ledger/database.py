@@ -37,7 +37,9 @@ def sqlite_engine(path: Path) -> Engine:
 
 def _begin_sqlite(connection: Connection, durable: bool) -> None:
     driver = connection.connection
-    driver.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    if driver.info.get("durable") != durable:  # The setting stays with the connection.
+        driver.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        driver.info["durable"] = durable
     driver.execute("BEGIN IMMEDIATE")  # A read that became a write could not wait its turn.
 
 

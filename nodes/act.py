@@ -2,10 +2,16 @@
 
 from nodes.services import Services
 from state.graph import State, Update
+from state.report import Receipt
 from state.runs import Run
 from tools.execution.executor import Executor
 
+DIGEST_LENGTH = 200
+MOST_DIGESTS = 3
+
 
 def act(state: State, run: Run, services: Services) -> Update:
-    Executor(run, services.ledger, services.toolbox).run_allowed()
-    return {}
+    finished = Executor(run, services.ledger, services.toolbox).run_allowed()
+    receipts = map(Receipt.of, finished[-MOST_DIGESTS:])
+    digests = [f"{each.id} {each.tool} {each.outcome}: {each.summary}"[:DIGEST_LENGTH] for each in receipts]
+    return {"done": [*state.done, *digests][-MOST_DIGESTS:]}

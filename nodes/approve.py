@@ -29,7 +29,7 @@ def approve(state: State, run: Run, services: Services) -> Update:
         # A client may answer by position, so one interrupt id must always show the same actions.
         if [action.id for action in shown] != state.waiting:
             return {}
-        ledger.runs.update(run.id, status=RunStatus.WAITING)
+        ledger.runs.save(run, status=RunStatus.WAITING)
     interrupt(
         {
             "run": run.id,

@@ -9,19 +9,21 @@ from tools.gate import Gate
 
 
 def plan(state: State, run: Run, services: Services) -> Update:
-    if next_move(run, services) != "plan":
+    context = services.context(run)
+    if context.last_node != "observe" and next_move(run, services) != "plan":  # `observe` has just asked.
         return {"step": run.step}  # Its reply is on record from before a crash or a pause.
     ledger = services.ledger
-    turn = services.planner(run).next_turn()
+    turn = context.planner.next_turn()
     if isinstance(turn, Ending):
         ledger.runs.conclude(run, turn.status, turn.reason, turn.answer)
+        context.read_run_again()
         return {"stop": turn.reason}
     step = run.step + 1
-    gate = Gate(services.toolbox(run))
+    gate = Gate(context.toolbox)
     judged = gate.judge_all(step, turn.proposals)
     with ledger.transaction():
         if turn.plan and list(turn.plan) != state.plan:
             ledger.events.add(Event(kind="plan", run=run.id, step=step, user=run.user, text="\n".join(turn.plan)))
         gate.record(judged)
-        ledger.runs.update(run.id, step=step)
+        ledger.runs.save(run, step=step)
     return {"step": step, "plan": list(turn.plan) or state.plan}

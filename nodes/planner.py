@@ -21,7 +21,10 @@ class Ending:
 
 
 class Planner:
-    """Works from the ledger alone, so that it carries on in any process."""
+    """Chooses a run's next calls. It works from the ledger alone, so that it carries on in any process.
+
+    One planner serves a run while its thread is locked. People decide meanwhile, so it must not keep open actions.
+    """
 
     def begin(self) -> None:
         """Take in the run's goal. It may be called again."""

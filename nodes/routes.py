@@ -10,7 +10,7 @@ from tools.execution.call_order import has_work
 
 
 def next_move(run: Run, services: Services) -> Literal["act", "approve", "delegate", "plan", "summarise"]:
-    counts = services.ledger.actions.counts(run.id)
+    counts = services.context(run).counts
     if has_work(services.ledger, run, counts):
         return "act"
     if run.ending:

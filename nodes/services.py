@@ -2,6 +2,7 @@
 
 from ledger.ledger import Ledger
 from nodes.planner import Planner
+from nodes.run.context import RunContext
 from state.config.settings import Settings
 from state.errors import NotAllowedError
 from state.runs import Run
@@ -11,45 +12,46 @@ from tools.toolbox import StubFactory, Toolbox
 
 
 class Services:
+    """The settings, the ledger, and the context of the run on each thread that this process is advancing."""
+
     def __init__(self, settings: Settings, stand_in: StubFactory | None = None) -> None:
         self.settings = settings
         self._stand_in = stand_in
         self.ledger = Ledger(settings)
         question_open_calls_if_restored(self.ledger)
-        self._toolboxes: dict[str, Toolbox] = {}
+        self._contexts: dict[str, RunContext] = {}
 
     def run_on(self, thread: str, run: str | None) -> Run:
         """State names the run, and state can be forged: it counts only on the run's own thread."""
+        if context := self._kept(thread, run):
+            return context.run
         found = self.ledger.runs.find(run) if run else None
         if found is None or found.thread != thread:
             raise NotAllowedError(f"Thread {thread} has no run {run}. Send a message or a job to start one.")
         return found
 
-    def toolbox(self, run: Run) -> Toolbox:
-        return self._toolboxes.get(run.id) or Toolbox(Context(run, self.settings, self.ledger), self._stand_in)
+    def open_context(self, run: Run) -> RunContext:
+        """For the holder of the thread's lock. The first node makes the context, and the rest share it."""
+        context = self._contexts[run.thread] = self.context(run)
+        return context
 
-    def keep_toolbox(self, run: Run) -> None:
-        """While a run advances, its tools keep what they have read."""
-        self._toolboxes[run.id] = self.toolbox(run)
-        self.ledger.turns.keep(run.thread)
-
-    def let_go(self, thread: str) -> None:
+    def close_context(self, thread: str) -> None:
         """The thread's lock is about to be released, so what was read under it can no longer be trusted."""
-        self.ledger.turns.let_go(thread)
+        self._contexts.pop(thread, None)
         self.ledger.events.flush()
-        for run, toolbox in list(self._toolboxes.items()):
-            if toolbox.context.run.thread == thread:
-                del self._toolboxes[run]
+
+    def context(self, run: Run) -> RunContext:
+        """A run that is not advancing gets one for this use only."""
+        return self._kept(run.thread, run.id) or RunContext(
+            run, Toolbox(Context(run.model_copy(), self.settings, self.ledger), self._stand_in)
+        )
+
+    def toolbox(self, run: Run) -> Toolbox:
+        return self.context(run).toolbox
 
     def planner(self, run: Run) -> Planner:
-        if run.job and run.job.name == "tidy":
-            from nodes.playbooks.tidy.playbook import Tidy
+        return self.context(run).planner
 
-            return Tidy(self.ledger, run)
-        if run.job:
-            from nodes.playbooks.organize.playbook import Organize
-
-            return Organize(self.ledger, run)
-        from nodes.model.handover import HandoverPlanner
-
-        return HandoverPlanner(run, self.toolbox(run), self.settings.required_model(run.desk))
+    def _kept(self, thread: str, run: str | None) -> RunContext | None:
+        context = self._contexts.get(thread)
+        return context if context and context.run.id == run else None

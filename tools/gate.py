@@ -17,7 +17,7 @@ from tools.approvals.rivals import own, rivals_of
 from tools.builtin.delegate import disagreement
 from tools.contract import InvalidCallError, Prepared
 from tools.policy.egress import reason_to_check
-from tools.policy.permissions import Ruling, check_may_ask, reason_to_wait, ruling_of
+from tools.policy.permissions import Ruling, check_may_ask_now, reason_to_wait, ruling_of
 from tools.policy.provenance import check_identifiers
 from tools.policy.rules import PolicyUncheckedError, rule_on
 from tools.toolbox import Toolbox, ToolEntry
@@ -48,7 +48,6 @@ class Gate:
         self._toolbox = toolbox
         self._run = toolbox.context.run
         self._ledger = toolbox.context.ledger
-        self._person = self._ledger.people.named(self._run.user)
         self._lifetime = toolbox.context.settings.config.approval_days * DAY
 
     def judge_all(self, step: int, proposals: Sequence[Proposal]) -> list[Action]:
@@ -116,7 +115,7 @@ class Gate:
         for call in calls:
             try:
                 entry = self._toolbox.get(call.tool)
-                check_may_ask(call.tool, entry.policy, self._person)
+                check_may_ask_now(self._ledger, call.tool, entry.policy, self._run.user)
                 allowed.append((call, entry))
             except DeskhandError as refusal:
                 refusals.append(refusal)

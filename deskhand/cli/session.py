@@ -33,7 +33,7 @@ class Session:
         from state.runs import OWNER
 
         self.settings = Settings.load()
-        self.service = RunService(self.settings)
+        self.service = RunService(self.settings, durability="exit")  # No client follows its steps.
         # Whoever can run this can read the home, so the command line takes their word for who they are.
         self.person = self.service.ledger.people.named(user or OWNER)
         self.as_json = as_json

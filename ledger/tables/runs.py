@@ -18,6 +18,7 @@ from state.runs import NOTES_DESK, TIDY_DESK, Event, Run, RunStatus
 
 _SELECT = select(runs, text_of(runs.c.goal_ref, "goal"), text_of(runs.c.answer_ref, "answer"))
 _GET = _SELECT.where(runs.c.id == bindparam("id"))
+_USAGE = select(runs.c.usage).where(runs.c.id == bindparam("id"))
 _tops = runs.alias()
 _ON_NOTES = _SELECT.where(
     (runs.c.thread == bindparam("thread"))
@@ -112,10 +113,17 @@ class Runs:
     def update(self, run: str, **values: Any) -> None:
         self._database.write(_UPDATE, {"run": run, "updated_at": time.time(), **values})
 
-    def add_usage(self, run: str, usage: Usage) -> None:
+    def save(self, run: Run, **values: Any) -> None:
+        """Update the row, and the caller's copy with it."""
+        self.update(run.id, **values)
+        vars(run).update(values)
+
+    def add_usage(self, run: Run, usage: Usage) -> None:
+        """Add to the run's and its callers'. Tools and sub-agents add side by side, so each total is read afresh."""
         with self._database.transaction():
-            for each in self.lineage(self.get(run)):
-                self.update(each.id, usage=(each.usage + usage).model_dump())
+            for each in self.lineage(run):
+                each.usage = Usage.model_validate(self._database.read(_USAGE, {"id": each.id})[0]["usage"]) + usage
+                self.update(each.id, usage=each.usage.model_dump())
 
     def conclude(self, run: Run, ending: RunStatus, reason: str | None = None, answer: str = "") -> None:
         """Record that planning is over."""

@@ -1,6 +1,6 @@
 """A thread's conversation. A turn is a whole group of messages, so a call is never parted from its result."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -40,40 +40,23 @@ _CALLS = select(func.count()).where(turns.c.run.in_(bindparam("runs")), turns.c.
 class Turns:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._kept: dict[str, list[Turn] | None] = {}
-
-    def keep(self, thread: str) -> None:
-        """Only the holder of a thread's lock changes its turns, so it need not read them at every step."""
-        self._kept.setdefault(thread, None)
-
-    def let_go(self, thread: str) -> None:
-        self._kept.pop(thread, None)
 
     def add(self, turn: Turn) -> None:
-        with self._database.transaction() as connection:
-            turn.id = connection.execute(_INSERT, turn.model_dump(exclude={"id", "messages"})).scalar_one()
-        self._changed(turn.thread, lambda window: [*window, turn])
+        """Gives the turn its id."""
+        with self._database.transaction():
+            turn.id = self._database.read(_INSERT, turn.model_dump(exclude={"id", "messages"}))[0]["id"]
 
     def update(self, turn: Turn, **values: Any) -> None:
+        """Update the row, and the caller's copy with it."""
         self._database.write(_UPDATE, {"turn": turn.id} | {key: values[key] for key in values.keys() - {"messages"}})
-        new = turn.model_copy(update=values)
-        self._changed(turn.thread, lambda window: [new if each.id == turn.id else each for each in window])
+        vars(turn).update(values)
 
-    def fold(self, thread: str, ids: Collection[int]) -> None:
+    def fold(self, ids: Collection[int]) -> None:
         self._database.write(_UPDATE, [{"turn": turn, "shape": "folded"} for turn in ids])
-        self._changed(thread, lambda window: [each for each in window if each.id not in ids])
 
     def window(self, thread: str) -> list[Turn]:
         """What the model is shown, oldest first."""
-        if (window := self._kept.get(thread)) is None:
-            window = self._read(_WINDOW, {"thread": thread})
-            if thread in self._kept:
-                self._kept[thread] = window
-        return window
-
-    def _changed(self, thread: str, change: Callable[[list[Turn]], list[Turn]]) -> None:
-        if (window := self._kept.get(thread)) is not None:
-            self._kept[thread] = change(window)
+        return self._read(_WINDOW, {"thread": thread})
 
     def of_thread(self, thread: str, first: int | None = None, last: int | None = None) -> list[Turn]:
         """The turns themselves, folded or not, without the summaries."""

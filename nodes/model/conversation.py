@@ -1,7 +1,9 @@
 """Reads and writes a thread's turns, and builds the prompt from them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -25,12 +27,12 @@ def encode(messages: Sequence[Message]) -> str:
     return _MESSAGES.dump_json(list(messages), exclude_defaults=True).decode()
 
 
-def assemble(stored: Iterable[str]) -> list[Message]:
-    """The prompt from its stored parts. User turns in a row are joined, as some chat templates insist."""
+def assemble(parts: Iterable[Sequence[Message]]) -> list[Message]:
+    """The prompt from its parts. User turns in a row are joined, as some chat templates insist."""
     prompt: list[Message] = []
-    for message in (message for part in stored for message in _MESSAGES.validate_json(part)):
+    for message in chain.from_iterable(parts):
         if prompt and prompt[-1].role == message.role == "user":
-            prompt[-1].content += f"\n\n{message.content}"
+            prompt[-1] = prompt[-1].model_copy(update={"content": f"{prompt[-1].content}\n\n{message.content}"})
         else:
             prompt.append(message)
     return prompt
@@ -39,7 +41,7 @@ def assemble(stored: Iterable[str]) -> list[Message]:
 def exact_prompt(ledger: Ledger, event: Event) -> list[Message]:
     """What a `model` event's call was sent."""
     texts = ledger.contents.texts(event.data["prompt"])
-    return assemble(texts[reference] for reference in event.data["prompt"] if reference in texts)
+    return assemble(_MESSAGES.validate_json(texts[part]) for part in event.data["prompt"] if part in texts)
 
 
 def with_results(call_turn: Message, results: Sequence[Json]) -> list[Message]:
@@ -48,13 +50,24 @@ def with_results(call_turn: Message, results: Sequence[Json]) -> list[Message]:
     return [call_turn, *(Message(role="tool", call_id=call.id, content=compact_json(result)) for call, result in pairs)]
 
 
+class Part(NamedTuple):
+    """A piece of a prompt, and the stored text by which the trace names it."""
+
+    reference: str
+    messages: Sequence[Message]
+
+
 class Conversation:
+    """A thread's turns, for the holder of its lock: they are read once, and each change is written through."""
+
     def __init__(self, ledger: Ledger, run: Run, context_window: int) -> None:
         self._ledger = ledger
         self.run = run
         self.context_window = context_window
+        self._messages: dict[int, Sequence[Message]] = {}  # By turn.
+        self._closed_steps: dict[tuple[str, int], list[Outcome]] = {}
 
-    @property
+    @cached_property
     def window(self) -> list[Turn]:
         return self._ledger.turns.window(self.run.thread)
 
@@ -74,35 +87,57 @@ class Conversation:
     def tokens(self) -> int:
         return sum(turn.tokens for turn in self.window)
 
+    def messages(self, turn: Turn) -> Sequence[Message]:
+        """Shared between callers, so copy one to change it."""
+        return self._messages.get(turn.id) or messages_of(turn)
+
     def outcomes(self, turn: Turn) -> list[Outcome]:
-        return outcomes_of(self._ledger.actions.of_step(turn.run, turn.step), self.run.user)
+        return self.outcomes_at(turn.run, turn.step)
+
+    def outcomes_at(self, run: str, step: int) -> list[Outcome]:
+        """Anyone may decide an open call. Once all of a step's are closed, only the holder of the lock changes them."""
+        if (outcomes := self._closed_steps.get((run, step))) is None:
+            outcomes = outcomes_of(self._ledger.actions.of_step(run, step), self.run.user)
+            if outcomes and not any(outcome.is_open for outcome in outcomes):
+                self._closed_steps[run, step] = outcomes
+        return outcomes
 
     def add(self, kind: str, messages: Sequence[Message], **fields: Any) -> None:
+        window = self.window
         with self._ledger.transaction():
             place = {"thread": self.run.thread, "run": self.run.id, "step": self.run.step, "kind": kind}
-            self._ledger.turns.add(Turn.model_validate(place | self._stored(kind, messages) | fields))
+            turn = Turn.model_validate(place | self._stored(kind, messages) | fields)
+            self._ledger.turns.add(turn)
+        window.append(turn)
+        self._messages[turn.id] = messages
 
     def rewrite(self, turn: Turn, messages: Sequence[Message], **fields: Any) -> None:
-        """The old text stays, since earlier prompts refer to it."""
+        """`turn` is one of the window's. Its old text stays, since earlier prompts refer to it."""
         with self._ledger.transaction():
             self._ledger.turns.update(turn, **self._stored(turn.kind, messages), **fields)
+        self._messages[turn.id] = messages
 
     def fold(self, turns: Sequence[Turn]) -> None:
-        self._ledger.turns.fold(self.run.thread, [turn.id for turn in turns])
+        folded = {turn.id for turn in turns}
+        self._ledger.turns.fold(folded)
+        self.window = [turn for turn in self.window if turn.id not in folded]
+        for turn_id in folded:
+            self._messages.pop(turn_id, None)
 
-    def parts(self) -> list[tuple[str, str]]:
-        """Each turn's reference and text, summaries first."""
+    def parts(self) -> list[Part]:
+        """One for each turn, summaries first."""
         return [self._part(turn) for turn in self.summaries + self.turns]
 
-    def store(self, text: str) -> tuple[str, str]:
+    def store(self, messages: Sequence[Message]) -> Part:
         """A part of the prompt that is no turn, stored once however often it is sent."""
-        return self._ledger.contents.add_once(text, self.run.user), text
+        return Part(self._ledger.contents.add_once(encode(messages), self.run.user), messages)
 
-    def _part(self, turn: Turn) -> tuple[str, str]:
+    def _part(self, turn: Turn) -> Part:
+        messages = self._messages[turn.id] = self.messages(turn)
         if turn.shape != "pending":
-            return turn.messages_ref, turn.messages
+            return Part(turn.messages_ref, messages)
         results = [outcome.in_full(self.context_window) for outcome in self.outcomes(turn)]
-        return self.store(encode(with_results(messages_of(turn)[0], results)))
+        return self.store(with_results(messages[0], results))
 
     def _stored(self, kind: str, messages: Sequence[Message]) -> dict[str, Any]:
         source = self.run.goal_source if kind == "goal" and self.run.step == 0 else _SOURCES.get(kind, "system")

@@ -1,20 +1,17 @@
 """Plans an open goal by asking the model, one turn at a time."""
 
-from functools import cached_property
-
-from ledger.tables.turns import Turn
-from nodes.model import stop_conditions
-from nodes.model.call_model import call_model
-from nodes.model.compaction import Compaction
-from nodes.model.conversation import Conversation, messages_of
+from nodes.model import handover, prefetch, routing, stop_conditions
+from nodes.model.call_model import ModelCaller
+from nodes.model.conversation import Conversation
 from nodes.model.grounding.check_answer import unverified_claims, with_warning
 from nodes.model.grounding.citations import citation_warning
-from nodes.model.memory_prompt import memory_prompt, prepare_memory_prompt
+from nodes.model.memory_prompt import prepare_memory_prompt
 from nodes.model.prompts import prompt
+from nodes.model.stop_conditions import CAUSES, MALFORMED, UNVERIFIED
 from nodes.model.tool_results import add_results, playbook_proposals
 from nodes.planner import Calls, Ending, Planner
 from provider.errors import ContextOverflow, DeadlineReached, ProviderError
-from provider.messages import Message, Reply, ToolSpec, estimate_tokens
+from provider.messages import Message, Reply
 from state.actions import Call
 from state.model import ModelSettings
 from state.progress import watcher
@@ -23,45 +20,38 @@ from tools.gate import Proposal
 from tools.toolbox import Toolbox
 
 LAST_WORD_SECONDS = 30
-MOST_OVERFLOWS = 3
 
 
 class ModelPlanner(Planner):
+    """Takes the steps that a desk's config decides, and asks the model when none of them applies."""
+
     def __init__(self, run: Run, toolbox: Toolbox, model: ModelSettings) -> None:
         self._run = run
         self._toolbox = toolbox
-        self._model = model
         self._ledger = toolbox.context.ledger
         self._conversation = Conversation(self._ledger, run, model.context_window)
-        self._compaction = Compaction(self._ledger, self._conversation, self._room)
+        self._model = ModelCaller(self._conversation, toolbox, model)
 
     def begin(self) -> None:
         if self._run.step == 0 and not self._run.ending and not self._conversation.own:
-            prepare_memory_prompt(self._toolbox)
+            prepare_memory_prompt(self._toolbox.context)
             self._conversation.add("goal", [Message(role="user", content=self._run.goal)])
 
     def next_turn(self) -> Calls | Ending:
         """A reply is stored as a turn before anything follows from it, so after a crash it is used, not asked again."""
-        try:
-            while (turn := self._recorded_turn()) is None:
-                if stop_conditions.is_out_of_retries(self._conversation.own):
-                    return self._stopped(stop_conditions.MALFORMED)
-                self._take_up()
-                if self._run.reason:
-                    return self._last_word(self._run.reason)
-                self._record(self._ask())
-        except DeadlineReached:
-            return self._last_word("time_budget")
-        except ProviderError as error:
-            reason = "context_overflow" if isinstance(error, ContextOverflow) else "endpoint_error"
-            return Ending(RunStatus.FAILED, reason, str(error))
-        return turn
+        if isinstance(recorded := self._recorded_turn(), Calls):
+            return recorded
+        turn = self._before_the_model()
+        if isinstance(turn, Ending):
+            self._add_answer_once(turn.answer)
+        return turn or recorded or self._ask_the_model()
 
     def can_go_on(self) -> bool:
         return bool(self._playbook_proposals())
 
     def observe(self) -> str | None:
         self._add_results()
+        self._model.update_tools()
         own = self._conversation.own
         if any(turn.shape == "pending" for turn in own):
             return None
@@ -69,45 +59,57 @@ class ModelPlanner(Planner):
             return self._run.reason
         if stop_conditions.is_looping(own):
             return "loop"
-        return stop_conditions.spent_budget(
-            self._ledger, self._run, self._toolbox.context.settings, self._prompt_tokens
-        )
+        settings = self._toolbox.context.settings
+        return stop_conditions.spent_budget(self._ledger, self._run, settings, self._model.prompt_tokens)
 
     def context_is_full(self) -> bool:
-        return self._compaction.is_due()
+        return self._model.compaction.is_due()
 
     def fold(self) -> None:
-        self._compaction.compact()
+        self._model.compaction.compact()
 
-    @cached_property
-    def _preamble(self) -> list[Message]:
-        parts = (prompt("system"), self._toolbox.desk.instructions.strip(), memory_prompt(self._toolbox))
-        return [Message(role="system", content="\n\n".join(filter(None, parts)))]
+    def _before_the_model(self) -> Calls | Ending | None:
+        """The first of these steps that has a turn takes the model's place."""
+        run, toolbox, conversation = self._run, self._toolbox, self._conversation
+        last = conversation.outcomes_at(run.id, run.step)
+        if turn := (
+            handover.staff_answer(run, last)
+            or routing.routed_answer(last)
+            or handover.if_taken_over(run, toolbox, last)
+            or handover.if_asked_for(run, toolbox)
+            or prefetch.first_reads(conversation, toolbox)
+        ):
+            return turn
+        if prefetch.has_just_run(run, toolbox, last):
+            prefetch.show(conversation, last)
+            return None
+        return handover.if_system_is_down(toolbox, last)
 
-    @cached_property
-    def _specs(self) -> list[ToolSpec]:
-        return self._toolbox.selection.specs()
-
-    @cached_property
-    def _fixed_tokens(self) -> int:
-        return estimate_tokens(self._preamble, self._specs)
-
-    @property
-    def _prompt_tokens(self) -> int:
-        return self._fixed_tokens + self._conversation.tokens
-
-    def _room(self, share: float) -> float:
-        window = self._conversation.context_window
-        return min(share * window, window - (self._model.max_tokens or 0)) - self._fixed_tokens
+    def _ask_the_model(self) -> Calls | Ending:
+        """Until it gives calls or an answer. A reply that needs correcting gives neither."""
+        try:
+            while not stop_conditions.is_out_of_retries(self._conversation.own):
+                self._take_up()
+                if self._run.reason:
+                    return self._last_word(self._run.reason)
+                self._check(self._model.call())
+                if turn := self._recorded_turn():
+                    return turn
+            return self._stopped(MALFORMED)
+        except DeadlineReached:
+            return self._last_word("time_budget")
+        except ProviderError as error:
+            reason = "context_overflow" if isinstance(error, ContextOverflow) else "endpoint_error"
+            return Ending(RunStatus.FAILED, reason, str(error))
 
     def _recorded_turn(self) -> Calls | Ending | None:
-        last = self._conversation.own[-1] if self._conversation.own else None
+        last = next(reversed(self._conversation.own), None)
         if last and last.kind == "answer":
-            reason = stop_conditions.UNVERIFIED if stop_conditions.UNVERIFIED in last.marks else None
+            reason = UNVERIFIED if UNVERIFIED in last.marks else None
             status = RunStatus.STOPPED if self._run.reason else RunStatus.DONE
-            return Ending(status, self._run.reason or reason, messages_of(last)[0].content)
+            return Ending(status, self._run.reason or reason, self._conversation.messages(last)[0].content)
         if last and last.kind == "calls" and last.step > self._run.step:
-            message = messages_of(last)[0]
+            message = self._conversation.messages(last)[0]
             proposals = [Proposal([Call(tool=call.name, args=call.arguments)]) for call in message.calls]
             return Calls(proposals, message.content.strip().splitlines())
         return Calls(proposals, ()) if (proposals := self._playbook_proposals()) else None
@@ -126,35 +128,19 @@ class ModelPlanner(Planner):
         if self._conversation.turns[-1].run == self._run.id:
             return
         everything = self._ledger.turns.of_thread(self._run.thread)
-        calls: list[Turn] = [turn for turn in everything if turn.run == self._run.id and turn.kind == "calls"]
+        calls = [turn for turn in everything if turn.run == self._run.id and turn.kind == "calls"]
         lines = [outcome.describe() for turn in calls[-1:] for outcome in self._conversation.outcomes(turn)]
         reminder = prompt("resumed", goal=self._run.goal, calls="\n".join(lines) or "(none)")
         self._conversation.add("goal", [Message(role="user", content=reminder)])
 
-    def _ask(self, closing: str = "", seconds: float | None = None) -> Reply:
-        tools = [] if closing else self._specs
-        last = [Message(role="user", content=closing)] if closing else []
-        seconds = seconds or stop_conditions.seconds_left(self._ledger, self._run, self._toolbox.context.settings)
-        overflows = 0
-        while True:
-            try:
-                return call_model(self._ledger, self._conversation, self._model, self._preamble, tools, last, seconds)
-            except ContextOverflow as overflow:
-                overflows += 1
-                # The estimate was too low or the window is smaller than set: treat this prompt as a full one.
-                self._conversation.context_window = min(overflow.window or self._prompt_tokens, self._prompt_tokens)
-                if overflows > MOST_OVERFLOWS or not self._compaction.compact():
-                    raise
-
-    def _record(self, reply: Reply) -> None:
+    def _check(self, reply: Reply) -> None:
+        """Send an ill-formed or unfounded reply back, or store it as the answer. Calls are stored already."""
         if reply.problem:
-            self._correct(reply.message, reply.problem, stop_conditions.MALFORMED)
-        elif reply.message.calls:
-            self._conversation.add("calls", [reply.message], shape="pending", step=self._run.step + 1)
-        else:
+            self._correct(reply.message, reply.problem, MALFORMED)
+        elif not reply.message.calls:
             claims = unverified_claims(reply.message.content, self._toolbox)
-            if claims and not any(stop_conditions.UNVERIFIED in turn.marks for turn in self._conversation.own):
-                self._correct(reply.message, prompt("unverified", claims="\n".join(claims)), stop_conditions.UNVERIFIED)
+            if claims and not any(UNVERIFIED in turn.marks for turn in self._conversation.own):
+                self._correct(reply.message, prompt("unverified", claims="\n".join(claims)), UNVERIFIED)
             else:
                 self._answer(reply.message, claims)
 
@@ -162,29 +148,35 @@ class ModelPlanner(Planner):
         watcher().retract()
         self._conversation.add("correction", [message, Message(role="user", content=correction)], marks=[mark])
 
-    def _answer(self, message: Message, claims: list[str]) -> None:
+    def _answer(self, message: Message, claims: list[str]) -> str:
         miscited = citation_warning(message.content, self._toolbox)
         content = "\n\n".join(filter(None, (with_warning(message.content, claims), miscited)))
-        marks = [stop_conditions.UNVERIFIED] if claims or miscited else []
+        marks = [UNVERIFIED] if claims or miscited else []
         self._conversation.add("answer", [message.model_copy(update={"content": content})], marks=marks)
+        return content
+
+    def _add_answer_once(self, text: str) -> None:
+        """For an answer that is not the model's, so that later turns have it."""
+        self._add_results()
+        if all(turn.kind != "answer" for turn in self._conversation.own):
+            self._conversation.add("answer", [Message(role="assistant", content=text)])
 
     def _last_word(self, reason: str) -> Calls | Ending:
-        """The model answers from what it has. If it cannot, the run still ends with its reason."""
+        """Staff take over, or the model answers from what it has. If it cannot, the run still ends with its reason."""
+        desk, last = self._toolbox.desk, self._conversation.outcomes_at(self._run.id, self._run.step)
+        if desk.handover and not handover.was_handed_over(last):
+            self._ledger.runs.save(self._run, reason=reason)
+            return handover.hand_over(f"The run stopped because {CAUSES[reason]}.")
         try:
-            seconds = LAST_WORD_SECONDS if self._toolbox.desk.time_budget else None
-            reply = self._ask(prompt("stop", cause=stop_conditions.CAUSES[reason]), seconds)
+            seconds = LAST_WORD_SECONDS if desk.time_budget else None
+            reply = self._model.call(prompt("stop", cause=CAUSES[reason]), seconds)
         except ProviderError:
             return self._stopped(reason)
-        if reply.problem or reply.message.calls:
-            return self._stopped(reason)
-        return self._stopped(reason, reply.message)
+        return self._stopped(reason, None if reply.problem or reply.message.calls else reply.message)
 
     def _stopped(self, reason: str, message: Message | None = None) -> Ending:
-        message = message or Message(
-            role="assistant", content=f"The run stopped because {stop_conditions.CAUSES[reason]}."
-        )
-        self._run = self._run.model_copy(update={"reason": reason})
+        message = message or Message(role="assistant", content=f"The run stopped because {CAUSES[reason]}.")
         with self._ledger.transaction():
-            self._ledger.runs.update(self._run.id, reason=reason)
-            self._answer(message, unverified_claims(message.content, self._toolbox))
-        return Ending(RunStatus.STOPPED, reason, messages_of(self._conversation.own[-1])[0].content)
+            self._ledger.runs.save(self._run, reason=reason)
+            answer = self._answer(message, unverified_claims(message.content, self._toolbox))
+        return Ending(RunStatus.STOPPED, reason, answer)

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ledger.ledger import Ledger
-from state.actions import RUNNABLE, UNSTARTED, Action, Result, Stage
+from state.actions import OPEN, RUNNABLE, UNSTARTED, Action, Result, Stage
 from state.actions import ActionStatus as Status
 from state.config.desks import ToolPolicy
 from state.config.secrets import redact
@@ -30,7 +30,7 @@ from tools.execution.threads import in_parallel
 from tools.execution.timed_out_calls import attempt_key, is_still_running, succeeded_late, watch_timed_out_call
 from tools.gate import Gate
 from tools.policy.lookups import settled
-from tools.policy.permissions import check_may_ask, may_decide
+from tools.policy.permissions import check_may_ask_now, may_decide
 from tools.policy.rate_limit import over_rate_limit
 from tools.policy.rules import PolicyUncheckedError, rule_on
 from tools.toolbox import Toolbox, ToolEntry
@@ -68,11 +68,16 @@ class Executor:
         self._toolbox_for = toolbox_for
         self._toolbox = toolbox_for(run)
         self._successors = Reproposer(self._toolbox)
-        self._requester = ledger.people.named(run.user)
+        self._finished: list[Action] = []
 
-    def run_allowed(self) -> None:
-        """Reads that stand side by side run together. Everything else runs in order, and none past one that waits."""
-        allowed = self._ledger.actions.of_run(self._run.id, *RUNNABLE)
+    def run_allowed(self) -> list[Action]:
+        """Returns the calls that ended.
+
+        Reads that stand side by side run together. Everything else runs in order, and none past one that waits.
+        """
+        # A playbook may have thousands that wait, and none of them depends on another.
+        pending = self._ledger.actions.of_run(self._run.id, *(RUNNABLE if self._run.job else OPEN))
+        allowed = [action for action in pending if action.status in RUNNABLE]
         finished = 0
         for (scope, writes), group in groupby(allowed, key=lambda action: (action.scope, action.writes)):
             batch = list(group)
@@ -85,9 +90,11 @@ class Executor:
                     finished += 1
                     if len(allowed) > 1:
                         watcher().progress("Applying", finished, len(allowed))
-        if not self._run.job:
+        done = {action.id for action in self._finished if action.status == Status.DONE}
+        if not self._run.job and any(action.id not in done for action in pending):
             for step in {each.step for each in self._ledger.actions.of_run(self._run.id, *UNSTARTED)}:
                 cancel_dependants(self._ledger, self._run, step)
+        return self._finished
 
     def recover(self, action: Action) -> None:
         """Settle an action that was started by a process that died."""
@@ -117,7 +124,7 @@ class Executor:
             return
         try:
             entry = self._toolbox.get(action.call.tool)
-            check_may_ask(action.call.tool, entry.policy, self._requester)
+            check_may_ask_now(self._ledger, action.call.tool, entry.policy, self._run.user)
             ruling = rule_on(self._toolbox, action, action.call, entry.policy)
         except PolicyUncheckedError as error:
             self._cannot_run_now(action, str(error))
@@ -223,6 +230,8 @@ class Executor:
             finished = self._ledger.actions.move(self._run, action, to, result=result, ms=ms)
             if finished and successor:
                 Gate(self._toolbox).record([successor])  # If it may run, the graph comes back for it.
+        if finished:
+            self._finished.append(finished)
         if finished and not finished.internal:
             watcher().called(Receipt.of(finished))
 

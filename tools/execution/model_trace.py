@@ -27,7 +27,7 @@ class ModelCall:
         place = {"run": run.id, "step": self.step, "user": run.user, "at": self.began, "ms": ms}
         with self.ledger.transaction():
             self.ledger.events.add(Event(kind="model", name=self.model, data=data, text=text, **place))
-            self.ledger.runs.add_usage(run.id, usage)
+            self.ledger.runs.add_usage(run, usage)
 
     def record_failure(self, error: ProviderError) -> None:
         self.record(error.usage, str(error), failed=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ledger.ledger import Ledger
 from state.actions import Action, Level, Stage
 from state.config.desks import Desk, ToolPolicy
 from state.errors import NotAllowedError
@@ -18,6 +19,11 @@ def check_may_ask(name: str, policy: ToolPolicy, person: Person) -> None:
         raise NotAllowedError(f"{name} is L4, so it is off until the desk gives it enabled: true and approvers.")
     if policy.roles and person.roles.isdisjoint(policy.roles):
         raise NotAllowedError(f"{name} needs the role {' or '.join(policy.roles)}, which {person.name} lacks.")
+
+
+def check_may_ask_now(ledger: Ledger, name: str, policy: ToolPolicy, user: str) -> None:
+    """Roles can change while a run advances, so they are read afresh for a tool that needs one."""
+    check_may_ask(name, policy, ledger.people.named(user) if policy.roles else Person(name=user))
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ Port = Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1
 def serve(port: Port = 2025) -> None:
     """Start the console: approvals, runs, traces and memory on one local page."""
     from deskhand.cli.output.terminal import say
-    from deskhand.cli.session import Session
     from deskhand.console.serving import serving
     from deskhand.server.requests.tokens import Tokens
     from deskhand.server.welcome import console_link
+    from graphs.service import RunService
+    from state.config.settings import Settings
 
-    service = Session().service
+    service = RunService(Settings.load())
     with serving(service, port) as url:
         say("The console is ready. This link holds your token. Stop with Ctrl-C.", aside=True)
         say(console_link(url, Tokens(service.settings.home, service.ledger).owners()))
