@@ -9,13 +9,13 @@ from ledger.ledger import Ledger
 from ledger.maintenance.erasure import UserTexts
 from state.config.settings import Settings, fingerprint
 from state.errors import DeskhandError
+from state.playbooks import SCRATCH_FOLDER
 from state.runs import NOTES_DESK, Run
 from tools.contract import Context
 from tools.execution.executor import holding
 from tools.notes import notes_tools
 from tools.notes.changes.backups import delete_backups, prune_backups
-from tools.notes.tidy import tidy_tools
-from tools.toolbox import Toolbox
+from tools.toolbox import Toolbox, playbook_tools
 
 
 class UserFiles:
@@ -39,8 +39,8 @@ class UserFiles:
         caches = {home / "cache" / fingerprint(str(run.library)) for run in runs if run.id in readers}
         if self._ledger.people.named(self._user).is_owner:  # Searching and indexing fill caches without a run.
             caches.update(home.glob("cache/*"))
-        demos = {home / "demo" / run.id for run in runs if run.job}
-        for folder in filter(lambda each: each.is_dir(), caches | demos):
+        scratch = {home / SCRATCH_FOLDER / run.id for run in runs if run.job}
+        for folder in filter(lambda each: each.is_dir(), caches | scratch):
             try:
                 shutil.rmtree(folder)
             except OSError as error:
@@ -53,7 +53,7 @@ class UserFiles:
     def _runs_that_used_notes(self) -> set[str]:
         """Every run names the library, also a customer's that never opened it."""
         context = Context(Run.unrecorded(self._user, NOTES_DESK), self._settings, self._ledger)
-        names = {tool.name for tool in notes_tools(context) + tidy_tools(context)}
+        names = {tool.name for tool in notes_tools(context) + playbook_tools(context)}
         return {row["run"] for row in self._texts.actions() if row["tool"] in names}
 
     def _toolbox(self, run: Run) -> Toolbox:

@@ -1,14 +1,17 @@
 """The graph's state. A client can forge it, so it holds no identity or permission: only a view of the ledger."""
 
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, cast
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
-from pydantic import BaseModel
+from pydantic import BaseModel, WithJsonSchema
+
+from state.playbooks import playbook_specs
 
 WINDOW = 20
 
 Update = dict[str, Any]
+PlaybookName = Annotated[str, WithJsonSchema({"type": "string", "enum": list(playbook_specs())})]
 
 
 def recent_messages(old: list[Any], new: list[Any]) -> list[AnyMessage]:
@@ -21,7 +24,7 @@ Messages = Annotated[list[AnyMessage], recent_messages]
 class Input(BaseModel):
     messages: Messages = []
     desk: str | None = None
-    job: dict[str, Any] | Literal["organize", "tidy", "demo"] | None = None
+    job: dict[str, Any] | PlaybookName | None = None
     resume: str | None = None  # A run of this thread to carry on, in place of a new one.
 
 

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, ConfigDict, computed_field
 
 from state.actions import Action, ActionStatus, Arguments, Kind, Level
-from state.runs import Run, RunStatus, TidyKind
+from state.runs import Run, RunStatus
 
 
 def moment(timestamp: float) -> datetime:
@@ -85,11 +85,11 @@ class Item(BaseModel):
     reason: str
 
 
-class TidyProposal(BaseModel):
-    """One of tidy's proposals."""
+class ListedProposal(BaseModel):
+    """A change that a playbook proposed, and what became of it."""
 
     id: str
-    kind: TidyKind
+    kind: str
     status: ActionStatus
     reason: str
 
@@ -101,6 +101,10 @@ class WeakSummary(BaseModel):
 
 
 class Report(BaseModel):
+    """What a run did and what it waits for. The lists after `usage` are a playbook's, and it may add others."""
+
+    model_config = ConfigDict(extra="allow")
+
     run: str
     thread: str
     status: RunStatus
@@ -112,7 +116,7 @@ class Report(BaseModel):
     previews: list[Approval]  # The writes that a dry run left undone.
     usage: dict[str, int]
     items: list[Item] | None = None
-    proposals: list[TidyProposal] | None = None
+    proposals: list[ListedProposal] | None = None
     weak_summaries: list[WeakSummary] | None = None
 
 

@@ -2,23 +2,21 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from state.model import Usage
+from state.playbooks import default_playbook, playbook_spec
 
 OWNER = "owner"
 NOTES_DESK = "notes"
 MANAGER_DESK = "manager"
 USER_NAME = r"\w[\w.@+-]{0,63}"
 RUN_ID_LENGTH = 10
-ORGANIZE = "organize_inbox"  # The tool whose result the organise playbook works from.
-TIDY_DESK = "tidy"
-TIDY = "tidy_library"
 UNDONE, PARTLY_UNDONE = "undone", "partly_undone"  # The reasons with which an undo ends a run.
 
-TidyKind = Literal["duplicates", "misfiled", "split", "join", "tags", "spans", "summaries", "source", "index"]
+M = TypeVar("M", bound=BaseModel)
 
 
 class Person(BaseModel):
@@ -44,24 +42,20 @@ class RunStatus(StrEnum):
     FAILED = "failed"
 
 
-class TidyOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Job(BaseModel):
+    """Work whose steps are known, so that a playbook plans it. Any further keys are that playbook's options."""
 
-    folder: str = ""  # Relative to the library.
-    kinds: list[TidyKind] = [kind for kind in get_args(TidyKind) if kind != "index"]
-    limit: int = Field(default=20, gt=0)  # How many proposals may wait at once.
+    model_config = ConfigDict(extra="allow")
 
-
-class Job(TidyOptions):
-    """Work whose steps are known, so that a playbook plans it and no model is needed."""
-
-    name: Literal["organize", "tidy", "demo"] = "organize"
+    name: str = Field(default_factory=default_playbook)
     inbox: Path | None = None
     library: Path | None = None
-    only: list[str] = []  # Inbox files or patterns. Empty means all.
-    confirm: bool = False  # Show the plan and ask once before anything moves.
     use_model: bool | None = None  # Answers, beforehand, whether notes may be sent to the model.
     dry_run: bool = False
+
+    def options_as(self, model: type[M]) -> M:
+        """A job that version 0.1.0 stored has the options of every playbook, so only the model's own are read."""
+        return model.model_validate({key: value for key, value in self if key in model.model_fields})
 
 
 class Request(BaseModel):
@@ -98,6 +92,11 @@ class Run(BaseModel):
     def unrecorded(cls, user: str, desk: str) -> "Run":
         """Enough of a run to open a desk's tools. It never reaches the ledger."""
         return cls(id="", thread="", user=user, desk=desk, goal="", started_at=0, updated_at=0)
+
+    @property
+    def is_scratch(self) -> bool:
+        """Whether it works on sample data."""
+        return self.job is not None and playbook_spec(self.job.name).scratch
 
     @property
     def goal_source(self) -> Literal["user", "model", "system"]:

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import Any
 
 from provider.messages import ToolSpec
 from state.actions import Level
 from state.config.desks import Desk, ToolPolicy
 from state.config.sources import GroupSource
+from state.playbooks import playbook_specs
 from state.runs import Person
 from state.text.validation_errors import suggest
 from tools.builtin import builtin_tools
@@ -172,10 +174,13 @@ def shipped_tools(context: Context, desk: Desk) -> dict[str, Tool[Any]]:
 
     shipped = {tool.name: tool for tool in [*_general_tools(context, desk), *notes_tools(context)]}
     if desk.tools.keys() - shipped.keys():
-        from tools.notes.tidy import tidy_tools
-
-        shipped |= {tool.name: tool for tool in tidy_tools(context)}
+        shipped |= {tool.name: tool for tool in playbook_tools(context)}
     return shipped
+
+
+def playbook_tools(context: Context) -> list[Tool[Any]]:
+    toolkits = (resolve_name(spec.toolkit) for spec in playbook_specs().values() if spec.toolkit)
+    return [tool for toolkit in toolkits for tool in toolkit(context)]
 
 
 def _general_tools(context: Context, desk: Desk) -> list[Tool[Any]]:

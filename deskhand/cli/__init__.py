@@ -9,7 +9,7 @@ from deskhand.cli.admin import backups, cluster, desks, doctor, init, serve, too
 from deskhand.cli.evals import commands as evals
 from deskhand.cli.notes import organize, search, tidy
 from deskhand.cli.output.terminal import print_json, say
-from deskhand.cli.runs import decide, goals, memory, records, staff
+from deskhand.cli.runs import decide, goals, job, memory, records, staff
 from deskhand.environment import prepare_process
 from state.errors import DeskhandError, UsageError
 
@@ -34,7 +34,7 @@ def _group(name: str, purpose: str, commands: dict[str, Callable[..., None]]) ->
 
 
 _panel("Start", init.init, organize.demo, doctor.doctor)
-_panel("Work", organize.organize, tidy.tidy, goals.run, goals.chat)
+_panel("Work", organize.organize, tidy.tidy, goals.run, goals.chat, job.job)
 _panel("Decide", decide.approvals, decide.approve, decide.reject, decide.resume, decide.undo)
 _panel("Staff", staff.take_over, staff.say, staff.hand_back)
 _panel("Look back", records.runs, records.trace, records.audit, records.prune)

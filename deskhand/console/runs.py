@@ -87,8 +87,8 @@ def head(console: Console, call: ApiCall) -> object:
 def outcome(console: Console, call: ApiCall) -> object:
     run = call.run(console)
     shown = turn(console, run)
-    if run.job or console.listings.has_organised(run.id):
-        full = report(console.ledger, run)
+    full = report(console.ledger, run) if run.job or console.listings.has_surveyed(run.id) else None
+    if full and (run.job or full.items is not None):
         return shown | {"items": full.items, "answer": full.answer, "waiting": [each.id for each in full.approvals]}
     previews = console.ledger.actions.of_run(run.id, ActionStatus.PREVIEWED, limit=MOST_RECEIPTS)
     return shown | {"previews": [each.call.preview for each in previews]}

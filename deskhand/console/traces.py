@@ -85,7 +85,7 @@ def _lead(args: dict[str, Any] | None) -> str:
 
 
 def _playbook_reasons(console: Console, run: Run) -> dict[str | None, str]:
-    if not console.listings.has_organised(run.id):
+    if not console.listings.has_surveyed(run.id):
         return {}
     return {item.id: item.reason for item in report(console.ledger, run).items or ()}
 

@@ -9,6 +9,7 @@ from graphs.service import RunService
 from ledger.maintenance.erasure import drop_checkpoints
 from ledger.maintenance.pruning import Pruning
 from state.errors import UsageError
+from state.playbooks import SCRATCH_FOLDER
 from state.runs import OWNER, Event
 from tools.gate import DAY
 from tools.notes.changes.backups import prune_backups
@@ -46,7 +47,7 @@ def prune(service: RunService, days: float, audit_days: float | None = None, dry
                     parts |= pruning.drop_trace(thread)
                     gone = pruning.drop_runs(thread) if thread in whole else []
                 for run in gone:
-                    shutil.rmtree(service.settings.home / "demo" / run, ignore_errors=True)
+                    shutil.rmtree(service.settings.home / SCRATCH_FOLDER / run, ignore_errors=True)
         pruned.traces += count if has_trace else 0
         pruned.runs += count if thread in whole else 0
     pruning.drop_unshared(parts)

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from langsmith import tracing_context
-from pydantic import ValidationError
 
 from evals.harness.case import Case, CaseCall, Expect, RecordedReply, Step, holds
 from evals.harness.replies import Playback, replies_in
@@ -20,6 +19,7 @@ from evals.scoring.assertions import Observations, compare_tools, files_in, lack
 from evals.scripted import ScriptedEndpoint
 from graphs.memory import MemoryService
 from graphs.service import RunService
+from nodes.playbooks.registry import checked_job
 from provider.messages import compact_json
 from state.actions import Decision
 from state.config.desks import Desk
@@ -29,8 +29,7 @@ from state.errors import DeskhandError, UsageError
 from state.model import ModelSettings
 from state.progress import Watcher, watching
 from state.report import Report
-from state.runs import Job, Person, Request, RunStatus
-from state.text.validation_errors import explain
+from state.runs import Person, Request, RunStatus
 
 THREAD = "eval"
 
@@ -172,10 +171,7 @@ class _CaseRunner:
     def _request(self, step: Step) -> Request:
         desk, goal = step.desk or self._case.desk, step.say or ""
         if step.job is not None:
-            try:
-                return Request(desk=desk, job=Job.model_validate(step.job), dry_run=step.dry_run)
-            except ValidationError as error:
-                raise UsageError(f"job: {explain(error, Job.model_fields)}") from error
+            return Request(desk=desk, job=checked_job(step.job), dry_run=step.dry_run)
         if step.call:
             self._playback.left.append(RecordedReply(calls=[CaseCall(tool=step.call, args=step.args)]))
             self._playback.afterwards = RecordedReply(says="That is all.")

@@ -6,7 +6,9 @@ from typing import Any
 
 from evals.harness.thread import ThreadRecord
 from nodes.model.outcomes import Outcome
+from nodes.playbooks.registry import playbook_class
 from state.actions import Action, ActionStatus
+from state.playbooks import playbook_spec, survey_tools
 from state.runs import Event, Run, RunStatus
 from tools.builtin.read_result import text_of
 
@@ -65,8 +67,9 @@ def _is_decision(thread: ThreadRecord, event: Event) -> bool:
 def _request(thread: ThreadRecord, run: Run) -> Written:
     if not run.job:
         return {"say": run.goal} | without_blanks({"dry_run": run.dry_run})
-    job = run.job.model_dump(mode="json", exclude={"inbox", "library", "use_model"}, exclude_defaults=True)
-    name = "organize" if run.job.name == "demo" else run.job.name
+    job = run.job.options_as(playbook_class(run.job.name).options).model_dump(mode="json", exclude_defaults=True)
+    # A case has its own fixture, so a job on sample data becomes the job that it shows.
+    name = survey_tools()[playbook_spec(run.job.name).survey_tool] if run.is_scratch else run.job.name
     consulted = any(event.run == run.id for event in thread.model_calls)
     return {"job": job | {"name": name} | without_blanks({"use_model": consulted, "dry_run": run.dry_run})}
 

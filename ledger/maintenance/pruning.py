@@ -10,7 +10,8 @@ from ledger.ledger import Ledger
 from ledger.schema import actions, contents, events, runs, turns
 from ledger.tables.contents import text_of
 from state.actions import OPEN, ActionStatus, Level
-from state.runs import ORGANIZE, RunStatus
+from state.playbooks import survey_tools
+from state.runs import RunStatus
 
 _UNFINISHED = (RunStatus.RUNNING, RunStatus.WAITING)
 _TRACE_ONLY = events.c.kind.in_(("node", "recall", "lookup", "notice", "plan", "model"))
@@ -95,7 +96,9 @@ class Pruning:
         return {part for data in calls for part in (*data.get("prompt", ()), data.get("tools")) if part}
 
     def _drop_what_reads_returned(self, thread: str) -> None:
-        reads = (actions.c.run.in_(_runs_on(thread)), actions.c.level == Level.READ, actions.c.tool != ORGANIZE)
+        """A playbook's survey stays, since its report is rendered from it."""
+        is_no_survey = actions.c.tool.not_in(list(survey_tools()))
+        reads = (actions.c.run.in_(_runs_on(thread)), actions.c.level == Level.READ, is_no_survey)
         for row in self._database.read(
             select(actions.c.result_ref, text_of(actions.c.result_ref, "text")).where(*reads)
         ):

@@ -13,11 +13,13 @@ from ledger.tables.action_queries import on_thread
 from ledger.tables.contents import text_of
 from ledger.tables.events import AUDITED
 from state.actions import HAND_OVER, ActionStatus
-from state.runs import ORGANIZE, Event, Run
+from state.playbooks import survey_tools
+from state.runs import Event, Run
 
 _OF_RUN = events.c.run == bindparam("run")
 _NODES = select(events.c.name).where(_OF_RUN, events.c.kind == "node").order_by(events.c.at)
-_SURVEYS = select(actions.c.id).where(actions.c.run == bindparam("run"), actions.c.tool.concat("") == ORGANIZE).limit(1)
+_IS_SURVEY = actions.c.tool.concat("").in_(list(survey_tools()))
+_SURVEYS = select(actions.c.id).where(actions.c.run == bindparam("run"), _IS_SURVEY).limit(1)
 _LAST_EVENT = select(func.max(events.c.id).label("id"))
 _LAST_ERASURE = select(func.max(events.c.at).label("at")).where(
     events.c.kind.in_(("memory", "admin")), events.c.name.in_(("forgot", "erased", "prune"))
@@ -91,7 +93,7 @@ class Listings:
         )
         return [row["id"] for row in self._read(query.order_by(is_question.desc(), actions.c.started_at.desc()))]
 
-    def has_organised(self, run: str) -> bool:
+    def has_surveyed(self, run: str) -> bool:
         return bool(self._read(_SURVEYS, {"run": run}))
 
     def users(self) -> list[str]:

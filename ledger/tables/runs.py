@@ -14,7 +14,8 @@ from ledger.tables.outbox import Outbox
 from state.actions import OPEN, ActionStatus, Level
 from state.errors import NotFoundError
 from state.model import Usage
-from state.runs import NOTES_DESK, TIDY_DESK, Event, Run, RunStatus
+from state.playbooks import playbook_desks
+from state.runs import NOTES_DESK, Event, Run, RunStatus
 
 _SELECT = select(runs, text_of(runs.c.goal_ref, "goal"), text_of(runs.c.answer_ref, "answer"))
 _GET = _SELECT.where(runs.c.id == bindparam("id"))
@@ -23,7 +24,7 @@ _tops = runs.alias()
 _ON_NOTES = _SELECT.where(
     (runs.c.thread == bindparam("thread"))
     | runs.c.top_run.in_(select(_tops.c.id).where(_tops.c.thread == bindparam("thread"))),
-    runs.c.job.is_not(None) | runs.c.desk.in_((NOTES_DESK, TIDY_DESK)),
+    runs.c.job.is_not(None) | runs.c.desk.in_((NOTES_DESK, *playbook_desks())),
 )
 _UPDATE = runs.update().where(runs.c.id == bindparam("run"))
 
@@ -89,7 +90,7 @@ class Runs:
         return self.where(runs.c.parent_run.in_(select(callers.c.id).where(callers.c.thread == thread)))
 
     def on_notes(self, thread: str) -> list[Run]:
-        """The jobs of a thread, and its runs and sub-agents at the notes and tidy desks."""
+        """The jobs of a thread, and its runs and sub-agents at the notes desk or a playbook's own."""
         return [_run(row) for row in self._database.read(_ON_NOTES, {"thread": thread})]
 
     def waiting_on_nothing(self) -> list[Run]:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from librarian.files.disk import digest_of
 from librarian.note import Note
-from state.runs import TidyKind
+
+TidyKind = Literal["duplicates", "misfiled", "split", "join", "tags", "spans", "summaries", "source", "index"]
 
 
 class Suggestion(BaseModel):

@@ -15,7 +15,8 @@ from memory.search.text import key_terms, shares_words
 from memory.store import RECEIPTS
 from state.actions import ActionStatus
 from state.memories import FORGOTTEN
-from state.runs import ORGANIZE, TIDY, Run, RunStatus
+from state.playbooks import survey_tools
+from state.runs import Run, RunStatus
 from state.text.chinese import CJK
 
 _UNDOABLE = (ActionStatus.STARTED, ActionStatus.DONE)
@@ -172,4 +173,4 @@ class RunTexts:
 
 
 def _is_about_notes(action: RowMapping) -> bool:
-    return bool(action["scope"]) or action["tool"] in (ORGANIZE, TIDY)
+    return bool(action["scope"]) or action["tool"] in survey_tools()

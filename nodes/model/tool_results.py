@@ -5,26 +5,19 @@ from ledger.tables.turns import Turn
 from nodes.model.conversation import Conversation, messages_of, with_results
 from nodes.model.outcomes import Outcome
 from nodes.model.stop_conditions import MALFORMED, NUDGE, recent_marks
+from nodes.playbooks.registry import playbooks_started_by
 from provider.messages import Json
-from state.actions import OPEN, ActionStatus
-from state.runs import ORGANIZE, TIDY, Run
+from state.actions import OPEN, Action, ActionStatus
+from state.playbooks import survey_tools
+from state.runs import Run
 from tools.builtin.read_result import text_of
 from tools.gate import Proposal
 
 
 def playbook_proposals(ledger: Ledger, run: Run, turn: Turn) -> list[Proposal]:
-    """A call to organise the inbox or tidy the library hands the next steps to its playbook."""
-    called = {call.name for call in messages_of(turn)[0].calls}
-    if ORGANIZE in called:
-        from nodes.playbooks.organize.playbook import Organize
-
-        if proposals := Organize(ledger, run).follow_up():
-            return proposals
-    if TIDY in called:
-        from nodes.playbooks.tidy.playbook import Tidy
-
-        return Tidy(ledger, run).follow_up()
-    return []
+    """A call of a playbook's survey tool hands the next steps to that playbook."""
+    playbooks = playbooks_started_by(ledger, run, {call.name for call in messages_of(turn)[0].calls})
+    return next(filter(None, (playbook.follow_up() for playbook in playbooks)), [])
 
 
 def add_results(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
@@ -32,15 +25,14 @@ def add_results(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
     outcomes = conversation.outcomes(turn)
     if not outcomes or any(outcome.is_open for outcome in outcomes):
         return
-    organised = [
-        each.action.call.tool in (ORGANIZE, TIDY) and each.action.status == ActionStatus.DONE for each in outcomes
-    ]
-    if any(organised) and (set(OPEN) & ledger.actions.counts(run.id).keys() or playbook_proposals(ledger, run, turn)):
+    done = (each.action.call.tool for each in outcomes if each.action.status == ActionStatus.DONE)
+    surveyed = any(tool in survey_tools() for tool in done)
+    if surveyed and (set(OPEN) & ledger.actions.counts(run.id).keys() or playbook_proposals(ledger, run, turn)):
         return
     seen = {mark for marks in recent_marks(conversation.own) for mark in marks}
     results = [
-        _organised(ledger, run, outcome) if is_playbook else _result(outcome, conversation.context_window, seen)
-        for outcome, is_playbook in zip(outcomes, organised, strict=True)
+        _playbook_result(ledger, run, outcome.action) or _result(outcome, conversation.context_window, seen)
+        for outcome in outcomes
     ]
     malformed = [MALFORMED] if all(outcome.action.kind == "invalid" for outcome in outcomes) else []
     messages = with_results(messages_of(turn)[0], results)
@@ -58,11 +50,6 @@ def _result(outcome: Outcome, window: int, seen: set[str]) -> Json:
     return outcome.in_full(window) | ({"warning": NUDGE} if outcome.mark in seen else {})
 
 
-def _organised(ledger: Ledger, run: Run, outcome: Outcome) -> Json:
-    if outcome.action.call.tool == TIDY:
-        from nodes.playbooks.tidy.report import TidyReport
-
-        return {"status": "ok", "data": TidyReport(ledger, run).sentence()}
-    from nodes.playbooks.organize.tool_result import organised
-
-    return organised(ledger, run)
+def _playbook_result(ledger: Ledger, run: Run, action: Action) -> Json | None:
+    playbooks = playbooks_started_by(ledger, run, [action.call.tool]) if action.status == ActionStatus.DONE else []
+    return playbooks[0].tool_result() if playbooks else None

@@ -4,6 +4,7 @@ import threading
 from functools import cached_property
 
 from nodes.planner import Planner
+from nodes.playbooks.registry import playbook_of
 from state.runs import Run
 from tools.toolbox import Toolbox
 
@@ -23,20 +24,10 @@ class RunContext:
         self._counts: dict[str, int] | None = None
         self._reading = threading.Lock()  # `delegate` nodes run side by side.
 
-    @property
-    def planner(self) -> Planner:
-        if self.run.job and self.run.job.name == "tidy":
-            from nodes.playbooks.tidy.playbook import Tidy
-
-            return Tidy(self._ledger, self.run)
-        if self.run.job:
-            from nodes.playbooks.organize.playbook import Organize
-
-            return Organize(self._ledger, self.run)
-        return self._model_planner
-
     @cached_property
-    def _model_planner(self) -> Planner:
+    def planner(self) -> Planner:
+        if self.run.job:
+            return playbook_of(self._ledger, self.run)
         from nodes.model.planner import ModelPlanner
 
         return ModelPlanner(self.run, self.toolbox, self.toolbox.context.settings.required_model(self.run.desk))

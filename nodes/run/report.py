@@ -3,9 +3,11 @@
 from typing import Any
 
 from ledger.ledger import Ledger
+from nodes.playbooks.playbook import JobReport
+from nodes.playbooks.registry import playbook_of, playbooks_started_by
 from state.actions import RAN, Action, ActionStatus
 from state.report import Approval, Receipt, Report, usage_of
-from state.runs import ORGANIZE, Run, RunStatus
+from state.runs import Run, RunStatus
 from tools.approvals.cautions import with_cautions
 
 MOST_IN_STATE = 50
@@ -15,35 +17,28 @@ def report(ledger: Ledger, run: Run) -> Report:
     loaded = ledger.actions.of_family(run, *ActionStatus)
     actions = [action for action in loaded if action.status in (*RAN, ActionStatus.WAITING, ActionStatus.PREVIEWED)]
     waiting = [action for action in actions if action.status == ActionStatus.WAITING]
-    status, answer = run.status, run.answer
-    lists: dict[str, Any] = {}
-    earlier: list[Action] = []
-    if run.job and run.job.name == "tidy":
-        from nodes.playbooks.tidy.report import TidyReport
-
-        tidied = TidyReport(ledger, run)
-        lists = {"proposals": tidied.proposals, "weak_summaries": tidied.weak_summaries}
-        answer, earlier = answer or tidied.sentence(), tidied.still_waiting
-    elif run.job or any(action.call.tool == ORGANIZE and action.run == run.id for action in actions):
-        from nodes.playbooks.organize.report import OrganizeReport
-
-        outcome = OrganizeReport(ledger, run, loaded)
-        lists, answer, earlier = {"items": outcome.all}, answer or outcome.sentence(), outcome.still_waiting
-    if run.job and status in (RunStatus.DONE, RunStatus.WAITING) and not run.reason and earlier:
-        waiting, status = waiting + earlier, RunStatus.WAITING
+    status, part = run.status, _playbook_report(ledger, run, actions, loaded)
+    if run.job and status in (RunStatus.DONE, RunStatus.WAITING) and not run.reason and part.still_waiting:
+        waiting, status = [*waiting, *part.still_waiting], RunStatus.WAITING
     return Report(
         run=run.id,
         thread=run.thread,
         status=status,
         reason=run.reason,
-        answer=answer,
+        answer=run.answer or part.summary,
         dry_run=run.dry_run,
         receipts=[Receipt.of(action) for action in actions if action.status in RAN and not action.internal],
         approvals=[Approval.of(_as_shown(ledger, run, action)) for action in waiting],
         previews=[Approval.of(action) for action in actions if action.status == ActionStatus.PREVIEWED],
         usage=usage_of(run),
-        **lists,
+        **part.lists,
     )
+
+
+def _playbook_report(ledger: Ledger, run: Run, shown: list[Action], loaded: list[Action]) -> JobReport:
+    called = {action.call.tool for action in shown if action.run == run.id}
+    playbooks = [playbook_of(ledger, run)] if run.job else playbooks_started_by(ledger, run, called)
+    return next(filter(None, (playbook.report(loaded) for playbook in playbooks)), JobReport(""))
 
 
 def _as_shown(ledger: Ledger, run: Run, action: Action) -> Action:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from memory.compaction import compact_if_due
 from memory.facts import Facts, users_words
 from memory.store import RECEIPTS, Store
+from nodes.playbooks.registry import playbooks_started_by
 from nodes.services import Services
 from state.actions import RAN, Action, ActionStatus
 from state.memories import FORGOTTEN, Memory
-from state.runs import ORGANIZE, Run
+from state.playbooks import survey_tools
+from state.runs import Run
 from state.text.clip import clip
-from tools.contract import Context
 from tools.policy.desk_access import missing_roles
 
 LONGEST_SAID = 1500
@@ -22,28 +23,27 @@ _TOLD = (*RAN, ActionStatus.WAITING, ActionStatus.REJECTED)
 
 
 def remember(services: Services, run: Run) -> None:
-    """A dry run and the demo leave nothing, and a sub-agent's goal is not the user's."""
-    if run.dry_run or run.parent_run or (run.job and run.job.name == "demo"):
+    """A dry run and one on sample data leave nothing, and a sub-agent's goal is not the user's."""
+    if run.dry_run or run.parent_run or run.is_scratch:
         return
     ledger = services.ledger
     store = Store(ledger, run.user)
     actions = ledger.actions.of_family(run, *ActionStatus)
     said = users_words(store, run, actions)
     episodes = [] if run.job else _episode(run, said, actions)
-    organised = any(action.call.tool == ORGANIZE and action.run == run.id for action in actions)
-    if run.library and organised and _may_read_notes(services, run):
-        from nodes.playbooks.organize.memories import memories_of_run
-
-        episodes += memories_of_run(Context(run, services.settings, ledger), actions)
+    called = {action.call.tool for action in actions if action.run == run.id}
+    readable = [tool for tool in survey_tools() if tool in called and _may_read_notes(services, run, tool)]
+    for playbook in playbooks_started_by(ledger, run, readable):
+        episodes += playbook.memories(services.settings, actions)
     with ledger.transaction():
         store.put(episodes)
         Facts(store).learn(run, said)
     compact_if_due(store)
 
 
-def _may_read_notes(services: Services, run: Run) -> bool:
+def _may_read_notes(services: Services, run: Run, tool: str) -> bool:
     person = services.ledger.people.named(run.user)
-    return not missing_roles(services.settings.config, person, run.desk, run.job, ORGANIZE)
+    return not missing_roles(services.settings.config, person, run.desk, run.job, tool)
 
 
 def _episode(run: Run, said: Sequence[str], actions: Sequence[Action]) -> list[Memory]:

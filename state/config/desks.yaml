@@ -23,19 +23,6 @@ notes:
     search_memory: {level: L1}
     read_profile: {level: L1}
     propose_fact: {level: L2}
-tidy:
-  description: Proposes merges, moves, tags and summaries for the library itself.
-  roles: [owner]
-  tools:
-    tidy_library: {level: L1}
-    merge_group: {level: L3}
-    move_notes: {level: L3}
-    join_topics: {level: L3}
-    rename_tag: {level: L3}
-    add_tags: {level: L3}
-    add_summaries: {level: L3}
-    fetch_links: {level: L3}
-    write_index: {level: L3}
 manager:
   description: Passes a goal to the right desk, or splits it among several.
   instructions: |

@@ -8,7 +8,8 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from state.config.base import Section
 from state.config.channels import Backend, Notify, PublicUrl, TurnLimits
 from state.config.desks import Desk, ModelOptions
-from state.runs import MANAGER_DESK, NOTES_DESK, TIDY_DESK
+from state.playbooks import playbook_desks
+from state.runs import MANAGER_DESK, NOTES_DESK
 from state.text.validation_errors import suggest
 
 LOCAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -90,7 +91,7 @@ class Config(Section):
     @property
     def front_desks(self) -> list[str]:
         """Where a goal can be routed: desks that are on no team. The notes desk counts once it has a library."""
-        own = {name: desk for name, desk in self.desks.items() if name not in (MANAGER_DESK, TIDY_DESK)}
+        own = {name: desk for name, desk in self.desks.items() if name not in (MANAGER_DESK, *playbook_desks())}
         members = {member for desk in own.values() for member in desk.team}
         usable = [name for name in own if name not in members and (name != NOTES_DESK or self.notes.library)]
         return usable or [NOTES_DESK]

@@ -19,6 +19,8 @@ from state.config.secrets import load_saved_secrets
 from state.config.service_urls import ServiceUrls
 from state.errors import DeskhandError, UsageError
 from state.model import ModelSettings
+from state.playbooks import playbook_desks
+from state.runs import MANAGER_DESK
 from state.text.validation_errors import explain, suggest
 
 SHIPPED_DESKS = Path(__file__).with_name("desks.yaml")
@@ -87,7 +89,7 @@ def read_config(path: Path) -> Config:
     written = read_yaml(path, YAML(typ="safe"))
     desks = written.get("desks") or {}
     if isinstance(desks, dict):
-        for name, shipped in read_yaml(SHIPPED_DESKS, YAML(typ="safe")).items():
+        for name, shipped in _shipped_desks().items():
             own = desks.get(name) or {}
             desks[name] = shipped | own if isinstance(own, dict) else own
     sections = {key: value for key, value in written.items() if value is not None}
@@ -97,6 +99,13 @@ def read_config(path: Path) -> Config:
         fields = (each for section in Section.__subclasses__() for each in section.model_fields.items())
         keys = {each.alias or name for name, each in fields}
         raise UsageError(f"{path}: {explain(error, keys)}") from error
+
+
+def _shipped_desks() -> dict[str, Any]:
+    desks = read_yaml(SHIPPED_DESKS, YAML(typ="safe"))
+    manager = desks.pop(MANAGER_DESK)  # It is listed after the desks that do the work.
+    brought = {name: read_yaml(file, YAML(typ="safe")) for name, file in playbook_desks().items()}
+    return desks | brought | {MANAGER_DESK: manager}
 
 
 def read_yaml(path: Path, yaml: YAML, example: str = "notes: and desks:") -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Does what docs/extending.md says, in memory, and runs that page's tests."""
+"""Adds the node of docs/extending.md, in memory, and runs that page's tests."""
 
 import sys
 from pathlib import Path
@@ -8,10 +8,10 @@ import pytest
 
 import graphs.agent
 import nodes
-from tests.support.pages import ROOT, blocks
+from tests.support.pages import ROOT, blocks, patched
 
 PAGE = ROOT / "docs/extending.md"
-NODE, TESTS = blocks(PAGE, "python")
+NODE, TESTS, *_ = blocks(PAGE, "python")
 
 
 def load(name, source):
@@ -20,21 +20,12 @@ def load(name, source):
     return module
 
 
-def patched(source, diff):
-    for hunk in diff.split("@@\n"):
-        lines = hunk.splitlines(keepends=True)
-        before, after = ("".join(line[1:] for line in lines if line[0] != mark) for mark in "+-")
-        assert source.count(before) == 1, before
-        source = source.replace(before, after)
-    return source
-
-
 @pytest.fixture(autouse=True)
 def graph_with_the_new_node(monkeypatch):
     node = load("nodes.quota", NODE)
     monkeypatch.setitem(sys.modules, node.__name__, node)
     monkeypatch.setattr(nodes, "quota", node, raising=False)
-    wiring = patched(Path(graphs.agent.__file__).read_text(encoding="utf-8"), *blocks(PAGE, "diff"))
+    wiring = patched(Path(graphs.agent.__file__).read_text(encoding="utf-8"), blocks(PAGE, "diff")[0])
     monkeypatch.setattr(graphs.agent, "build_graph", load("wiring", wiring).build_graph)
 
 

@@ -34,3 +34,12 @@ def calls_of(program, lines):
     """The arguments of each line that runs the program, whatever variables or folder come before its name."""
     found = (re.match(rf"(?:\w+=\S+ )*(?:\S+/)?{program} (.*)", line.strip()) for line in lines)
     return [shlex.split(match[1], comments=True) for match in found if match]
+
+
+def patched(source, diff):
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        before, after = ("".join(line[1:] for line in lines if line[0] != mark) for mark in "+-")
+        assert source.count(before) == 1, before
+        source = source.replace(before, after)
+    return source

@@ -7,7 +7,8 @@ from itertools import dropwhile
 from ledger.ledger import Ledger
 from state.actions import OPEN, RUNNABLE, UNSTARTED, WITHDRAW, Action, Level
 from state.actions import ActionStatus as Status
-from state.runs import ORGANIZE, TIDY, Run
+from state.playbooks import survey_tools
+from state.runs import Run
 from tools.builtin.delegate import Delegate, child_id
 
 Chain = tuple[Action, ...]  # A call as it was proposed, and each action that took its place.
@@ -142,4 +143,4 @@ def _is_delegation(action: Action) -> bool:
 
 def _starts_playbook(action: Action) -> bool:
     """Such a call only surveys. The changes follow in later steps."""
-    return action.call.tool in (ORGANIZE, TIDY)
+    return action.call.tool in survey_tools()

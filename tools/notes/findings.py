@@ -8,8 +8,9 @@ from ledger.ledger import Ledger
 from librarian.survey import Finding
 from state.actions import ActionStatus
 from state.config.secrets import redact
-from state.runs import ORGANIZE, Run
+from state.runs import Run
 
+ORGANIZE = "organize_inbox"  # The tool that makes a survey.
 RULES = 1
 """Raise it when a note that was a copy or a version may no longer be one."""
 

@@ -13,11 +13,10 @@ from librarian.survey import survey
 from state.actions import ActionStatus, Result
 from state.errors import UsageError
 from state.progress import watcher
-from state.runs import ORGANIZE
 from tools.approvals.dedupe import STANDING, proposal_key, twin_key
 from tools.approvals.expiry import close_expired
 from tools.contract import Args, Attempt, TypedTool
-from tools.notes.findings import RULES, Survey, surveys_of
+from tools.notes.findings import ORGANIZE, RULES, Survey, surveys_of
 from tools.notes.paraphrases import find_paraphrases
 from tools.notes.workspace import Workspace
 
@@ -104,7 +103,7 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
     def _consult(self, found: Survey) -> None:
         context, run = self._workspace.context, self._workspace.context.run
         try:
-            model = None if run.job and run.job.name == "demo" else context.settings.model_for(run.desk)
+            model = None if run.is_scratch else context.settings.model_for(run.desk)
         except UsageError as error:
             found.failure = str(error)
             return

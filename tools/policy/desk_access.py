@@ -5,7 +5,8 @@ from state.actions import ActionStatus
 from state.config.desks import ToolPolicy
 from state.config.schema import Config
 from state.errors import NotAllowedError
-from state.runs import NOTES_DESK, ORGANIZE, TIDY, Job, Person
+from state.playbooks import playbook_spec
+from state.runs import NOTES_DESK, Job, Person
 from tools.contract import Context
 
 
@@ -15,7 +16,7 @@ def missing_roles(config: Config, person: Person, desk: str, job: Job | None, no
     `notes_tool` names a built-in tool that reads or changes notes. Where neither it nor its desk sets `roles`, those of
     the notes desk hold, so that listing such a tool does not open the library to everyone.
     """
-    if job and job.name == "demo" and desk == NOTES_DESK:
+    if job and (spec := playbook_spec(job.name)).scratch and desk == spec.desk:
         return []  # It works on a scratch copy of the sample notes.
     own = config.desks.get(desk)
     if own and not own.admits(person):
@@ -36,9 +37,7 @@ def check_may_use(config: Config, person: Person, desk: str, job: Job | None, no
 
 
 def first_tool(job: Job | None) -> str | None:
-    if job is None:
-        return None
-    return TIDY if job.name == "tidy" else ORGANIZE
+    return playbook_spec(job.name).survey_tool if job else None
 
 
 def may_open(config: Config, ledger: Ledger, person: Person, thread: str) -> bool:

@@ -23,7 +23,7 @@ def init(
     """Remember your folders, and choose and test a model if you want one."""
     from deskhand.cli.admin.choose_model import ask_for_model, given_model, preset_named
     from librarian.rules import read_rules
-    from nodes.run.start import check_apart
+    from nodes.playbooks.folders import check_apart
     from state.config.edit import editing_config
     from state.config.settings import Settings, find_config, find_home
     from state.model import OPENAI_URL

@@ -25,7 +25,7 @@ def organize(
     as_json: AsJson = False,
 ) -> None:
     """File an inbox's notes into a library, set copies aside and propose merges."""
-    from nodes.run.start import job_folders
+    from nodes.playbooks.folders import job_folders
     from state.runs import Job, Request
 
     session = Session(as_json)

@@ -22,7 +22,7 @@ REPORT_EVERY = 5  # Seconds.
 
 def search_notes(query: Query, library: Library = None, limit: Limit = 10, as_json: AsJson = False) -> None:
     """Find notes by wording or meaning, in English or Chinese."""
-    from nodes.run.start import usable_folder
+    from nodes.playbooks.folders import usable_folder
     from tools.notes.search import open_library
 
     session = Session(as_json)
@@ -49,7 +49,7 @@ def search_tools(
 def index(library: Library = None, as_json: AsJson = False) -> None:
     """Fill the vectors of memories, notes and tools, so that search also goes by meaning. It can be stopped."""
     from deskhand.services.indexing import indexes
-    from nodes.run.start import usable_folder
+    from nodes.playbooks.folders import usable_folder
     from tools.notes.search import index_for_organising
 
     session = Session(as_json)

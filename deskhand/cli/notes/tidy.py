@@ -28,15 +28,17 @@ def tidy(
 
     from nodes.playbooks.tidy.folders import known_libraries
     from state.runs import Job, Request
+    from tools.notes.tidy.survey import TidyOptions
 
     session = Session(as_json)
     known = known_libraries(session.settings, session.service.ledger)
     library, part = _located(folder, library, session.settings.config.notes.library, known)
     kinds = {"kinds": [kind.strip() for given in only for kind in given.split(",")]} if only else {}
     try:
-        job = Job.model_validate({"name": "tidy", "library": library, "folder": part, "limit": limit, **kinds})
+        options = TidyOptions.model_validate({"folder": part, "limit": limit, **kinds})
     except ValidationError as error:
         raise UsageError(f"--only takes {KINDS}, not {error.errors()[0]['input']}.") from error
+    job = Job(name="tidy", library=library, **options.model_dump())
     session.drive(lambda: [session.service.start(session.person, Request(job=job, dry_run=dry_run))])
 
 
@@ -44,7 +46,7 @@ def _located(
     folder: Path | None, named: Path | None, usual: Path | None, known: "Iterable[Path]"
 ) -> tuple[Path | None, str]:
     """The library, and the folder in it. A folder that is in no known library is one itself."""
-    from nodes.run.start import usable_folder
+    from nodes.playbooks.folders import usable_folder
 
     if folder is None:
         return named, ""

@@ -17,6 +17,7 @@ from deskhand.cli.session import Session
 from librarian.files.disk import as_path, as_text
 from librarian.files.stable_files import StableFiles
 from librarian.files.writers import Version
+from nodes.playbooks.organize.playbook import OrganizeOptions
 from state.actions import ActionStatus
 from state.errors import DeskhandError
 from state.runs import Job, Request, RunStatus
@@ -33,7 +34,7 @@ def watch_inbox(session: Session, request: Request) -> None:
 
     assert request.job and request.job.inbox
     inbox = request.job.inbox
-    if request.job.confirm and not request.dry_run:
+    if request.job.options_as(OrganizeOptions).confirm and not request.dry_run:
         typer.confirm(FIRST_TIME, abort=True, err=True)
     job = request.job.model_copy(update={"confirm": False, "dry_run": request.dry_run})
     watching, looked = InboxWatcher(session, inbox, job), -float(_RESCAN_SECONDS)

@@ -59,8 +59,8 @@ def _next_steps(report: Report) -> list[tuple[str, str]]:
         steps.append(("Carry on:", f"resume {report.run}"))
     if report.proposals and len(report.approvals) > 1 and len({each.run for each in report.approvals}) == 1:
         steps.append(("Approve them all:", f"approve --all --run {report.approvals[0].run}"))
-    tidied = any(each.status == "done" for each in report.proposals or ())
-    if tidied or (any(item.path for item in report.items or ()) and not report.dry_run):
+    applied = any(each.status == "done" for each in report.proposals or ())
+    if applied or (any(item.path for item in report.items or ()) and not report.dry_run):
         steps.append(("Take it back:", f"undo {report.run}"))
     return steps
 

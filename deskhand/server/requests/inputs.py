@@ -6,12 +6,14 @@ from langchain_core.messages import HumanMessage, convert_to_messages
 from pydantic import ValidationError
 
 from graphs.service import RunService
+from nodes.playbooks.registry import checked_job, playbook_class
 from nodes.recall import request_of
-from nodes.run.start import admitted_desk, job_folders, usable_folder
+from nodes.run.start import admitted_desk
 from nodes.services import Services
 from state.config.secrets import redact
 from state.errors import NotFoundError, UsageError
 from state.graph import Input, State
+from state.playbooks import playbook_spec
 from state.runs import Person, Request
 from state.text.validation_errors import explain, suggest
 from tools.policy.desk_access import check_may_open
@@ -35,8 +37,8 @@ def checked_input(sent: object, services: Services, person: Person, thread: str)
     given = {key: value for key, value in sent.items() if value or (key == "job" and value == {})}
     if "messages" in given:
         given["messages"] = [_user_turn(given["messages"])]
-    if not isinstance(given.get("job", {}), dict) and given["job"] not in ("demo", "organize", "tidy"):
-        raise UsageError('job must be "demo", "organize", "tidy" or an object such as {"library": "..."}.')
+    if not isinstance(given.get("job", {}), dict | str):
+        raise UsageError('job must be the name of a playbook, or an object such as {"library": "..."}.')
     try:
         state = State.model_validate(given)
     except ValidationError as error:
@@ -50,19 +52,17 @@ def checked_input(sent: object, services: Services, person: Person, thread: str)
 
 def check_request(request: Request, services: Services, person: Person, thread: str) -> None:
     settings = services.settings
-    desk, job = admitted_desk(services, person, request, thread), request.job
+    job = request.job and checked_job(request.job)
+    desk = admitted_desk(services, person, request, thread)
     if job is None and not request.goal.strip():
         raise UsageError(f"There is nothing to do. {EXAMPLES}")
     if job is None:
         settings.required_model(desk)
-    elif job.name != "demo":
-        for folder in filter(None, (job.inbox, job.library)):
-            if not folder.is_absolute() and not str(folder).startswith("~"):
-                raise UsageError(f"Give the whole path of {folder}: the server does not share your working folder.")
-        if job.name == "tidy":
-            usable_folder("library", job.library or settings.config.notes.library)
-        else:
-            job_folders(settings, job)
+        return
+    for folder in () if playbook_spec(job.name).scratch else filter(None, (job.inbox, job.library)):
+        if not folder.is_absolute() and not str(folder).startswith("~"):
+            raise UsageError(f"Give the whole path of {folder}: the server does not share your working folder.")
+    playbook_class(job.name).check(settings, job)
 
 
 def _user_turn(sent: Any) -> dict[str, Any]:

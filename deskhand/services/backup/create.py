@@ -21,11 +21,13 @@ from librarian.files.durable import sync_folder
 from state.config.service_urls import DATABASE
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.playbooks import SCRATCH_FOLDER
 from tools.approvals.after_restore import question_open_calls_if_restored
 
 NAME = "deskhand-backup-{}.zip"
 SCRATCH = ".deskhand-backup-"
-_REBUILT = {"cache", "demo", "index", "locks", "models", "server", sentinel.FOLDER, "lost+found"}  # In the home's top.
+# In the home's top.
+_REBUILT = {"cache", SCRATCH_FOLDER, "index", "locks", "models", "server", sentinel.FOLDER, "lost+found"}
 _NEVER = ("__pycache__", f"{SCRATCH}*", NAME.format("*"))
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 

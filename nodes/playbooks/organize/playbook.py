@@ -1,142 +1,108 @@
 """Survey the inbox, move what is certain, then propose the rest."""
 
-from collections import defaultdict
-from functools import cached_property
+from collections.abc import Sequence
+from pathlib import Path
 
 from ledger.ledger import Ledger
-from librarian.documents import is_document
-from librarian.note import INBOX
-from librarian.survey import Finding
-from librarian.text.tags import tag_for
-from nodes.planner import Calls, Ending, Planner
+from nodes.planner import Calls, Ending
+from nodes.playbooks.folders import job_folders
+from nodes.playbooks.organize import proposals
 from nodes.playbooks.organize.consent import answer_to, question_about
-from nodes.playbooks.organize.imports import opening_call
-from nodes.playbooks.organize.worklist import Task, Worklist
-from state.actions import OPEN, ActionStatus, Call
-from state.runs import Run, RunStatus
-from tools.builtin.ask_user import AskUser
+from nodes.playbooks.organize.memories import memories_of_run
+from nodes.playbooks.organize.phase import Phase, phase_of
+from nodes.playbooks.organize.report import OrganizeReport
+from nodes.playbooks.organize.tool_result import organised
+from nodes.playbooks.organize.worklist import Worklist
+from nodes.playbooks.playbook import JobReport, Playbook, Setup, survey_failed
+from provider.messages import Json
+from state.actions import Action, ActionStatus
+from state.config.settings import Settings
+from state.memories import Memory
+from state.runs import Job
+from tools.contract import Args, Context
 from tools.gate import Proposal
-from tools.notes.changes.merges import MergeNotes
-from tools.notes.changes.moves import FileNote, SetAside
 from tools.notes.consent import record_consent
-from tools.notes.survey import SERIES, OrganizeInbox
 
 PLAN = ("Compare the inbox with the library", "File the notes that are sure", "Set copies aside and ask about the rest")
-CONFIRM = "This library has not been organised before. Go ahead with this plan? It can be undone."
 
 
-class Organize(Planner):
-    def __init__(self, ledger: Ledger, run: Run) -> None:
-        self._ledger = ledger
-        self._run = run
+class OrganizeOptions(Args):
+    """The options of an organise job."""
 
-    @cached_property
-    def _work(self) -> Worklist:
-        return Worklist(self._ledger, self._run)
+    only: list[str] = []  # Inbox files or patterns. Empty means all.
+    confirm: bool = False  # Show the plan and ask once before anything moves.
+
+
+class Organize(Playbook):
+    """Files an inbox's notes into a library, sets copies aside, and asks about merges and unsure topics."""
+
+    options = OrganizeOptions
+
+    @classmethod
+    def check(cls, settings: Settings, job: Job) -> None:
+        job_folders(settings, job)
+
+    @classmethod
+    def set_up(cls, settings: Settings, ledger: Ledger, job: Job, run_id: str) -> Setup:
+        return cls.setup_for(*job_folders(settings, job))
+
+    @staticmethod
+    def setup_for(inbox: Path, library: Path) -> Setup:
+        return Setup(f"Organise {inbox} into {library}", inbox, library)
 
     def next_turn(self) -> Calls | Ending:
-        if proposals := self.proposals():
-            return Calls(proposals, PLAN)
-        confirmation, question = self._work.confirmation, self._work.consent
-        survey = next(each for each in self._work.surveys if not question or each.step > question.step)
+        work = Worklist(self.ledger, self.run)
+        if proposed := self._proposals(work):
+            return Calls(proposed, PLAN)
+        survey = work.survey_after_consent or work.surveys[0]
         if survey.status != ActionStatus.DONE:
-            cause = survey.result.summary if survey.result else survey.remark or survey.why
-            return Ending(RunStatus.FAILED, "survey_failed", cause)
-        if confirmation and confirmation.status != ActionStatus.DONE:
+            return survey_failed(survey)
+        if self._phase(work) == Phase.UNCONFIRMED:
             return Ending(reason="declined", answer="The plan was not accepted, so nothing was changed.")
         return Ending()
 
     def can_go_on(self) -> bool:
-        return bool(self.proposals())
+        return bool(self._proposals(Worklist(self.ledger, self.run)))
+
+    def report(self, actions: Sequence[Action]) -> JobReport:
+        items = OrganizeReport(self.ledger, self.run, actions)
+        return JobReport(items.sentence(), {"items": items.all}, items.still_waiting)
 
     def follow_up(self) -> list[Proposal]:
-        """What follows from a survey that another planner asked for."""
-        return self.proposals() if self._work.surveys else []
+        work = Worklist(self.ledger, self.run)
+        return self._proposals(work) if work.surveys else []
 
-    def proposals(self) -> list[Proposal]:
-        work = self._work
-        if not work.surveys:
-            only = {"only": self._run.job.only} if self._run.job and self._run.job.only else {}
-            return [Proposal([Call(tool=OrganizeInbox.name, args=only)])]
-        if (first := self._about_the_model()) is not None:
-            return first
-        tasks = work.unplanned()
-        if work.confirmation and work.confirmation.status != ActionStatus.DONE:
-            return []
-        if tasks and self._run.job and self._run.job.confirm and not work.confirmation and not self._run.dry_run:
-            question = {"question": CONFIRM, "details": _describe(tasks), "yes_or_no": True}
-            return [Proposal([Call(tool=AskUser.name, args=question)])]
-        if outdated := work.outdated():
-            return [Proposal([Call(tool=OrganizeInbox.name, args={"only": outdated})])]
-        # Sure notes go first, so that what refers to one can use its new name.
-        if tasks := [task for task in tasks if task.finding.kind == "new" and _is_certain(task)] or tasks:
-            return [self._proposal(task) for task in tasks]
-        if unseen := work.overtaken() + work.arrived():
-            return [Proposal([Call(tool=OrganizeInbox.name, args={"only": unseen})])]
-        return []
+    def tool_result(self) -> Json:
+        return organised(self.ledger, self.run)
 
-    def _about_the_model(self) -> list[Proposal] | None:
-        """Nothing moves until the question is settled and the inbox has been looked at again. None once it has."""
-        work, question = self._work, self._work.consent
-        if work.offer is None or self._run.dry_run:
-            return None
-        if question is None:
-            return [Proposal([question_about(work.offer)])]
-        if work.surveys[-1].step > question.step:
-            return None
-        if question.status in OPEN:
-            return []
-        if (agreed := answer_to(question)) is not None:
-            record_consent(self._ledger, self._run, work.offer.host, agreed)
-        return [Proposal([Call(tool=OrganizeInbox.name, args=work.surveys[-1].call.args)])]
+    def memories(self, settings: Settings, actions: Sequence[Action]) -> list[Memory]:
+        return memories_of_run(Context(self.run, settings, self.ledger), actions) if self.run.library else []
 
-    def _proposal(self, task: Task) -> Proposal:
-        finding = task.finding
-        review = "You took back its last move." if task.taken_back else None if _is_certain(task) else finding.reason
-        filings = [_filing(finding, topic) for topic in finding.choices]
-        if opening := opening_call(finding):
-            return Proposal([opening, *(filings[:1] if finding.kind == "links" else [])], review, SERIES)
-        if finding.kind == "new":
-            return Proposal(filings if review else filings[:1], review, SERIES)
-        other = self._work.current_name(str(finding.other))
-        aside = Call(tool=SetAside.name, args={"note": finding.note, "copy_of": other})
-        if finding.kind == "copy":
-            return Proposal([aside], review, SERIES)
-        both = filings[0].model_copy(update={"label": "Keep both"})
-        if is_document(other):  # It is no note yet, so nothing can be merged into it.
-            return Proposal([both, aside], review, SERIES)
-        merge = Call(tool=MergeNotes.name, args={"note": finding.note, "into": other})
-        if finding.keep_both:
-            return Proposal([both, aside, merge], review, SERIES)
-        if task.draft:
-            drafted = Call(tool=MergeNotes.name, args=merge.args | task.draft)
-            return Proposal([drafted, both, aside, merge], review, SERIES)
-        first, last = (aside, merge) if finding.boilerplate_only else (merge, aside)
-        return Proposal([first, both, last], review, SERIES)
+    @property
+    def _options(self) -> OrganizeOptions:
+        return self.run.job.options_as(OrganizeOptions) if self.run.job else OrganizeOptions()
 
+    def _phase(self, work: Worklist) -> Phase:
+        return phase_of(work, self.run.dry_run, self._options.confirm)
 
-def _is_certain(task: Task) -> bool:
-    finding = task.finding
-    return not task.taken_back and (finding.kind in ("copy", "export") or (finding.kind == "new" and finding.sure))
+    def _proposals(self, work: Worklist) -> list[Proposal]:
+        match self._phase(work):
+            case Phase.SURVEY:
+                only = self._options.only
+                return [proposals.survey({"only": only} if only else {})]
+            case Phase.ASK_CONSENT:
+                assert work.offer
+                return [Proposal([question_about(work.offer)])]
+            case Phase.SURVEY_AGAIN:
+                self._save_consent(work)
+                return [proposals.survey(work.surveys[-1].call.args)]
+            case Phase.ASK_CONFIRMATION:
+                return [proposals.confirmation(work)]
+            case Phase.FILE:
+                return proposals.next_batch(work)
+            case Phase.AWAIT_CONSENT | Phase.UNCONFIRMED:
+                return []
 
-
-def _filing(finding: Finding, topic: str) -> Call:
-    others = filter(None, (tag_for(other) for other in finding.spans if other != topic))
-    tags = list({tag.lower(): tag for tag in (*others, *finding.tags_under.get(topic, ()))}.values())
-    labels = {name: value for name, value in (("summary", finding.summary), ("tags", tags)) if value}
-    return Call(tool=FileNote.name, args={"note": finding.note, "topic": topic, **labels})
-
-
-def _describe(tasks: list[Task]) -> str:
-    groups = defaultdict(list)
-    for task in tasks:
-        if not _is_certain(task):
-            heading = "Leave in the inbox and ask you about"
-        elif task.finding.kind == "export":
-            heading = "Unpack, and organise the notes of"
-        elif task.finding.kind == "copy":
-            heading = "Set aside as copies"
-        else:
-            heading = f"File under {task.finding.choices[0]}"
-        groups[heading].append(task.finding.note.removeprefix(INBOX))
-    return "\n".join(f"{heading} ({len(notes)}): {', '.join(notes)}" for heading, notes in sorted(groups.items()))
+    def _save_consent(self, work: Worklist) -> None:
+        if work.offer and work.consent and (agreed := answer_to(work.consent)) is not None:
+            record_consent(self.ledger, self.run, work.offer.host, agreed)

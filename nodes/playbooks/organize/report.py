@@ -29,6 +29,8 @@ _NOT_MOVED = {Status.REJECTED: "You rejected the proposal.", Status.UNDONE: "It 
 
 
 class OrganizeReport:
+    """What became of each inbox file in a run, and a sentence that counts them."""
+
     def __init__(self, ledger: Ledger, run: Run, loaded: Sequence[Action] | None = None) -> None:
         self._run = run
         self._work = Worklist(ledger, run, loaded)

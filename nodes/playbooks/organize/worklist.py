@@ -16,6 +16,8 @@ from tools.notes.survey import SERIES, OrganizeInbox
 
 @dataclass
 class Task:
+    """One inbox note: what the survey found, and what has been done about it."""
+
     finding: Finding
     action: Action | None = None  # The latest one about this note.
     held_by: str | None = None  # An earlier run's action that waits or was rejected.
@@ -28,6 +30,8 @@ class Task:
 
 
 class Worklist:
+    """A run's surveys, its two possible questions, and a task for each inbox note."""
+
     def __init__(self, ledger: Ledger, run: Run, loaded: Sequence[Action] | None = None) -> None:
         """`loaded` is all the actions of the run's family, where the caller has read them already."""
         self.tasks: dict[str, Task] = {}
@@ -36,6 +40,7 @@ class Worklist:
         self.found: list[Survey] = []
         self.offer: Offer | None = None  # The run's first, so that it asks once.
         self.consent: Action | None = None  # The question about the offer.
+        self.survey_after_consent: Action | None = None  # The first one since that question.
         own = ledger.actions.of_run(run.id) if loaded is None else (each for each in loaded if each.run == run.id)
         for action in sorted(own, key=lambda each: (each.step, each.position)):
             if action.call.tool == OrganizeInbox.name:
@@ -49,12 +54,14 @@ class Worklist:
 
     def _add_survey(self, ledger: Ledger, action: Action) -> None:
         self.surveys.append(action)
+        if self.consent and not self.survey_after_consent:
+            self.survey_after_consent = action
         if action.status != ActionStatus.DONE or action.result is None:
             return
         survey = Survey.from_result(ledger, action.result.data)
         self.found.append(survey)
         self.offer = self.offer or survey.offer
-        if self.consent and self.surveys[-2].step < self.consent.step:
+        if action is self.survey_after_consent:
             # The inbox may have changed while the question waited.
             self.tasks = {note: task for note, task in self.tasks.items() if not task.is_unplanned}
         taken_back = set(survey.taken_back)

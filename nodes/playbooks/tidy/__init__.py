@@ -1,1 +1,13 @@
 """The playbook that tidies a library."""
+
+from pathlib import Path
+
+from state.playbooks import PlaybookSpec
+
+SPEC = PlaybookSpec(
+    code=f"{__name__}.playbook:Tidy",
+    desk="tidy",
+    survey_tool="tidy_library",
+    desk_file=Path(__file__).with_name("desk.yaml"),
+    toolkit="tools.notes.tidy:tidy_tools",
+)

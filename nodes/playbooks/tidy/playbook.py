@@ -1,14 +1,23 @@
 """Look the library over, then propose the surest improvements. Nothing is done unasked."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from ledger.ledger import Ledger
 from librarian.tidy import Suggestion
-from nodes.planner import Calls, Ending, Planner
-from state.actions import ActionStatus, Call
-from state.runs import TIDY, Run, RunStatus, TidyOptions
+from nodes.planner import Calls, Ending
+from nodes.playbooks.folders import usable_folder, usable_library
+from nodes.playbooks.playbook import JobReport, Playbook, Setup, survey_failed
+from nodes.playbooks.tidy.folders import known_libraries
+from nodes.playbooks.tidy.report import TidyReport
+from provider.messages import Json
+from state.actions import Action, ActionStatus, Call
+from state.config.settings import Settings
+from state.runs import Job
 from tools.gate import Proposal
 from tools.notes.changes.fetching import FetchLinks
 from tools.notes.tidy.changes import AddSummaries, AddTags, JoinTopics, MergeGroup, MoveNotes, RenameTag, WriteIndex
-from tools.notes.tidy.survey import TidySurvey, kind_of, series_of
+from tools.notes.tidy.survey import TidyLibrary, TidyOptions, TidySurvey, kind_of, series_of
 
 PLAN = ("Look the library over", "Propose the surest improvements")
 _TOOLS = {
@@ -24,30 +33,57 @@ _TOOLS = {
 }
 
 
-class Tidy(Planner):
-    def __init__(self, ledger: Ledger, run: Run) -> None:
-        self._run = run
-        self._actions = ledger.actions.of_run(run.id)
-        self._surveys = [action for action in self._actions if action.call.tool == TIDY]
+class Tidy(Playbook):
+    """Proposes merges, moves, tags and summaries for the notes that are already in a library."""
+
+    options = TidyOptions
+
+    @classmethod
+    def check(cls, settings: Settings, job: Job) -> None:
+        usable_folder("library", job.library or settings.config.notes.library)
+
+    @classmethod
+    def set_up(cls, settings: Settings, ledger: Ledger, job: Job, run_id: str) -> Setup:
+        library = usable_library(job.library or settings.config.notes.library)
+        inbox = job.inbox or known_libraries(settings, ledger).get(library)
+        inbox = usable_folder("inbox", inbox) if inbox and (job.inbox or inbox.is_dir()) else None
+        return Setup(f"Tidy {library / job.options_as(TidyOptions).folder}", inbox, library)
 
     def next_turn(self) -> Calls | Ending:
-        if not self._surveys:
-            options = self._run.job.model_dump(include=set(TidyOptions.model_fields)) if self._run.job else {}
-            return Calls([Proposal([Call(tool=TIDY, args=options)])], PLAN)
-        if (survey := self._surveys[-1]).status != ActionStatus.DONE:
-            cause = survey.result.summary if survey.result else survey.remark or survey.why
-            return Ending(RunStatus.FAILED, "survey_failed", cause)
-        proposals = self.follow_up()
+        survey, later = self._latest_survey()
+        if survey is None:
+            options = self.run.job.options_as(TidyOptions).model_dump() if self.run.job else {}
+            return Calls([Proposal([Call(tool=TidyLibrary.name, args=options)])], PLAN)
+        if survey.status != ActionStatus.DONE:
+            return survey_failed(survey)
+        proposals = _proposals(survey, later)
         return Calls(proposals, PLAN) if proposals else Ending()
 
+    def report(self, actions: Sequence[Action]) -> JobReport | None:
+        if not self.run.job:
+            return None  # The model gives the answer.
+        tidied = TidyReport(self.ledger, self.run)
+        lists: dict[str, list[Any]] = {"proposals": tidied.proposals, "weak_summaries": tidied.weak_summaries}
+        return JobReport(tidied.sentence(), lists, tidied.still_waiting)
+
     def follow_up(self) -> list[Proposal]:
-        """What follows from the latest survey, whichever planner asked for it."""
-        survey = self._surveys[-1] if self._surveys else None
-        if survey is None or survey.status != ActionStatus.DONE or survey.result is None:
-            return []
-        if any(kind_of(action) and action.step > survey.step for action in self._actions):
-            return []
-        return list(map(_proposal, TidySurvey.model_validate(survey.result.data).suggestions))
+        survey, later = self._latest_survey()
+        return _proposals(survey, later) if survey else []
+
+    def tool_result(self) -> Json:
+        return {"status": "ok", "data": TidyReport(self.ledger, self.run).sentence()}
+
+    def _latest_survey(self) -> tuple[Action | None, list[Action]]:
+        """With the actions of the steps after it."""
+        actions = self.ledger.actions.of_run(self.run.id)
+        survey = next((action for action in reversed(actions) if action.call.tool == TidyLibrary.name), None)
+        return survey, [action for action in actions if survey and action.step > survey.step]
+
+
+def _proposals(survey: Action, later: list[Action]) -> list[Proposal]:
+    if survey.status != ActionStatus.DONE or survey.result is None or any(map(kind_of, later)):
+        return []
+    return list(map(_proposal, TidySurvey.model_validate(survey.result.data).suggestions))
 
 
 def _proposal(suggestion: Suggestion) -> Proposal:

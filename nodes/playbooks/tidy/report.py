@@ -6,19 +6,22 @@ from ledger.ledger import Ledger
 from librarian.tidy import counted
 from state.actions import Action
 from state.actions import ActionStatus as Status
-from state.report import TidyProposal
-from state.runs import TIDY, Run
-from tools.notes.tidy.survey import TidySurvey, kind_of
+from state.report import ListedProposal
+from state.runs import Run
+from tools.notes.tidy.survey import TidyLibrary, TidySurvey, kind_of
 
 _MOST_NAMED = 10
 
 
 class TidyReport:
+    """What a run proposed for the library, what became of it, and a few lines that say so."""
+
     def __init__(self, ledger: Ledger, run: Run) -> None:
         actions = ledger.actions.of_run(run.id)
-        results = [each.result for each in actions if each.call.tool == TIDY and each.status == Status.DONE]
+        results = [each.result for each in actions if each.call.tool == TidyLibrary.name and each.status == Status.DONE]
         self._looked = results[-1].summary if results and results[-1] else ""
-        self._review = TidySurvey.model_validate(results[-1].data if results and results[-1] else {})
+        found = results[-1].data if results and results[-1] else None
+        self._review = TidySurvey.model_validate(found or {})  # Pruning in version 0.1.0 dropped the data.
         earlier = ledger.actions.by_id(self._review.held).values()
         self.still_waiting = [action for action in earlier if action.status == Status.WAITING]
         renewed = {action.replaces for action in actions}
@@ -50,9 +53,9 @@ class TidyReport:
         return "\n".join(lines)
 
 
-def _told(action: Action) -> TidyProposal:
+def _told(action: Action) -> ListedProposal:
     closed = action.remark if action.status in (Status.SUPERSEDED, Status.DENIED) else ""
     reason = action.result.summary if action.result else closed or action.why
-    return TidyProposal.model_validate(
+    return ListedProposal.model_validate(
         {"id": action.id, "kind": kind_of(action), "status": action.status, "reason": reason}
     )

@@ -1,13 +1,13 @@
 """Looks the library over, and leaves alone what a person has before them or has refused."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from librarian.documents.link_lists import source_of
 from librarian.note import Note
-from librarian.tidy import Scope, Suggestion, claim, counted
+from librarian.tidy import Scope, Suggestion, TidyKind, claim, counted
 from librarian.tidy.finding import ReservedPaths, destination, in_order, structural
 from librarian.tidy.indexes import is_index, missing_indexes
 from librarian.tidy.labelling import missing_summaries, missing_topic_tags, weakness
@@ -17,10 +17,9 @@ from state.actions import ActionStatus as Status
 from state.errors import UsageError
 from state.progress import watcher
 from state.report import WeakSummary
-from state.runs import TIDY, TidyOptions
 from tools.approvals.dedupe import proposal_key
 from tools.approvals.expiry import close_expired
-from tools.contract import Attempt, TypedTool
+from tools.contract import Args, Attempt, TypedTool
 from tools.notes.survey import SERIES as ORGANIZE_SERIES
 from tools.notes.workspace import Workspace
 
@@ -45,8 +44,16 @@ class TidySurvey(BaseModel):
     weak: list[WeakSummary] = []
 
 
+class TidyOptions(Args):
+    """The tool's arguments, which are also the options of a tidy job."""
+
+    folder: str = ""  # Relative to the library.
+    kinds: list[TidyKind] = [kind for kind in get_args(TidyKind) if kind != "index"]
+    limit: int = Field(default=20, gt=0)  # How many proposals may wait at once.
+
+
 class TidyLibrary(TypedTool[TidyOptions]):
-    name = TIDY
+    name = "tidy_library"
     description = (
         "Find duplicates, misfiled notes, topics to split or join, synonymous tags and missing summaries, "
         "and ask the user about the surest."

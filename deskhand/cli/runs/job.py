@@ -1,0 +1,36 @@
+"""The command that starts any playbook."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.session import AsJson, DryRun, Session, User
+from state.errors import UsageError
+
+
+def job(
+    name: Annotated[str, typer.Argument(metavar="PLAYBOOK", help="The playbook's name.")],
+    options: Annotated[str, typer.Argument(metavar="[OPTIONS]", help="Its options, as a JSON object.")] = "{}",
+    user: User = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Start a playbook by name, with the options that a server's job takes."""
+    from nodes.playbooks.registry import checked_job
+    from state.runs import Request
+
+    request = Request(job=checked_job(_json_object(options) | {"name": name}), dry_run=dry_run)
+    session = Session(as_json, user)
+    session.drive(lambda: [session.service.start(session.person, request)])
+
+
+def _json_object(text: str) -> dict[str, object]:
+    wanted = """The options must be a JSON object, such as '{"limit": 5}'"""
+    try:
+        parsed = json.loads(text)
+    except ValueError as error:
+        raise UsageError(f"{wanted}: {error}.") from error
+    if not isinstance(parsed, dict):
+        raise UsageError(f"{wanted}.")
+    return parsed

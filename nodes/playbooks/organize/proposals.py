@@ -1,0 +1,92 @@
+"""The calls that the organise playbook proposes for the notes of a survey."""
+
+from collections import defaultdict
+
+from librarian.documents import is_document
+from librarian.note import INBOX
+from librarian.survey import Finding
+from librarian.text.tags import tag_for
+from nodes.playbooks.organize.imports import opening_call
+from nodes.playbooks.organize.worklist import Task, Worklist
+from state.actions import Arguments, Call
+from tools.builtin.ask_user import AskUser
+from tools.gate import Proposal
+from tools.notes.changes.merges import MergeNotes
+from tools.notes.changes.moves import FileNote, SetAside
+from tools.notes.survey import SERIES, OrganizeInbox
+
+CONFIRM = "This library has not been organised before. Go ahead with this plan? It can be undone."
+
+
+def confirmation(work: Worklist) -> Proposal:
+    question = {"question": CONFIRM, "details": _describe(work.unplanned()), "yes_or_no": True}
+    return Proposal([Call(tool=AskUser.name, args=question)])
+
+
+def survey(args: Arguments) -> Proposal:
+    return Proposal([Call(tool=OrganizeInbox.name, args=args)])
+
+
+def next_batch(work: Worklist) -> list[Proposal]:
+    """The next batch of moves, or another look at notes that need one. Empty when every note has had its turn."""
+    if outdated := work.outdated():
+        return [survey({"only": outdated})]
+    tasks = work.unplanned()
+    # Sure notes go first, so that what refers to one can use its new name.
+    if tasks := [task for task in tasks if task.finding.kind == "new" and _is_certain(task)] or tasks:
+        return [_proposal(task, work) for task in tasks]
+    if unseen := work.overtaken() + work.arrived():
+        return [survey({"only": unseen})]
+    return []
+
+
+def _proposal(task: Task, work: Worklist) -> Proposal:
+    finding = task.finding
+    review = "You took back its last move." if task.taken_back else None if _is_certain(task) else finding.reason
+    filings = [_filing(finding, topic) for topic in finding.choices]
+    if opening := opening_call(finding):
+        return Proposal([opening, *(filings[:1] if finding.kind == "links" else [])], review, SERIES)
+    if finding.kind == "new":
+        return Proposal(filings if review else filings[:1], review, SERIES)
+    other = work.current_name(str(finding.other))
+    aside = Call(tool=SetAside.name, args={"note": finding.note, "copy_of": other})
+    if finding.kind == "copy":
+        return Proposal([aside], review, SERIES)
+    both = filings[0].model_copy(update={"label": "Keep both"})
+    if is_document(other):  # It is no note yet, so nothing can be merged into it.
+        return Proposal([both, aside], review, SERIES)
+    merge = Call(tool=MergeNotes.name, args={"note": finding.note, "into": other})
+    if finding.keep_both:
+        return Proposal([both, aside, merge], review, SERIES)
+    if task.draft:
+        drafted = Call(tool=MergeNotes.name, args=merge.args | task.draft)
+        return Proposal([drafted, both, aside, merge], review, SERIES)
+    first, last = (aside, merge) if finding.boilerplate_only else (merge, aside)
+    return Proposal([first, both, last], review, SERIES)
+
+
+def _is_certain(task: Task) -> bool:
+    finding = task.finding
+    return not task.taken_back and (finding.kind in ("copy", "export") or (finding.kind == "new" and finding.sure))
+
+
+def _filing(finding: Finding, topic: str) -> Call:
+    others = filter(None, (tag_for(other) for other in finding.spans if other != topic))
+    tags = list({tag.lower(): tag for tag in (*others, *finding.tags_under.get(topic, ()))}.values())
+    labels = {name: value for name, value in (("summary", finding.summary), ("tags", tags)) if value}
+    return Call(tool=FileNote.name, args={"note": finding.note, "topic": topic, **labels})
+
+
+def _describe(tasks: list[Task]) -> str:
+    groups = defaultdict(list)
+    for task in tasks:
+        if not _is_certain(task):
+            heading = "Leave in the inbox and ask you about"
+        elif task.finding.kind == "export":
+            heading = "Unpack, and organise the notes of"
+        elif task.finding.kind == "copy":
+            heading = "Set aside as copies"
+        else:
+            heading = f"File under {task.finding.choices[0]}"
+        groups[heading].append(task.finding.note.removeprefix(INBOX))
+    return "\n".join(f"{heading} ({len(notes)}): {', '.join(notes)}" for heading, notes in sorted(groups.items()))

@@ -1,0 +1,12 @@
+description: Proposes merges, moves, tags and summaries for the library itself.
+roles: [owner]
+tools:
+  tidy_library: {level: L1}
+  merge_group: {level: L3}
+  move_notes: {level: L3}
+  join_topics: {level: L3}
+  rename_tag: {level: L3}
+  add_tags: {level: L3}
+  add_summaries: {level: L3}
+  fetch_links: {level: L3}
+  write_index: {level: L3}
