@@ -10,7 +10,7 @@ import pytest
 from state.errors import DeskhandError
 from tests.support.desk import COMMAND, item, write_files
 from tests.support.notes import NEW_GIT, NEW_SOUP, REVISION, UNSURE
-from tools.notes.changes.file_tool import PROTECTED
+from tools.notes.changes.note_change import PROTECTED
 
 PROTECTIONS = {
     "read-only": lambda path: path.chmod(0o444),

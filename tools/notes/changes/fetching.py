@@ -18,6 +18,7 @@ from tools.contract import Attempt, Prepared
 from tools.execution.threads import in_parallel
 from tools.notes.changes.exports import ARRIVALS
 from tools.notes.changes.moves import NoteArgs, NoteMove
+from tools.notes.changes.note_change import with_inodes
 
 if TYPE_CHECKING:
     from librarian.documents.fetched import Download
@@ -103,7 +104,7 @@ class FetchLinks(NoteMove[NoteArgs]):
         fetch = Fetch.model_validate(change)
         files, result = self._planned(fetch, attempt.timeout)
         if files:
-            files = self._with_inodes(files)
+            files = with_inodes(files, self._workspace.context.run)
             journal = Journal(files=files, result=result).model_dump_json().encode()
             try:
                 write_private(journal_path(self._workspace.saved, change), journal, scratch=fetch.id)

@@ -16,7 +16,8 @@ from librarian.privacy import MARK
 from librarian.text.front_matter import find_front_matter
 from state.actions import Arguments
 from tools.contract import Args, Prepared
-from tools.notes.changes.file_tool import LibraryChange, NoteChange
+from tools.notes.changes.file_tool import LibraryChange
+from tools.notes.changes.note_change import NoteChange, prepare_change
 from tools.notes.changes.objections import unseen_objection
 from tools.notes.findings import surveys_of
 from tools.notes.workspace import Workspace
@@ -56,7 +57,9 @@ class NoteMove(LibraryChange[N]):
         private = privacy.hides_path(move.path) or any(map(privacy.hides, (note, *others)))
         if private and not self._workspace.context.run.job:
             summary = f"{self.name} changed a private note"
-        return self.proposing(move, label, summary, self._workspace.collection.path(note.name), private)
+        return prepare_change(
+            self._workspace, move, label, summary, self._workspace.collection.path(note.name), private
+        )
 
     def _checked_for_privacy(self, move: Move, note: Note, new_text: str) -> Move:
         if self._workspace.privacy.hides_anywhere(parse_note(move.path, new_text.encode())):

@@ -4,7 +4,7 @@ from librarian.collection import Collection
 from librarian.links.replaceable import objections_to_merging, objections_to_retiring
 from librarian.note import has_note_suffix
 from state.errors import DeskhandError
-from tools.notes.changes.file_tool import NoteChange
+from tools.notes.changes.note_change import NoteChange
 
 
 def unseen_objection(collection: Collection, planned: NoteChange) -> str | None:

@@ -16,7 +16,8 @@ from librarian.tidy.regrouping import plan_group_merge, plan_join, plan_moves
 from state.actions import Result
 from state.errors import DeskhandError
 from tools.contract import Args, M, Prepared
-from tools.notes.changes.file_tool import LibraryChange, NoteChange
+from tools.notes.changes.file_tool import LibraryChange
+from tools.notes.changes.note_change import NoteChange, prepare_change
 from tools.notes.changes.objections import unseen_objection
 
 Tag = Annotated[str, Field(pattern=r"^\w[\w +#/.-]*$")]
@@ -34,7 +35,7 @@ class TidyTool(LibraryChange[M]):
         return notes
 
     def _about_notes(self, move: Move, summary: str, first: Note) -> Prepared:
-        return self.proposing(move, "", summary, self._workspace.collection.path(first.name))
+        return prepare_change(self._workspace, move, "", summary, self._workspace.collection.path(first.name))
 
 
 class NoteListArgs(Args):
@@ -106,7 +107,7 @@ class JoinTopics(TidyTool[JoinTopicsArgs]):
         move = plan_join(
             workspace.up_to_date(), args.topic, args.into, lambda name: not workspace.privacy.hides_path(name)
         )
-        return self.proposing(move, "", f"Joined {args.topic} into {args.into}")
+        return prepare_change(self._workspace, move, "", f"Joined {args.topic} into {args.into}")
 
     def _applied(self, planned: NoteChange) -> Result:
         folders = MadeFolders(self._workspace.saved, planned.files.backup(self._workspace.saved).scratch)
@@ -148,7 +149,9 @@ class RenameTag(BulkEditTool[RenameTagArgs]):
         collection = self._workspace.up_to_date()
         notes = (note for note in collection.library_notes if not args.folder or is_within(note.topic, args.folder))
         move = plan_renaming(collection, self._workspace.privacy.public(notes), args.tag, args.to)
-        return self.proposing(move, "", f"Renamed #{args.tag} to #{args.to} in {counted(len(move.about))}")
+        return prepare_change(
+            self._workspace, move, "", f"Renamed #{args.tag} to #{args.to} in {counted(len(move.about))}"
+        )
 
 
 class AddTagsArgs(Args):
@@ -166,7 +169,7 @@ class AddTags(BulkEditTool[AddTagsArgs]):
 
     def prepare(self, args: AddTagsArgs) -> Prepared:
         move = plan_tagging(self._workspace.collection, self._those_left(args.tags), args.tags)
-        return self.proposing(move, "", f"Tagged {counted(len(move.about))}")
+        return prepare_change(self._workspace, move, "", f"Tagged {counted(len(move.about))}")
 
 
 class AddSummaries(BulkEditTool[NoteListArgs]):
@@ -180,7 +183,7 @@ class AddSummaries(BulkEditTool[NoteListArgs]):
         move = plan_summaries(
             self._workspace.collection, self._those_left(args.notes), self._workspace.options.summary_limit
         )
-        return self.proposing(move, "", f"Gave {counted(len(move.about))} a summary")
+        return prepare_change(self._workspace, move, "", f"Gave {counted(len(move.about))} a summary")
 
 
 class WriteIndexArgs(Args):
@@ -200,4 +203,4 @@ class WriteIndex(TidyTool[WriteIndexArgs]):
         collection = self._workspace.up_to_date()
         notes = self._workspace.privacy.public(note for note in collection.topic_notes if note.topic == args.topic)
         move = plan_index(collection, args.topic, notes)
-        return self.proposing(move, "", f"Listed {args.topic} in {move.path}")
+        return prepare_change(self._workspace, move, "", f"Listed {args.topic} in {move.path}")

@@ -1,0 +1,76 @@
+"""A change to notes as it is proposed. What is stored is its precondition, its journal and its undo."""
+
+import posixpath
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from librarian.changes.journal import FileChange
+from librarian.changes.moved_folders import inodes_of
+from librarian.changes.protections import broken_rule, protected_files
+from librarian.files.disk import as_path
+from librarian.filing.relocation import Move, shortened
+from librarian.links.repairs import Shift
+from state.errors import DeskhandError
+from state.runs import Run
+from tools.contract import Prepared
+from tools.notes.workspace import Workspace
+
+PROTECTED = "It would rewrite a note that is read-only or hard-linked."
+
+
+class NoteChange(BaseModel):
+    """A planned change to notes, as it is stored with its action."""
+
+    files: FileChange
+    path: str  # Where the note ends up, relative to the library.
+    folder: str = ""  # The whole path of that note's folder, if it was there already.
+    summary: str
+    private: bool = False  # Whether it involves a private note or folder.
+    about: list[str] = []  # The identities of the notes that a decision rests on.
+    caution: str = ""
+    lineage: dict[str, str] = {}
+    shift: Shift = Shift()
+    link_state: str = ""
+    followers: dict[str, str] = {}
+    emptied: str = ""  # A folder to remove afterwards.
+    protected: dict[str, str] = {}  # The read-only and hard-linked files that the person was told it rewrites.
+
+
+def prepare_change(
+    workspace: Workspace, move: Move, label: str, summary: str, subject: Path | None = None, private: bool = False
+) -> Prepared:
+    """Raises DeskhandError if the library's rules forbid the move."""
+    collection = workspace.collection
+    if rule := broken_rule(collection, move.change, move.shift):
+        raise DeskhandError(f"Nothing was changed: {rule}.")
+    protected = protected_files(move.change)
+    move = _with_protection_warning(move, protected)
+    about = list(map(workspace.lineage.identity, move.about))
+    folder = posixpath.dirname(collection.location(move.path))
+    own = {
+        "folder": folder if as_path(folder).is_dir() else "",
+        "files": with_inodes(move.change, workspace.context.run),
+        "protected": protected,
+        "summary": summary,
+        "private": private,
+        "about": about,
+        "caution": move.caution or "",
+    }
+    change = NoteChange.model_validate(vars(move) | own).model_dump(mode="json", exclude_defaults=True)
+    content = about[0] if subject else " ".join([summary, *about])
+    return Prepared(change, move.preview, label, move.caution, subject, content)
+
+
+def with_inodes(files: FileChange, run: Run) -> FileChange:
+    """They identify the library and the inbox after a rename."""
+    return files.model_copy(update={"folder_inodes": inodes_of(run.library, run.inbox)})
+
+
+def _with_protection_warning(move: Move, protected: dict[str, str]) -> Move:
+    if not protected:
+        return move
+    lines = shortened([f"{path} {how}." for path, how in protected.items()])
+    caution = " ".join(filter(None, [move.caution, PROTECTED]))
+    return replace(move, caution=caution, preview="\n".join([*lines, move.preview]))
