@@ -3,18 +3,15 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from deskhand.cli.notes.search import Limit, Query, answer, fill_if_possible
-from deskhand.cli.output.memories import say_replaced
+from deskhand.cli.output.memories import say_sources, say_what_goes, show_saved
 from deskhand.cli.output.terminal import clock, print_json, print_table, say, shorten
 from deskhand.cli.session import AsJson, DryRun, Latest, Session, User, most_listed
 from state.errors import UsageError
-
-if TYPE_CHECKING:
-    from state.memories import ForgetPlan, SavedMemory
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, from `deskhand memory list`.")]
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="One fact or preference, in your own words.")]
@@ -23,17 +20,17 @@ LARGEST_FILE = 200_000_000
 
 def add(text: Text, user: User = None, as_json: AsJson = False) -> None:
     """Put a fact or a preference in the profile, which shapes every run."""
-    _show_kept(Session(as_json, user).memory.add(text), as_json)
+    show_saved(Session(as_json, user).memory.add(text), as_json)
 
 
 def confirm(memory: Id, user: User = None, as_json: AsJson = False) -> None:
     """Put a fact in the profile, or bring back a memory that was replaced or archived."""
-    _show_kept(Session(as_json, user).memory.confirm(memory), as_json)
+    show_saved(Session(as_json, user).memory.confirm(memory), as_json)
 
 
 def correct(memory: Id, text: Text, user: User = None, as_json: AsJson = False) -> None:
     """Replace a memory with what is true now."""
-    _show_kept(Session(as_json, user).memory.correct(memory, text), as_json)
+    show_saved(Session(as_json, user).memory.correct(memory, text), as_json)
 
 
 def list_memories(
@@ -80,17 +77,8 @@ def why(memory: Id, user: User = None, as_json: AsJson = False) -> None:
     found = Session(as_json, user).memory.why(memory)
     if as_json:
         print_json(found)
-        return
-    say(found.text, "bold")
-    say(f"{found.kind}, {found.origin}, {found.status}{', in the profile' if found.profile else ''}")
-    for source in found.sources:
-        place = f" in run {source.run} on thread {source.thread}" if source.run else ""
-        say(f"{clock(source.at.timestamp())}  {source.how}{place}")
-    if found.replaced_by:
-        say(f"Replaced by {found.replaced_by}. Bring it back with: deskhand memory confirm {found.id}")
-    say_replaced(found)
-    if found.recalled_in:
-        say(f"Recalled in: {', '.join(found.recalled_in)}")
+    else:
+        say_sources(found)
 
 
 def forget(
@@ -112,7 +100,7 @@ def forget(
     asks = session.interactive and not yes and not dry_run
     first_step = service.preview if dry_run or asks else service.forget  # Each reads all the user's text.
     outcome = first_step(memory, every_reply)
-    _say_what_goes(outcome, aside=as_json)
+    say_what_goes(outcome, aside=as_json)
     if asks and outcome.unrelated_replies:
         every_reply = typer.confirm("One of those replies could still hint at it. Erase them too?", err=True)
     if asks and typer.confirm("This cannot be undone. Forget?", err=True):
@@ -175,34 +163,6 @@ def _read(file: Path) -> str:
         raise UsageError(f"Cannot read {file}: {error.strerror}.") from error
     except DeskhandError as cause:
         raise UsageError(f"Cannot import {file}: {cause}.") from cause
-
-
-def _show_kept(kept: "SavedMemory", as_json: bool) -> None:
-    if as_json:
-        print_json(kept)
-    else:
-        say(f"{kept.id} is {'in the profile' if kept.profile else 'active'}: {kept.text}")
-        say_replaced(kept)
-
-
-def _say_what_goes(preview: "ForgetPlan", aside: bool) -> None:
-    lists = {
-        "Memories that go": preview.forgotten,
-        "Memories that lose these words": preview.struck_from,
-        "Runs whose traces lose them": preview.runs,
-        "Runs that lose the model's whole reply, since it was written with this in view": preview.replies,
-        "Threads whose checkpoints go": preview.threads,
-        "Waiting actions that are withdrawn": preview.withdrawn,
-        "Moves of notes that have these words, which stay so that they can be undone": preview.kept_for_undo,
-        "Replies that had it in view but show no sign of it, which --every-reply erases": preview.unrelated_replies,
-    }
-    for heading, ids in lists.items():
-        if ids:
-            say(f"{heading} ({len(ids):,}): {', '.join(ids[:10])}{', …' if len(ids) > 10 else ''}", aside=aside)
-    for fact in preview.facts:
-        standing = "in the profile" if fact.profile else "replaced" if fact.status == "superseded" else fact.status
-        say(f"This fact goes ({fact.id}, {standing}): “{fact.text}”", aside=aside)
-    say("Notes, backups and eval cases are not touched.", aside=aside)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {
