@@ -9,6 +9,7 @@ from typing import NamedTuple
 from librarian.files import durable
 from librarian.files.disk import as_text, digest_of
 from librarian.files.metadata import PRIVATE, Metadata, set_modified
+from state.atomic_write import discard
 from state.errors import DeskhandError
 
 
@@ -58,7 +59,7 @@ class Backup:
 
     def delete(self) -> None:
         for path in (self.path, self.undo_mark):
-            durable.discard(path)
+            discard(path)
 
     def _read(self, name: str) -> bytes:
         with self.path.open("rb") as file:

@@ -9,6 +9,7 @@ from librarian.changes.backups import write_private
 from librarian.files import durable
 from librarian.files.disk import digest_of
 from librarian.files.metadata import PRIVATE, Metadata, read_metadata, write_metadata
+from state.atomic_write import discard
 
 HIDDEN = ".deskhand"
 SET_ASIDE = f"{HIDDEN}/set-aside"
@@ -45,7 +46,7 @@ class MadeFolders:
                     return
                 folder.rmdir()
             for mark in marks:
-                durable.discard(mark)
+                discard(mark)
 
     def remove_emptied(self, folder: Path) -> None:
         """With the empty ones inside it. Whatever puts a file back there makes each again, as private as it was."""
@@ -84,10 +85,10 @@ def _hidden_above(folder: Path) -> Path | None:
 
 def _drop_unused_git_ignore(hidden: Path) -> None:
     ignore = hidden / ".gitignore"
-    durable.discard(hidden / _SCRATCH)
+    discard(hidden / _SCRATCH)
     archived = (files for each in (SET_ASIDE, ORIGINALS) for _, _, files in os.walk(hidden.parent / each))
     if _rules(ignore) == _GIT_IGNORE and not any(archived):
-        durable.discard(ignore)
+        discard(ignore)
 
 
 def _rules(ignore: Path) -> bytes:

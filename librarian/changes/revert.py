@@ -13,6 +13,7 @@ from librarian.files import durable
 from librarian.files.disk import as_path, as_text, digest_at, digest_of
 from librarian.links.index import holds_links
 from librarian.links.repairs import Shift, repairs_for
+from state.atomic_write import discard
 from state.errors import DeskhandError
 
 
@@ -41,7 +42,7 @@ class Revert:
             self._change.revert(self._saved, [*marked, *used])
         except (OSError, DeskhandError) as error:
             for path in used:
-                durable.discard(self._mark(path))
+                discard(self._mark(path))
             raise DeskhandError(str(error)) from error
         self._collection.links.refresh(self._own)
         with contextlib.suppress(OSError):  # A copy that stays harms nothing.
@@ -84,7 +85,7 @@ class Revert:
                     durable.remove(place)
                     self._collection.links.refresh([self._location(path)])
                     MadeFolders(self._saved, self._backup.scratch).remove(place.parent, as_path(path).parent)
-                durable.discard(self._mark(path))
+                discard(self._mark(path))
 
     def _mark(self, path: str) -> Path:
         """Says that the file is a copy, and which change's undo left it."""

@@ -8,10 +8,10 @@ from pathlib import Path
 from librarian.changes.backups import Backup, write_private
 from librarian.changes.folders import MadeFolders
 from librarian.changes.operations import JournalledFile, Move, Operation, Progress, Rewrite, UndoStores
-from librarian.files import durable
 from librarian.files.disk import as_path, as_text
 from librarian.files.metadata import read_metadata
 from librarian.files.writers import check_finished, record_own_writes
+from state.atomic_write import discard
 from state.errors import DeskhandError
 
 
@@ -71,7 +71,7 @@ class Transaction:
                 self._sweep()
                 for operation in made:
                     operation.make(self._stores)
-                durable.discard(self._backup.undo_mark)
+                discard(self._backup.undo_mark)
                 raise
             return True
 
@@ -117,4 +117,4 @@ class Transaction:
 
     def _sweep(self) -> None:
         for folder in {self._backup.path.parent, *(file.path.parent for file in self._files)}:
-            durable.discard(folder / self._backup.scratch)
+            discard(folder / self._backup.scratch)

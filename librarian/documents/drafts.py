@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from uuid import uuid4
 
 from pydantic import BaseModel
 
 from librarian.files.disk import digest_of
 from librarian.note import MAX_NOTE_BYTES
 from librarian.text.front_matter import FrontMatter
+from state.atomic_write import atomic_write
 from state.errors import DeskhandError
 
 ATTACHED = "attachment:"
@@ -56,9 +56,8 @@ class Blobs:
         path = self.folder / (name or digest_of(data))
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            scratch = self.folder / f"{uuid4().hex}.tmp"
-            scratch.write_bytes(data)
-            scratch.replace(path)
+            with atomic_write(path, sync=False) as file:
+                file.write(data)
         except OSError as error:
             raise CacheError(f"Cannot write to the cache {self.folder}: {error.strerror}.") from error
         return path

@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from librarian.files.disk import digest_at
 from librarian.files.metadata import Metadata, copy_native_metadata, is_read_only, write_metadata
+from state.atomic_write import atomic_write, unlink
 
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
@@ -68,14 +69,8 @@ def rename(source: Path, path: Path) -> None:
 
 
 def remove(path: Path) -> None:
-    _unlink(path)
+    unlink(path)
     sync_folder(path.parent)
-
-
-def discard(path: Path) -> None:
-    # Looking first, because a read-only drive refuses to unlink even what is not there.
-    if os.path.lexists(path):
-        _unlink(path)
 
 
 def sync_folder(folder: Path) -> None:
@@ -91,14 +86,8 @@ def sync_folder(folder: Path) -> None:
 @contextlib.contextmanager
 def _draft(path: Path, scratch: str, replace: bool) -> Iterator[tuple[Path, BinaryIO]]:
     draft = path.with_name(scratch)
-    discard(draft)  # A crash may have left one.
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            yield draft, file
-            os.fsync(file.fileno())
-        (os.replace if replace else _rename_to_free_name)(draft, path)
-    finally:
-        discard(draft)
+    with atomic_write(path, draft=draft, rename=Path.replace if replace else _rename_to_free_name) as file:
+        yield draft, file
     sync_folder(path.parent)
 
 
@@ -117,12 +106,6 @@ def _fill(file: BinaryIO, data: bytes) -> None:
         file.write(data[written:])
     file.truncate()
     os.fsync(file.fileno())
-
-
-def _unlink(path: Path) -> None:
-    if sys.platform == "win32":  # It refuses to delete a read-only file.
-        path.chmod(stat.S_IWRITE)
-    path.unlink()
 
 
 def _rename_to_free_name(source: Path, path: Path) -> None:

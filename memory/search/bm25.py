@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.text import content_key, passages
+from state.atomic_write import atomic_write
 from state.text.tokenizer import terms
 
 Floats = NDArray[np.float32]
@@ -65,9 +65,8 @@ def analyse(keys: Sequence[int], read: Reader, path: Path) -> Analysis:
     table = _joined([old.terms, moved[old.holders], old.counts], postings)
     table = table[:, np.argsort(table[0], kind="stable")]
     new = Analysis(np.array(keys, np.int64), *table, *_joined([old.passages, moved[old.passage_holders]], pieces))
-    draft = path.with_name(f"{uuid4().hex}.npz")
-    np.savez(draft, layout=LAYOUT, **new._asdict())
-    draft.replace(path)
+    with atomic_write(path, sync=False) as file:
+        np.savez(file, layout=LAYOUT, **new._asdict())
     return new
 
 

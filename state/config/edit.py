@@ -8,6 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from state.atomic_write import atomic_write
 from state.config.settings import read_yaml
 from state.errors import UsageError
 
@@ -19,11 +20,9 @@ def editing_config(path: Path) -> Iterator[dict[str, Any]]:
     yaml.width = sys.maxsize  # Folding a quoted line can put a space in it.
     config = read_yaml(path, yaml)
     yield config
-    draft = path.with_name(f".{path.name}.draft")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        yaml.dump(config, draft)
-        draft.replace(path)
+        with atomic_write(path) as file:
+            yaml.dump(config, file)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error

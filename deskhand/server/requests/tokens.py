@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger.ledger import Ledger
+from state.atomic_write import atomic_write
 from state.config.secrets import protect
 from state.errors import UsageError
 from state.runs import OWNER, Person
@@ -59,8 +60,6 @@ class Tokens:
         return self._file.read_text().strip() if self._file.exists() else ""
 
     def _save(self, token: str) -> str:
-        draft = self._file.with_suffix(".draft")
-        draft.touch(mode=0o600)
-        draft.write_text(token + "\n")
-        draft.replace(self._file)
+        with atomic_write(self._file) as file:
+            file.write(f"{token}\n".encode())
         return token

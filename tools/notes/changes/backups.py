@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ledger.ledger import Ledger
 from librarian.changes.journal import FileChange
-from librarian.files import durable
 from state.actions import RAN, Action, ActionStatus
+from state.atomic_write import discard
 from state.config.settings import Settings
 from state.errors import DeskhandError
 from tools.notes.changes.fetching import FetchLinks, journal_of, journal_path
@@ -43,7 +43,7 @@ def delete_backups(settings: Settings, ledger: Ledger, run_ids: Collection[str])
     # The same change, made again by another run, has the same backup.
     needed = {path for each in changes if each.action.run not in run_ids for path in each.saved_files(saved)}
     for path in {path for each in changes for path in each.saved_files(saved)} - needed:
-        durable.discard(path)
+        discard(path)
 
 
 def prune_backups(settings: Settings, ledger: Ledger, before: float) -> None:
