@@ -1,19 +1,22 @@
 """Fetches a public web page as readable text."""
 
-import re
 import socket
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import urljoin
 
 import httpx2
 
+from librarian.documents.drafts import Draft
+from librarian.documents.readers.markup import from_html, parse_html
 from state.errors import DeskhandError
 from tools.contract import OutcomeUnknownError, TryAgainError
 from tools.net.http import MOST_BYTES, MOST_REDIRECTS, Reply, exchange, web_address
 from tools.net.public_address import is_public
 
-_META_TAGS = re.compile(r"\A---\n(?:.+\n)+?---\n")  # The converter puts them first, as front matter.
+_MISLABELLED = ("%PDF-", "PK\x03\x04")  # How a PDF and a zip archive begin.
 _HEADERS = {"User-Agent": "Deskhand", "Accept": "text/html,text/*;q=0.9,*/*;q=0.5", "Accept-Encoding": "gzip"}
 
 
@@ -109,10 +112,12 @@ def _read(url: str, reply: Reply) -> Page:
 
 
 def _from_html(url: str, html: str) -> Page:
-    from html_to_markdown import ConversionError, ConversionOptions, convert
-
-    try:
-        page = convert(html, ConversionOptions(skip_images=True, compact_tables=True, base_url=url))
-    except ConversionError as error:
-        raise DeskhandError(f"{url} cannot be read as a page. {error}") from error
-    return Page(url, page.metadata.document.title or "", _META_TAGS.sub("", page.content or "").strip())
+    if html.startswith(_MISLABELLED) or "\0" in html[:1000]:
+        raise DeskhandError(f"{url} cannot be read as a page. It says that it is HTML, but it is a binary file.")
+    root = parse_html(html)
+    title, base = " ".join((root.findtext(".//title") or "").split()), url
+    with suppress(ValueError):
+        base = urljoin(url, root.xpath("string(//base/@href)"))
+    for menu in root.xpath("//nav"):
+        menu.drop_tree()
+    return Page(url, title, from_html(root, Draft(), None, base))

@@ -71,8 +71,10 @@ def parse_html(text: str) -> "HtmlElement":
     return document_fromstring(_printable(text).encode() + b"<p></p>", parser=parser)
 
 
-def from_html(root: "HtmlElement", draft: Draft, blobs: Blobs, base: str = "", remote_pictures: bool = False) -> str:
-    """Embedded pictures become attachments. A link that would lead nowhere from the library becomes its text."""
+def from_html(
+    root: "HtmlElement", draft: Draft, blobs: Blobs | None, base: str = "", remote_pictures: bool = False
+) -> str:
+    """With `blobs`, embedded pictures become attachments. A link that would lead nowhere becomes its text."""
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
     from lxml.html import tostring
 
@@ -98,7 +100,9 @@ def file_name(name: str | None, media_type: str) -> str:
     return name or f"{media_type.partition('/')[0] or 'file'}{mimetypes.guess_extension(media_type) or ''}"
 
 
-def _resolve_address(element: "HtmlElement", draft: Draft, blobs: Blobs, base: str, remote_pictures: bool) -> None:
+def _resolve_address(
+    element: "HtmlElement", draft: Draft, blobs: Blobs | None, base: str, remote_pictures: bool
+) -> None:
     from w3lib.url import parse_data_uri
 
     picture = element.tag == "img"
@@ -107,7 +111,7 @@ def _resolve_address(element: "HtmlElement", draft: Draft, blobs: Blobs, base: s
     with suppress(ValueError):
         if address.removeprefix(ATTACHED) in draft.files:
             kept = address
-        elif picture and address.startswith("data:image/"):
+        elif blobs and picture and address.startswith("data:image/"):
             embedded = parse_data_uri(address)
             kept = blobs.attach(draft, file_name(None, embedded.media_type), embedded.data)
         elif address[:1] not in ("", "#") and (remote_pictures or not picture):

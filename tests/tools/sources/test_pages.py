@@ -57,6 +57,14 @@ def test_a_page_comes_from_the_checked_address_as_text(site):
     assert site.seen[0].headers["Host"] == f"pages.test:{site.port}"
 
 
+def test_a_page_is_converted_as_a_saved_one_is(site):
+    html = """<base href="/docs/"><nav><a href="/">Home</a></nav><p hidden>Draft</p>
+    <p>10<sup>6</sup> <a href="units">units</a> <img src="data:image/png;base64,AAAA" alt="A chart"></p>"""
+    site.routes = {"/": (200, html, HTML), "/empty": (200, "", HTML)}
+    assert fetch_page(site.url, network=HERE).text == f"10⁶ [units]({site.url}/docs/units) A chart"
+    assert fetch_page(f"{site.url}/empty", network=HERE).text == ""
+
+
 def test_the_certificate_is_checked_against_the_name(serve, tls, home, monkeypatch):
     site = serve(tls=tls)
     site.routes = {"/": "Hello"}
