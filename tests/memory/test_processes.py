@@ -3,7 +3,6 @@
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -11,9 +10,8 @@ from evals.retrieval import measure
 from evals.scripted import says
 from tests.support.desk import COMMAND, write_files
 from tests.support.memory import configure, holders, lines, memory
+from tests.support.public_data import public_data
 from tests.support.server import Server
-
-DATA = Path(__file__).parents[3] / "shared/data/agent"
 
 
 @pytest.mark.slow
@@ -59,10 +57,9 @@ def test_the_real_embedder_crosses_languages_and_keeps_the_floor(desk, model, mo
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not DATA.exists(), reason="The public sets are not here.")
 @pytest.mark.parametrize(
     ("name", "depth", "least"), [("memory-locomo", 10, 0.82), ("retrieval-zh-cmrc", 1, 0.97), ("tools-live", 12, 0.96)]
 )
 def test_recall_on_public_sets(tmp_path, monkeypatch, name, depth, least):
     monkeypatch.setenv("DESKHAND_DOWNLOAD", "yes")
-    assert measure(name, DATA, tmp_path)[depth] >= least
+    assert measure(name, public_data("agent"), tmp_path)[depth] >= least

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import jsonschema_rs
 import pytest
@@ -12,13 +11,11 @@ from provider.chat import Chat
 from provider.messages import ToolSpec
 from provider.replies.repair_calls import repaired_arguments
 from tests.provider.samples import ASK, SEARCH, answered, call
+from tests.support.public_data import public_data
 
-DATA = Path(__file__).parents[3] / "shared/data/agent/provider-replies.json"
 
-
-@pytest.mark.skipif(not DATA.exists(), reason="the data set is absent")
 def test_every_known_provider_reply_ends_as_expected_and_can_be_resent(endpoint, mode):
-    data = json.loads(DATA.read_text(encoding="utf-8"))
+    data = json.loads(public_data("agent/provider-replies.json").read_text(encoding="utf-8"))
     tools = [ToolSpec(**tool) for tool in data["tools"]]
     schemas = {tool.name: tool.parameters for tool in tools}
     chat, outcomes, left_to_gate = Chat(endpoint.settings()), {}, []

@@ -3,7 +3,6 @@
 import gzip
 import inspect
 import json
-from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
@@ -14,8 +13,7 @@ from evals.retail.replay import replay
 from evals.retail.shop import Shop
 from state.config.settings import read_config
 from state.errors import UsageError
-
-DATA = Path(__file__).parents[4] / "shared/data/agent"
+from tests.support.public_data import public_data
 
 
 def tool(name, policy):
@@ -111,10 +109,9 @@ def test_a_wrong_folder_is_refused_with_its_cause(data, name, content, cause):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not (DATA / SHOP).exists(), reason="the data set is absent")
 def test_the_benchmark(desk):
     assert "is not a folder" in desk.command("eval", "retail", "--data", "nowhere", code=2)
-    process = desk.start("eval", "retail", "--data", DATA, "--json")
+    process = desk.start("eval", "retail", "--data", public_data("agent"), "--json")
     figures = json.loads(process.communicate()[0])
     assert (process.returncode, figures["problems"]) == (0, [])
     assert figures["tasks"] == figures["tasks_replayed"] == figures["tasks_in_gold_state"] > 0

@@ -4,7 +4,6 @@ import re
 import shutil
 import sys
 from email.message import EmailMessage
-from pathlib import Path
 
 import pytest
 
@@ -14,8 +13,7 @@ from librarian.filing.moves import plan_set_aside
 from tests.support.desk import THE_OWNER, item, read_files
 from tests.support.documents import PICTURE, docx, enex, evernote, pdf
 from tests.support.notes import LIBRARY, NEW_GIT, NEW_SOUP, REVISION, UNSURE
-
-SAMPLES = Path(__file__).parents[4] / "shared/data/documents"
+from tests.support.public_data import public_data
 
 
 def as_docx(markdown):
@@ -185,10 +183,10 @@ def test_a_later_export_brings_only_its_new_notes(desk, parsed):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="The sample documents are not here.")
 def test_every_phrase_of_the_samples_reaches_the_library(desk):
-    expected = json.loads((SAMPLES / "expected.json").read_text())
-    desk.drop({name: (SAMPLES / name).read_bytes() for name in expected})
+    samples = public_data("documents")
+    expected = json.loads((samples / "expected.json").read_text())
+    desk.drop({name: (samples / name).read_bytes() for name in expected})
     desk.command("approve", *(approval.id for approval in desk.organize().approvals))
     library = "".join(path.read_text() for path in desk.library.glob("[!.]*/*.md"))
     bare = re.compile(r"[\s*_#|]")

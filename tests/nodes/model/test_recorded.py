@@ -2,15 +2,10 @@
 
 import gzip
 import json
-from pathlib import Path
-
-import pytest
 
 from evals.scripted import calls, raw, says
 from tests.support.ops import effects, results
-
-DATA = Path(__file__).parents[4] / "shared/data/agent"
-pytestmark = pytest.mark.skipif(not DATA.exists(), reason="the data set is absent")
+from tests.support.public_data import public_data
 
 TOOLS = """
 import json
@@ -43,7 +38,7 @@ def set_up(desk, tools, **options):
 
 
 def test_every_known_provider_reply_ends_a_run_as_expected(desk, model):
-    data = json.loads((DATA / "provider-replies.json").read_text(encoding="utf-8"))
+    data = json.loads(public_data("agent/provider-replies.json").read_text(encoding="utf-8"))
     set_up(desk, data["tools"])
     model.always(says("That is all."))
     outcomes = {}
@@ -61,7 +56,7 @@ def test_every_known_provider_reply_ends_a_run_as_expected(desk, model):
 
 
 def test_the_results_of_the_longest_support_episode_stay_in_full(desk, model):
-    episodes = json.loads(gzip.decompress((DATA / "support-episodes.json.gz").read_bytes()))["episodes"]
+    episodes = json.loads(gzip.decompress(public_data("agent/support-episodes.json.gz").read_bytes()))["episodes"]
     messages = max((each["messages"] for each in episodes), key=lambda each: len("".join(said(each, "tool"))))
     made = [call for message in messages for call in message.get("tool_calls") or ()]
     schemas = {}
