@@ -10,13 +10,13 @@ import gzip
 import json
 import os
 import subprocess
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from evals.bench.support.processes import DESKHAND
 from state.config.service_urls import DATABASE
 
 _TOOLS = """\
@@ -37,7 +37,7 @@ Ranked = tuple[list[list[str]], list[list[str]]]
 def deskhand(work: Path, *args: object, lines: Iterable[str] = ()) -> str:
     inherited = {name: value for name, value in os.environ.items() if name not in ("DESKHAND_CONFIG", DATABASE)}
     return subprocess.run(
-        [DESKHAND, *map(str, args), "--json"],
+        [Path(sys.executable).with_name("deskhand"), *map(str, args), "--json"],
         input="".join(" ".join(line.split()) + "\n" for line in lines),
         env=inherited | {"DESKHAND_HOME": str(work / "home")},
         stdout=subprocess.PIPE,

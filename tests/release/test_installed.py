@@ -43,13 +43,13 @@ def elsewhere(desk, installed, monkeypatch):
     return desk
 
 
-def test_the_wheel_holds_the_packages_files_and_no_others(wheel):
+def test_the_wheel_holds_the_packages_files_but_for_the_benchmarks(wheel):
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     files = subprocess.check_output(listing, cwd=ROOT, text=True).split("\0")
     packages = {name.split("/")[0] for name in files if name.endswith("/__init__.py")} - {"tests"}
     with ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert packed == {name for name in files if name.split("/")[0] in packages}
+    assert packed == {name for name in files if name.split("/")[0] in packages and not name.startswith("evals/bench/")}
 
 
 def test_the_demo_organises_its_sample(elsewhere):
