@@ -19,7 +19,8 @@ def export(attributes):
 @pytest.fixture(params=["current", "released"])
 def imported(request, desk):
     desk.drop({"first.enex": export(BY_ANA)})
-    desk.approve(desk.organize().approvals[0].id)
+    for approval in desk.organize().approvals:
+        desk.approve(approval.id)
     note = desk.library / "git/Git cherry-pick.md"
     if request.param == "released":
         note.write_text(re.sub("[0-9a-f]{16}", RELEASED_FINGERPRINT, note.read_text()))
