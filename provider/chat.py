@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from provider.callbacks import Callbacks
 from provider.endpoint import Endpoint, RequestRefused
 from provider.errors import ProviderError, UnusableReply
-from provider.failures import redact_values, silent_truncation
+from provider.failures import silent_truncation
 from provider.messages import Json, Message, Reply, ToolSpec, compact_json, estimate_tokens
 from provider.quirks import quirks_of, save_quirks
 from provider.replies.parse_reply import parse_reply
@@ -18,7 +18,9 @@ from provider.replies.repair_calls import repaired_json
 from provider.replies.stream_filter import StreamFilter
 from provider.replies.text_tool_calls import THINK_END, THINK_START
 from provider.request import build_request, prompt, with_instruction
+from state.config.secrets import redact
 from state.model import ModelSettings, Usage
+from state.text.plain_json import map_strings
 
 Shape = TypeVar("Shape", bound=BaseModel)
 _JSON_TRIES = 3
@@ -116,7 +118,7 @@ class Chat:
 
     def _read(self, raw: Json, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Reply:
         reply = parse_reply(raw, tools, self.settings)
-        reply.raw = redact_values(raw, self.settings)
+        reply.raw = map_strings(lambda text: redact(text, self.settings.api_key).encode(errors="replace").decode(), raw)
         counted = raw["usage"]
         cached = (counted.get("prompt_tokens_details") or {}).get("cached_tokens")
         reply.usage = Usage(

@@ -14,9 +14,10 @@ from pydantic import SecretStr
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from provider.errors import DeadlineReached, EndpointError, ProviderError
-from provider.failures import TransientError, complaint_in, explain, redact
+from provider.failures import TransientError, complaint_in, explain
 from provider.messages import Json, compact_json
 from provider.replies.response import assemble
+from state.config.secrets import redact
 from state.model import ModelSettings
 
 T = TypeVar("T")
@@ -107,14 +108,14 @@ class Endpoint:
             failure = explain(settings, error.status_code, error.body, error.response.headers)
             if type(failure) is EndpointError and error.status_code in (400, 422):
                 failure = RequestRefused(str(failure), error.status_code)
-                failure.complaint = redact(complaint_in(error.body), settings)
+                failure.complaint = redact(complaint_in(error.body), settings.api_key)
             raise failure from None
         except openai.APITimeoutError:
             raise TransientError(
                 f"{url} was silent for {settings.timeout:g} s. Raise timeout for a slow model."
             ) from None
         except openai.APIConnectionError as error:
-            cause = redact(str(error.__cause__), settings).rstrip(".")
+            cause = redact(str(error.__cause__), settings.api_key).rstrip(".")
             raise TransientError(
                 f"Cannot reach {url}: {cause}. Check OPENAI_BASE_URL and that the server runs."
             ) from None

@@ -4,10 +4,10 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from email.utils import mktime_tz, parsedate_tz
-from typing import Any
 
 from provider.errors import ContextOverflow, EndpointError, ProviderError
 from provider.messages import Json, Message, ToolSpec
+from state.config.secrets import redact
 from state.model import ModelSettings
 from state.text.chinese import CHINESE
 
@@ -36,22 +36,6 @@ class TransientError(EndpointError):
         self.wait = wait
 
 
-def redact(text: str, settings: ModelSettings) -> str:
-    key = settings.api_key.get_secret_value() if settings.api_key else ""
-    if not key or key not in text:
-        return text
-    # A placeholder such as "x" is hidden only as a whole word.
-    return text.replace(key, "[key]") if len(key) >= 8 else re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", "[key]", text)
-
-
-def redact_values(value: Any, settings: ModelSettings) -> Any:
-    if isinstance(value, dict):
-        return {name: redact_values(item, settings) for name, item in value.items()}
-    if isinstance(value, list):
-        return [redact_values(item, settings) for item in value]
-    return redact(value, settings).encode(errors="replace").decode() if isinstance(value, str) else value
-
-
 def complaint_in(body: object) -> str:
     """The message of an error body. Gemini wraps it in a list, and Ollama may give a bare string."""
     if isinstance(body, list) and body:
@@ -66,7 +50,9 @@ def explain(settings: ModelSettings, status: int | None, body: object, headers: 
     if status is None and isinstance(body, dict) and isinstance(body.get("code"), int):
         status = body["code"]
     url, text = settings.base_url, str(body).lower()
-    quote = "".join(filter(str.isprintable, " ".join(redact(complaint_in(body), settings).split())))[:_LONGEST_QUOTE]
+    quote = "".join(filter(str.isprintable, " ".join(redact(complaint_in(body), settings.api_key).split())))[
+        :_LONGEST_QUOTE
+    ]
     said = f"{url} answered {status or 'with an error'}: {quote.rstrip('.')}."
     if status == 401 or _BAD_KEY.search(text):  # Not quoted: providers echo a part of the key.
         fault = "refused the key" if settings.api_key else "needs a key"

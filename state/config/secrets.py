@@ -4,11 +4,14 @@ import os
 import re
 from pathlib import Path
 
+from pydantic import SecretStr
+
 from state.errors import UsageError
 
 HIDDEN = "[secret]"
 # Local servers take a word such as "ollama" for a key. Striking that out would mangle ordinary text.
 _PLACEHOLDER = re.compile(r".{0,5}|[A-Za-z-]{0,10}")
+_LONG_KEY = 8
 _REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _known: set[str] = set()
 
@@ -54,7 +57,12 @@ def known_secrets() -> list[str]:
     return sorted(_known, key=len, reverse=True)
 
 
-def redact(text: str) -> str:
+def redact(text: str, key: SecretStr | None = None) -> str:
+    """Hides every protected secret. `key` is hidden too, even a placeholder: a short one only as a whole word."""
     for secret in known_secrets():
         text = text.replace(secret, HIDDEN)
+    if key and (value := key.get_secret_value()) in text:
+        return re.sub(
+            re.escape(value) if len(value) >= _LONG_KEY else rf"(?<!\w){re.escape(value)}(?!\w)", HIDDEN, text
+        )
     return text

@@ -1,6 +1,8 @@
 """Refuses JSON from outside that parses but could not be stored or sent again."""
 
 import json
+from collections.abc import Callable
+from typing import Any
 
 DEEPEST = 64
 
@@ -14,3 +16,12 @@ def check_plain(value: object) -> None:
     if level:
         raise ValueError("the JSON is nested too deeply")
     json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+
+
+def map_strings(change: Callable[[str], str], value: Any) -> Any:
+    """A copy in which every string, keys included, has gone through `change`."""
+    if isinstance(value, dict):
+        return {map_strings(change, key): map_strings(change, each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [map_strings(change, each) for each in value]
+    return change(value) if isinstance(value, str) else value

@@ -13,7 +13,7 @@ from ledger.tables.contents import storable
 from state.actions import Result
 from state.config.desks import ToolPolicy
 from state.config.secrets import redact
-from state.text.plain_json import DEEPEST
+from state.text.plain_json import DEEPEST, map_strings
 
 LEAD = 90
 MOST_FIGURES = 6
@@ -91,11 +91,7 @@ def _storable(value: Any, depth: int = 0) -> Any:
 
 
 def _redacted(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {_redacted(key): _redacted(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_redacted(each) for each in value]
-    return redact(storable(value)) if isinstance(value, str) else value
+    return map_strings(lambda text: redact(storable(text)), value)
 
 
 def structured(data: Any) -> Any:
