@@ -9,15 +9,17 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from librarian.files.disk import as_text
 from state.errors import UsageError
 from state.text.validation_errors import explain, suggest
+from state.yaml_files.load import load
 
 RULES_FILE = ".deskhand/library.yaml"
+_NOT_IN_A_PATH = ("bool", "int", "float", "timestamp")  # A folder may be called 01 or 2024-05-01.
 _NEAR_MISSES = (".deskhand/library.yml", "library.yaml", "library.yml")
 
 
 class Rules(BaseModel):
     """The contents of library.yaml."""
 
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     ignore: list[str] | None = None
     never_file_into: list[str] | None = None
@@ -33,7 +35,7 @@ def read_rules(library: Path) -> Rules:
         keys = _keys(data)
         if repeated := next((key for key in keys if keys.count(key) > 1), None):
             raise UsageError(f"{as_text(path)}: {repeated} is there twice. Make one list of the two.")
-        return Rules.model_validate(yaml.safe_load(data) or {})
+        return Rules.model_validate(load(data, as_text=_NOT_IN_A_PATH) or {})
     except (FileNotFoundError, NotADirectoryError):
         return Rules()
     except ValidationError as error:

@@ -1,35 +1,22 @@
 """Finds, reads and writes case files."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from evals.harness.case import Case, CasePart
-from state.config.edit import editing_config
-from state.config.settings import Settings, read_yaml
+from state.config.settings import Settings
 from state.errors import UsageError
 from state.text.validation_errors import explain
+from state.yaml_files.load import read_yaml
 
 SHIPPED = Path(__file__).parents[1] / "cases"
 FIXTURE_SUFFIX = ".files"
-LONGEST_INLINE = 80
 Written = dict[str, Any]
-
-
-class _DatesAsText(SafeConstructor):
-    """A tool's arguments and results are JSON, which has no dates."""
-
-
-_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
 def own_cases(settings: Settings) -> Path:
@@ -69,9 +56,8 @@ def _is_yaml(path: Path) -> bool:
 
 
 def read_written(path: Path) -> Written:
-    yaml = YAML(typ="safe")
-    yaml.Constructor = _DatesAsText
-    return read_yaml(path, yaml, example="steps: and expect:")
+    # A tool's arguments and results are JSON, which has no dates.
+    return read_yaml(path, example="steps: and expect:", as_text=["timestamp"])
 
 
 def lineage(path: Path, read: Callable[[Path], Written] = read_written) -> list[Path]:
@@ -109,35 +95,3 @@ def merged(base: Any, over: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(over, dict)):
         return over
     return base | {key: merged(base.get(key), value) for key, value in over.items()}
-
-
-@contextmanager
-def editing(path: Path) -> Iterator[Written]:
-    """Comments and order are kept. What is set anew is laid out for reading."""
-    with editing_config(path) as written:
-        yield written
-        for key, value in written.items():
-            if type(value) in (str, dict, list):
-                written[key] = _laid_out(value, may_inline=False)
-
-
-def _laid_out(value: Any, may_inline: bool = True) -> Any:
-    if isinstance(value, str):
-        is_block = "\n" in value and value.replace("\n", "").isprintable() and not value[0].isspace()
-        return LiteralScalarString(value) if is_block else _quoted_if_need_be(value)
-    if not isinstance(value, dict | list):
-        return value
-    laid: CommentedMap | CommentedSeq
-    if isinstance(value, dict):
-        laid = CommentedMap({_quoted_if_need_be(key): _laid_out(each) for key, each in value.items()})
-    else:
-        laid = CommentedSeq(map(_laid_out, value))
-    if may_inline and len(str(value)) <= LONGEST_INLINE and "\\n" not in str(value):
-        laid.fa.set_flow_style()
-    return laid
-
-
-def _quoted_if_need_be(text: str) -> str:
-    """Left to itself, ruamel.yaml writes some of these so that they read back as other text, or not at all."""
-    is_plain = text.isprintable() and text[:1] not in "?:" and not text.endswith(":") and text not in ("<<", "=")
-    return text if is_plain else DoubleQuotedScalarString(text)

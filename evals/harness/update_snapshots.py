@@ -7,13 +7,14 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel
 
 from evals.harness.case import Case
-from evals.harness.case_files import editing, lineage, load_case, read_written
+from evals.harness.case_files import lineage, load_case, read_written
 from evals.harness.run_case import run_case
 from evals.harness.runner import required_model
 from evals.harness.sandbox import config_of
 from evals.harness.snapshots import first_drift, read_snapshot, write_snapshot
 from evals.scripted import ScriptedEndpoint
 from nodes.services import Services
+from state.config.edit import editing_config
 from state.config.settings import Settings
 from state.progress import watcher
 from state.runs import Run
@@ -38,7 +39,7 @@ def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> Sna
             anew = live and case.needs_model and bool(required_model(settings, case))
             case_run = run_case(case, settings, endpoint, anew)
             if anew and not (case_run.unmet or case_run.wrong_calls):
-                with editing(case.path) as written:
+                with editing_config(case.path) as written:
                     written["replies"] = case_run.replies
                 case_run = run_case(load_case(case.path), settings, endpoint)
             recorded = read_snapshot(case)
@@ -71,5 +72,5 @@ def _reload(files: list[Path], case: Case, settings: Settings) -> None:
     for file in files:
         old = read_written(file)["tools"]
         if (new := {name: shapes.get(name, shape) for name, shape in old.items()}) != old:
-            with editing(file) as written:
+            with editing_config(file) as written:
                 written["tools"] = new

@@ -8,7 +8,7 @@ from pathlib import Path
 from pathvalidate import is_valid_filename
 from pydantic import BaseModel
 
-from evals.harness.case_files import FIXTURE_SUFFIX, editing, load_case, own_cases
+from evals.harness.case_files import FIXTURE_SUFFIX, load_case, own_cases
 from evals.harness.run_case import run_case
 from evals.harness.snapshots import Drift, first_drift, write_snapshot
 from evals.harness.thread import ThreadRecord
@@ -16,6 +16,7 @@ from evals.harness.transcript import TranscriptLine, transcript_of
 from evals.record.case_from_thread import CaseFromThread
 from evals.scripted import ScriptedEndpoint
 from graphs.service import RunService
+from state.config.edit import editing_config
 from state.errors import DeskhandError, NotAllowedError, UsageError
 from state.memories import ERASED
 from state.runs import Person, Run, RunStatus
@@ -55,7 +56,7 @@ def capture(
     writer = CaseFromThread(service, thread, run, fixture)
     try:
         written = writer.case(service.report(person, run.id), origin)
-        with editing(path) as new:
+        with editing_config(path) as new:
             if config:
                 new["config"] = Path(os.path.relpath(config.resolve(), path.parent.resolve())).as_posix()
             new.update(written)

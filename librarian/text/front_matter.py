@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 import yaml
 
+from state.yaml_files.load import FAST_PARSER
+
 Value = str | list[str] | None
 """Text, a list of texts, or None for anything more nested."""
 
@@ -21,8 +23,6 @@ _ENTRY_START = re.compile(r"^(?=[^\s#\]}-])", re.MULTILINE)
 _PLAIN = re.compile(r"[^\W\d_][\w/-]*")
 _YAML_WORDS = frozenset(["y", "n", "yes", "no", "on", "off", "true", "false", "null"])
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-# The base loader keeps every value as text; the C one is absent from some builds.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +85,7 @@ def read_properties(source: str) -> dict[str, Value] | None:
     """The top-level keys of a YAML mapping, or None if `source` is something else."""
     try:
         # Events, not a loaded document: no recursion on deep nesting and no expansion of aliases.
-        events = iter(list(yaml.parse(source, Loader=_LOADER))[2:-2])
+        events = iter(list(yaml.parse(source, Loader=FAST_PARSER))[2:-2])
     except yaml.YAMLError:
         return None
     first = next(events, None)

@@ -1,28 +1,28 @@
 """Changes deskhand.yaml, keeping the user's comments and order."""
 
-import sys
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from state.atomic_write import atomic_write
-from state.config.settings import read_yaml
 from state.errors import UsageError
+from state.yaml_files.edit import edited
+from state.yaml_files.load import read_yaml
 
 
 @contextmanager
 def editing_config(path: Path) -> Iterator[dict[str, Any]]:
-    yaml = YAML()
-    yaml.preserve_quotes = True
-    yaml.width = sys.maxsize  # Folding a quoted line can put a space in it.
-    config = read_yaml(path, yaml)
+    """Gives the file's mapping, and saves what the block changed in it."""
+    config = read_yaml(path)
     yield config
     try:
+        before = path.read_text(json.detect_encoding(path.read_bytes())) if path.exists() else ""
+        if (text := edited(before, config)) is None:
+            raise UsageError(f"Cannot change {path} safely. Write out its anchors (&, * and <<), or edit it by hand.")
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path) as file:
-            yaml.dump(config, file)
+            file.write(text.encode())
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error

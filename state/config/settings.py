@@ -8,8 +8,6 @@ from typing import Any
 
 from platformdirs import user_data_path
 from pydantic import ValidationError
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from state.config.base import Section
 from state.config.desks import Desk
@@ -22,6 +20,7 @@ from state.model import ModelSettings
 from state.playbooks import playbook_desks
 from state.runs import MANAGER_DESK
 from state.text.validation_errors import explain, suggest
+from state.yaml_files.load import read_yaml
 
 SHIPPED_DESKS = Path(__file__).with_name("desks.yaml")
 
@@ -86,7 +85,7 @@ class Settings:
 
 
 def read_config(path: Path) -> Config:
-    written = read_yaml(path, YAML(typ="safe"))
+    written = read_yaml(path)
     desks = written.get("desks") or {}
     if isinstance(desks, dict):
         for name, shipped in _shipped_desks().items():
@@ -102,22 +101,7 @@ def read_config(path: Path) -> Config:
 
 
 def _shipped_desks() -> dict[str, Any]:
-    desks = read_yaml(SHIPPED_DESKS, YAML(typ="safe"))
+    desks = read_yaml(SHIPPED_DESKS)
     manager = desks.pop(MANAGER_DESK)  # It is listed after the desks that do the work.
-    brought = {name: read_yaml(file, YAML(typ="safe")) for name, file in playbook_desks().items()}
+    brought = {name: read_yaml(file) for name, file in playbook_desks().items()}
     return desks | brought | {MANAGER_DESK: manager}
-
-
-def read_yaml(path: Path, yaml: YAML, example: str = "notes: and desks:") -> dict[str, Any]:
-    try:
-        written = yaml.load(path.read_bytes()) if path.exists() else None
-    except MarkedYAMLError as error:
-        line = error.problem_mark.line + 1
-        raise UsageError(f"{path}, line {line}: this is not valid YAML: {error.problem}.") from error
-    except YAMLError as error:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
-    if not isinstance(written, dict | None):
-        raise UsageError(f"{path} should be a mapping with keys such as {example}.")
-    return written if written is not None else {}

@@ -6,11 +6,12 @@ import pytest
 
 from deskhand.examples.shop.install import CUSTOMER, SUPERVISOR, install
 from deskhand.examples.shop.service import DESK, Shop
-from evals.harness.case_files import editing, load_case, read_written
+from evals.harness.case_files import load_case, read_written
 from evals.record.capture import capture
 from evals.scripted import calls, fails, raw, says
 from ledger.maintenance.pruning import Pruning
 from librarian.documents.fetched import Download
+from state.config.edit import editing_config
 from state.errors import NotAllowedError
 from state.runs import Job, Person, Request
 from tests.support import postgres
@@ -224,6 +225,6 @@ def test_any_text_is_read_back_from_a_case_as_it_was_written(tmp_path):
     pick = random.Random(1)
     texts = ["".join(pick.choices(pieces, k=size)) for size in [0, 900, *[1, 2, 3, 8] * 25]]
     written = {"results": [{"data": text, "args": {text[:9]: [text]}} for text in texts]}
-    with editing(tmp_path / "case.yaml") as case:
+    with editing_config(tmp_path / "case.yaml") as case:
         case.update(written)
     assert read_written(tmp_path / "case.yaml") == written

@@ -32,6 +32,11 @@ def test_another_file_of_that_name_is_no_mistake(tmp_path):
     assert read_rules(tmp_path).ignore == ["a"]
 
 
+def test_a_folder_is_named_as_it_is_written(tmp_path):
+    write_files(tmp_path, {RULES_FILE: "ignore: [010, 1.10, no, 2024-05-01, 2024]\nnever_file_into:"})
+    assert read_rules(tmp_path).ignore == ["010", "1.10", "no", "2024-05-01", "2024"]
+
+
 def test_each_command_says_so_even_with_an_empty_inbox(desk):
     desk.configure(f"notes: {{inbox: '{desk.inbox}', library: '{desk.library}'}}")
     write_files(desk.library, {RULES_FILE: "ignored: [a]"})

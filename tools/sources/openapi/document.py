@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
+from yaml import YAMLError
 
 from state.errors import UsageError
+from state.yaml_files.load import load
 from tools.schemas import Schema, map_children
 from tools.sources.base import one_line
 from tools.sources.json_refs import inline_refs, resolve_ref
@@ -61,7 +61,7 @@ class Document:
     def __init__(self, content: bytes) -> None:
         try:
             is_json = content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-            self._whole = json.loads(content) if is_json else to_jsonable_python(YAML(typ="safe").load(content))
+            self._whole = json.loads(content) if is_json else to_jsonable_python(load(content))
         except (ValueError, YAMLError) as error:
             raise UsageError(f"this is neither JSON nor YAML: {one_line(str(error))}") from error
         if not isinstance(self._whole, dict) or not str(self._whole.get("openapi")).startswith("3."):

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
-from ruamel.yaml.comments import CommentedMap
 
 from state.actions import Level
 from state.errors import UsageError
@@ -91,11 +90,7 @@ def _tools(document: Document, draft: DeskDraft) -> dict[str, Any]:
             draft.left_out[name] = str(error)
             continue
         if operation.method == "DELETE":
-            policy = CommentedMap(level=Level.IRREVERSIBLE.value, enabled=False)
+            tools[listed] = {"level": Level.IRREVERSIBLE.value, "enabled": False}
         else:
-            policy = CommentedMap(
-                level=(Level.READ if operation.method in SAFE_METHODS else Level.BUSINESS_WRITE).value
-            )
-        policy.fa.set_flow_style()
-        tools[listed] = policy
+            tools[listed] = {"level": (Level.READ if operation.method in SAFE_METHODS else Level.BUSINESS_WRITE).value}
     return tools
