@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import Field
 
 from deskhand.console.calls import ApiCall, Console, Form
-from deskhand.services.argument_sources import ArgumentSources
 from graphs.service import concerns
 from librarian.note import parse_note
 from state.actions import Action, Decision
@@ -18,6 +17,7 @@ from state.text.clip import clip
 from tools.approvals.cautions import with_cautions
 from tools.policy.desk_access import missing_roles
 from tools.policy.permissions import may_approve, may_withdraw, sees_staff_notes
+from tools.policy.provenance import ArgumentSources
 
 MOST_LISTED = 1000
 LARGEST_NOTE = 1_000_000

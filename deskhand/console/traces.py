@@ -5,13 +5,13 @@ from typing import Any
 from pydantic import Field
 
 from deskhand.console.calls import ApiCall, Console, Form, download
-from deskhand.services.argument_sources import ArgumentSources
 from deskhand.services.trace import entries_of, json_lines, model_call, without_staff_reason
 from nodes.run.report import report
 from state.actions import Action
 from state.errors import NotFoundError
 from state.report import moment
 from state.runs import Run
+from tools.policy.provenance import ArgumentSources
 
 PAGE = 60
 LEAD_IN = 8  # Rows shown before the one that was asked for.

@@ -1,30 +1,49 @@
-"""Where a value came from. A write may name only what the user or a tool has named."""
+"""Where a value came from: the user, a tool's result, or nowhere on record.
 
+The gate lets a write name only what is `Known`. The console shows an approver each argument's source.
+"""
+
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
+from pydantic import BaseModel, ConfigDict
+
+from ledger.ledger import Ledger
+from ledger.queries.listings import Listings
 from state.actions import Action, Arguments
 from state.errors import DeskhandError
+from state.runs import Run
 from tools.builtin.read_result import text_of
 from tools.contract import Context
 from tools.execution.result_filter import as_text
 
 LONGEST_SOUGHT = 200  # SQLite refuses a long pattern.
+LONGEST_QUOTED = 2000
+AROUND = 50
 IDENTIFIER_NAME = re.compile(r"(?:^|_)(?i:ids?|uuid|sku)$|_(?i:number|no)$|[a-z](?:Ids?|ID|Number)$")
 _ESCAPE = re.compile(r"\\[nrt]")
+_ANSWERED_BY_A_PERSON = ("question", "handover")
 
 
-def mentions(text: str, value: str) -> bool:
-    """As a whole word, in any case, with or without a leading #. Chinese needs no space around it."""
-    word = re.escape(value.lstrip("#"))
-    return re.search(rf"(?<![A-Za-z0-9]){word}(?![A-Za-z0-9])", _ESCAPE.sub(" ", text), re.IGNORECASE) is not None
+def find_value(text: str, value: str, *, in_full: bool = False) -> re.Match[str] | None:
+    """As a whole word, in any case. Chinese needs no space around it.
+
+    With `in_full`, 50 is also not in 50.5 or 50,000, nor ann@a.co in jo.ann@a.co. That would hide the ids in "101,102".
+    """
+    before, after = (r"(?<![a-z0-9][.@])(?<!\d,)", r"(?![.@][a-z0-9]|,\d{3})") if in_full else ("", "")
+    return re.search(rf"(?<![a-z0-9]){before}{re.escape(value)}(?![a-z0-9]){after}", text, re.IGNORECASE)
+
+
+def _mentions(text: str, value: str) -> bool:
+    return find_value(_ESCAPE.sub(" ", text), value.lstrip("#")) is not None
 
 
 def is_evidence(action: Action) -> bool:
     """The loop's other tools hand back what a model wrote."""
-    return not action.internal or action.kind in ("question", "handover")
+    return not action.internal or action.kind in _ANSWERED_BY_A_PERSON
 
 
 class Known:
@@ -35,10 +54,10 @@ class Known:
         self._stated = [context.run.user, context.settings.desk(context.run.desk).instructions, *stated]
 
     def __contains__(self, value: str) -> bool:
-        if any(mentions(text, value) for text in (*self._stated, *self._results)):
+        if any(_mentions(text, value) for text in (*self._stated, *self._results)):
             return True
         said = self._context.ledger.contents.said_with(self._context.run.user, value.lstrip("#")[:LONGEST_SOUGHT])
-        return any(mentions(text, value) for text in said)
+        return any(_mentions(text, value) for text in said)
 
     @cached_property
     def _results(self) -> list[str]:
@@ -52,24 +71,19 @@ class Known:
 
 def check_identifiers(context: Context, args: Arguments, names: list[str] | None, schema: Callable[[], Any]) -> None:
     """`names` lists the arguments that identify something. None picks them by name, such as order_id."""
-    identifiers = list(_identifiers(args, "", names))
+    identifiers = [
+        (name, str(value))
+        for name, value in _leaves(args)
+        if type(value) in (str, int)
+        and value != ""
+        and (IDENTIFIER_NAME.search(name) if names is None else name in names)
+    ]
     if not identifiers:
         return
     known = Known(context, [as_text(list(_fixed_values(schema())))])
     for name, value in identifiers:
         if value not in known:
             raise DeskhandError(f"{name} {value} came from neither the user nor a result. Look it up, or ask the user.")
-
-
-def _identifiers(value: Any, name: str, names: list[str] | None) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        yield from (found for key, each in value.items() for found in _identifiers(each, key, names))
-    elif isinstance(value, list):
-        yield from (found for each in value for found in _identifiers(each, name, names))
-    elif (
-        type(value) in (str, int) and value != "" and (IDENTIFIER_NAME.search(name) if names is None else name in names)
-    ):
-        yield name, str(value)
 
 
 def _fixed_values(schema: Any) -> Iterator[Any]:
@@ -79,3 +93,86 @@ def _fixed_values(schema: Any) -> Iterator[Any]:
         schema = list(schema.values())
     if isinstance(schema, list):
         yield from (value for each in schema for value in _fixed_values(each))
+
+
+class ArgumentSource(BaseModel):
+    """Who or what gave one argument its value, with the words around it."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    source: Literal["user", "staff", "tool", "nowhere"]
+    tool: str | None = None
+    action: str | None = None
+    quote: str = ""
+
+
+class ArgumentSources:
+    """Looks for the value itself in what the thread held before the action was proposed."""
+
+    def __init__(self, ledger: Ledger, run: Run, action: Action) -> None:
+        self._ledger, self._thread, self._before = ledger, run.thread, action.created_at
+        asked = [
+            each
+            for each in ledger.runs.latest(thread=ledger.runs.top(run).thread)
+            if each.started_at <= action.created_at
+        ]
+        self._goals = [(ArgumentSource(source="user"), each.goal) for each in asked if each.goal_source != "model"]
+        self._read: dict[str, tuple[ArgumentSource, str]] = {}
+        replaced = next((each for each in ledger.actions.predecessors(action) if each.edited_away), None)
+        self._before_edit = [option.args for option in replaced.options] if replaced else None
+        self._is_users_edit = replaced is not None and replaced.decided_by == run.user
+
+    def of(self, args: Arguments) -> dict[str, ArgumentSource]:
+        return {name: self._of_argument(name, value) for name, value in args.items()}
+
+    def _of_argument(self, name: str, value: Any) -> ArgumentSource:
+        """A list or an object is only as well founded as its weakest part."""
+        if self._before_edit and all(args.get(name) != value for args in self._before_edit):
+            return ArgumentSource(source="user" if self._is_users_edit else "staff")
+        found = [self._find(text) for text in map(str.strip, _texts(value)) if text] or [
+            ArgumentSource(source="nowhere")
+        ]
+        return max(found, key=lambda origin: ("user", "tool", "nowhere").index(origin.source))
+
+    def _find(self, value: str) -> ArgumentSource:
+        for origin, text in self._texts_that_may_hold(value):
+            if len(value) > LONGEST_QUOTED:
+                if value in text:
+                    return origin
+            elif value.lower() in text.lower() and (hit := find_value(text, value, in_full=True)):
+                start = max(hit.start() - AROUND, text.rfind("\n", 0, hit.start()) + 1)
+                quote = text[start : hit.end()] + text[hit.end() : hit.end() + AROUND].partition("\n")[0]
+                return origin.model_copy(update={"quote": quote})
+        return ArgumentSource(source="nowhere")
+
+    def _texts_that_may_hold(self, value: str) -> Iterator[tuple[ArgumentSource, str]]:
+        """The user's words first, then results, newest first."""
+        yield from self._goals
+        as_stored = json.dumps(value[:LONGEST_SOUGHT], ensure_ascii=False)[1:-1]
+        for found in Listings(self._ledger).results_holding(self._thread, as_stored, self._before):
+            if found not in self._read:
+                self._read[found] = _text_of(self._ledger.actions.get(found))
+            yield self._read[found]
+
+
+def _text_of(action: Action) -> tuple[ArgumentSource, str]:
+    if action.kind in _ANSWERED_BY_A_PERSON:
+        return ArgumentSource(source="user", action=action.id), action.remark
+    origin = ArgumentSource(source="tool", tool=action.call.tool, action=action.id)
+    return origin, "\n".join(_texts(action.result and action.result.data, keys=True))
+
+
+def _leaves(value: Any, name: str = "", keys: bool = False) -> Iterator[tuple[str, Any]]:
+    """Each plain value, with the key that it stands under. With `keys`, the keys count as values too."""
+    if isinstance(value, dict):
+        yield from (leaf for key, each in value.items() for leaf in _leaves(each, key, keys))
+        yield from ((name, key) for key in value if keys)
+    elif isinstance(value, list):
+        yield from (leaf for each in value for leaf in _leaves(each, name, keys))
+    elif value is not None and not isinstance(value, bool):
+        yield name, value
+
+
+def _texts(value: Any, keys: bool = False) -> list[str]:
+    leaves = (leaf for _, leaf in _leaves(value, keys=keys))
+    return [str(int(leaf) if isinstance(leaf, float) and leaf.is_integer() else leaf) for leaf in leaves]

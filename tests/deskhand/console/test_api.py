@@ -10,10 +10,10 @@ import pytest
 
 from deskhand.console import audit, runs, traces
 from deskhand.console.app import ASSETS
-from deskhand.services.argument_sources import ArgumentSources
 from evals.scripted import calls, fails, raw, says
 from tests.support.desk import item
 from tests.support.ops import set_up_ops
+from tools.policy.provenance import ArgumentSources
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@
 
 import pytest
 
-from deskhand.services.argument_sources import ArgumentSources
 from evals.scripted import calls
 from tests.support.desk import THE_OWNER
 from tests.support.ops import results
 from tests.support.store import CUSTOMER, SUPERVISOR, refunds, set_up_store
+from tools.policy.provenance import ArgumentSources
 
 FOR_STAFF = {"refund": {"approvers": ["supervisor"]}}
 
