@@ -1,6 +1,5 @@
 """`deskhand backup`: all of the home that cannot be rebuilt, as it is at one moment."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from fnmatch import fnmatch
@@ -18,6 +17,7 @@ from ledger.maintenance.sqlite_files import damage_in, is_database, snapshot
 from ledger.maintenance.storage_errors import damaged, storage_errors_explained
 from ledger.schema import actions
 from librarian.files.durable import sync_folder
+from state.atomic_write import atomic_write
 from state.config.service_urls import DATABASE
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
@@ -63,13 +63,8 @@ def back_up(settings: Settings, target: Path) -> BackupResult:
             for scope in scopes:
                 held.enter_context(ledger.locks.hold("scope", scope))
             files = _as_they_are_now(settings.home, Path(scratch), links)
-            draft = Path(scratch, "archive")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
+            with atomic_write(target, draft=Path(scratch, "archive"), rename=Path.rename) as file:
                 write_archive(file, files)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.rename(target)
         sync_folder(target.parent)
     except OSError as error:
         where = error.filename if error.filename and SCRATCH not in str(error.filename) else target
