@@ -55,7 +55,7 @@ def parse(source: str | bytes) -> list[Any]:
     try:
         return list(yaml.parse(source, FAST_PARSER))
     except yaml.MarkedYAMLError:
-        # Each parser refuses a little valid YAML: the C one `{a:}` and "\ud83d", and the Python one `[a?b]`.
+        # Each parser refuses a little valid YAML: the C one "\ud83d", and the Python one `[a?b]`.
         with suppress(yaml.YAMLError):
             return list(yaml.parse(source, yaml.BaseLoader))
         raise
