@@ -30,7 +30,8 @@ class _Dumper(yaml.SafeDumper):
             return yaml.ScalarNode(f"{TAG}str", str(data), style=_style(data))
         node = super().represent_data(data)
         if isinstance(node, yaml.CollectionNode):
-            node.flow_style = len(shown := str(data)) <= LONGEST_INLINE and "\\n" not in shown
+            shown = str(data)  # On one line, a line break or a ${NAME} would need quotes.
+            node.flow_style = len(shown) <= LONGEST_INLINE and "\\n" not in shown and "${" not in shown
         return node
 
 

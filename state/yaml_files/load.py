@@ -32,9 +32,11 @@ _AS_IN_1_1 = ("null", "merge", "timestamp")
 def read_yaml(path: Path, example: str = "notes: and desks:", as_text: Collection[str] = ()) -> dict[str, Any]:
     """A file's mapping, which is empty if there is no file. `example` names some keys, for the error."""
     try:
-        written = load(path.read_bytes(), as_text) if path.exists() else None
+        content = path.read_bytes() if path.exists() else b""
+        written = load(content, as_text)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        last = len(content.splitlines())  # The C parser puts the end of a file on a line of its own.
+        line = f", line {min(error.problem_mark.line + 1, last)}" if error.problem_mark else ""
         raise UsageError(f"{path}{line}: this is not valid YAML: {error.problem}.") from error
     except yaml.YAMLError as error:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
