@@ -1,4 +1,4 @@
-"""The graph. Every desk, job and front door runs this one."""
+"""Builds the one graph that every desk and job runs."""
 
 import time
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, Send
 
-from graphs.thread_lock import Advances
+from graphs.thread_lock import ThreadLocks
 from nodes.act import act
 from nodes.approve import approve
 from nodes.delegate import delegate
@@ -35,7 +35,7 @@ _KEEP_RUN_CURRENT = (plan, observe)
 
 def build_graph(
     services: Services,
-    advances: Advances,
+    thread_locks: ThreadLocks,
     advance: Callable[[str], None],
     checkpointer: BaseCheckpointSaver[Any] | None = None,
 ) -> Graph:
@@ -44,7 +44,7 @@ def build_graph(
 
     def add(name: str, node: Node, *targets: str, route: Route | None = None) -> None:
         # A node names its successor itself: a conditional edge would cost a second runnable at every step.
-        bound = _bind(name, node, route or targets[0], services, advances)
+        bound = _bind(name, node, route or targets[0], services, thread_locks)
         graph.add_node(name, bound, input_schema=State, destinations=targets)
 
     graph.add_edge(START, "recall")
@@ -78,14 +78,14 @@ def _thread(config: RunnableConfig) -> str:
 
 
 def _bind(
-    name: str, node: Node, then: Route | str, services: Services, advances: Advances
+    name: str, node: Node, then: Route | str, services: Services, thread_locks: ThreadLocks
 ) -> Callable[..., Command[Any]]:
     """Give a node its run, keep the thread locked while it works, and trace it."""
 
     def bound(state: State, config: RunnableConfig) -> Command[Any]:
         state = State.model_validate(state)  # What a Send carries arrives as a dict.
         thread, started = _thread(config), time.time()
-        with advances.in_flight(thread), services.ledger.database.connected(may_lag=True):
+        with thread_locks.in_flight(thread), services.ledger.database.connected(may_lag=True):
             if node is recall:
                 run = enter(state, services, thread, task=config["configurable"]["checkpoint_ns"])
             else:

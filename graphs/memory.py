@@ -11,7 +11,7 @@ from memory.compaction import compact, compact_if_due
 from memory.facts import Facts
 from memory.forgetting.erasure import Erasure
 from memory.search.paths import IndexLocation
-from memory.store import Store
+from memory.store import MemoryStore
 from state.config.settings import Settings
 from state.errors import NotAllowedError
 from state.memories import (
@@ -45,7 +45,7 @@ class MemoryService:
         if user and not person.may_see(user):
             raise NotAllowedError(f"{person.name} may not use the memory of {user}.")
         self._settings, self._ledger, self._person = settings, ledger, person
-        self._store = Store(ledger, user or person.name)
+        self._store = MemoryStore(ledger, user or person.name)
         self._facts = Facts(self._store, by=person.name)
 
     def listing(

@@ -1,4 +1,4 @@
-"""The run service: start, decide, resume and undo, for every front door."""
+"""The run service, which the command line and the servers call."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4, uuid5
 
-from graphs.thread_lock import Advances
+from graphs.thread_lock import ThreadLocks
 from nodes.run.report import report
 from nodes.run.save_memories import remember
 from nodes.run.start import open_run
@@ -21,7 +21,7 @@ from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
 from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 from tools.approvals.cautions import with_cautions
-from tools.approvals.decisions import Decisions
+from tools.approvals.decisions import DecisionRecorder
 from tools.approvals.expiry import close_expired
 from tools.approvals.rivals import Rivals
 from tools.approvals.withdrawal import check_may_withdraw
@@ -52,18 +52,21 @@ def thread_id(user: str, name: str | None) -> str:
 
 
 class RunService:
-    def __init__(
-        self, settings: Settings, stand_in: StubFactory | None = None, durability: "Durability" = "sync"
-    ) -> None:
+    """Starts runs, records decisions, and resumes, undoes and reports on runs.
+
+    It owns the ledger and the compiled graph of one home.
+    """
+
+    def __init__(self, settings: Settings, stub: StubFactory | None = None, durability: "Durability" = "sync") -> None:
         """With `exit`, a checkpoint is written only at a pause and the end. A crash then resumes from the ledger."""
         self._durability = durability
         self.settings = settings
         if settings.config.notes.private and tracing.is_on():
             tracing.withhold_content()
-        self.services = Services(settings, stand_in)
+        self.services = Services(settings, stub)
         self.ledger = self.services.ledger
-        self.advances = Advances(self.services)
-        self.decisions = Decisions(self.ledger, self.services.toolbox)
+        self.thread_locks = ThreadLocks(self.services)
+        self.decisions = DecisionRecorder(self.ledger, self.services.toolbox)
 
     @cached_property
     def graph(self) -> "Graph":
@@ -71,7 +74,9 @@ class RunService:
         from graphs.agent import build_graph
         from graphs.checkpoints import open_saver
 
-        return build_graph(self.services, self.advances, self._advance, open_saver(self.settings, self.ledger.locks))
+        return build_graph(
+            self.services, self.thread_locks, self._advance, open_saver(self.settings, self.ledger.locks)
+        )
 
     def close(self) -> None:
         """For a caller that opens many homes, such as an eval."""
@@ -88,7 +93,7 @@ class RunService:
         run_id: str | None = None,
     ) -> Report:
         thread = thread_id(person.name, thread)
-        with self.advances.advancing(thread):
+        with self.thread_locks.hold(thread):
             run = self.open(person, request, thread, run_id)
             if opened:
                 opened(run)
@@ -141,7 +146,7 @@ class RunService:
 
     def renew_checkpoint(self, thread: str) -> None:
         """After erasure dropped a thread's: a server then drops its own copy, and what waits is an interrupt again."""
-        with self.advances.advancing(thread):
+        with self.thread_locks.hold(thread):
             for run in self.ledger.runs.latest(thread=thread, limit=1):
                 self.ledger.runs.update(run.id)
                 self.graph.update_state(_config(run), {"run": run.id}, as_node="summarise")
@@ -151,7 +156,7 @@ class RunService:
 
     def undo(self, person: Person, run_id: str, only: Sequence[str] = ()) -> UndoReport:
         top = self._to_undo(person, run_id)
-        with self.advances.advancing(top.thread):
+        with self.thread_locks.hold(top.thread):
             if top.reason == ERASED:
                 raise UsageError(f"Run {run_id} cannot be undone: its record was erased with its user's memory.")
             undo = self._undo_of(self.ledger.runs.get(top.id), person)
@@ -215,20 +220,20 @@ class RunService:
         return person.name != run.user or may_open(config, ledger, person, ledger.runs.top(run).thread)
 
     def sweep(self) -> None:
-        """Close what has lapsed, and the jobs that this leaves with nothing to do."""
+        """Close what has expired, and the jobs that this leaves with nothing to do."""
         close_expired(self.ledger)
         for run in self.ledger.runs.waiting_on_nothing():
             with self.ledger.transaction():
                 unchanged = self.ledger.runs.get(run.id) == run
-                if run.job and unchanged and not self.advances.is_advancing(run.thread):
+                if run.job and unchanged and not self.thread_locks.is_held(run.thread):
                     self.ledger.runs.close(run)
-        self.advances.start_notifier()
+        self.thread_locks.start_notifier()
 
     def _report(self, run_id: str) -> Report:
         return report(self.ledger, self.as_it_stands(self.ledger.runs.get(run_id)))
 
     def as_it_stands(self, run: Run) -> Run:
-        if self._is_unfinished(run) and not self.advances.is_advancing(run.thread):
+        if self._is_unfinished(run) and not self.thread_locks.is_held(run.thread):
             return run.model_copy(update={"status": RunStatus.INTERRUPTED})
         return run
 
@@ -241,7 +246,7 @@ class RunService:
         return self.ledger.runs.top(self.ledger.runs.get(run_id))
 
     def _advance(self, run_id: str) -> None:
-        with self.advances.advancing(self.ledger.runs.get(run_id).thread):
+        with self.thread_locks.hold(self.ledger.runs.get(run_id).thread):
             run = self.ledger.runs.get(run_id)
             if run.status in (RunStatus.RUNNING, RunStatus.WAITING):
                 self._wake(run)

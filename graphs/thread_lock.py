@@ -1,4 +1,4 @@
-"""One process at a time advances a thread."""
+"""The lock that lets one process at a time advance a thread."""
 
 import threading
 from collections import Counter
@@ -12,7 +12,9 @@ from state.errors import DeskhandError
 from tools.notifications.spawn import NotifierSpawner
 
 
-class Advances:
+class ThreadLocks:
+    """Takes and tracks this process's thread locks."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._changed = threading.Condition()
@@ -21,7 +23,7 @@ class Advances:
         self.start_notifier = NotifierSpawner(services.settings, services.ledger)
 
     @contextmanager
-    def advancing(self, thread: str) -> Iterator[None]:
+    def hold(self, thread: str) -> Iterator[None]:
         """Hold the thread's lock. It outlasts a cancelled server run until that run's node has ended."""
         with storage_errors_explained(self._services.settings.home), self._services.ledger.locks.hold("thread", thread):
             with self._changed:
@@ -40,7 +42,7 @@ class Advances:
     def in_flight(self, thread: str) -> Iterator[None]:
         with self._changed:
             if thread not in self._held:
-                raise DeskhandError(f"Thread {thread} is not locked. Run the graph inside advancing(thread).")
+                raise DeskhandError(f"Thread {thread} is not locked. Run the graph inside hold(thread).")
             self._in_flight[thread] += 1
         try:
             self._services.ledger.locks.confirm("thread", thread)
@@ -55,5 +57,5 @@ class Advances:
         if not self._held:
             flush_wal(self._services.settings.home)
 
-    def is_advancing(self, thread: str) -> bool:
+    def is_held(self, thread: str) -> bool:
         return self._services.ledger.locks.is_held("thread", thread)

@@ -1,4 +1,4 @@
-"""What a user's runs left in the home outside the ledger, which goes when the user is erased."""
+"""Deletes the files that a user's runs left in the home, when the user is erased."""
 
 import shutil
 import time
@@ -19,6 +19,8 @@ from tools.toolbox import Toolbox, playbook_tools
 
 
 class UserFiles:
+    """One user's files in the home, outside the ledger."""
+
     def __init__(self, settings: Settings, ledger: Ledger, user: str) -> None:
         self._settings, self._ledger, self._user = settings, ledger, user
         self._texts = UserTexts(ledger.database, user)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from memory.search.text import sentences
-from memory.store import Store, dedupe_key
+from memory.store import MemoryStore, dedupe_key
 from state.memories import CompactionResult, Memory
 
 MONTH = 30 * 86_400
@@ -19,13 +19,13 @@ def digest_id(at: float) -> str:
     return f"digest-{datetime.fromtimestamp(at):%Y-%m}"
 
 
-def compact_if_due(store: Store) -> None:
+def compact_if_due(store: MemoryStore) -> None:
     state = store.state()
     if state and time.time() - state["compacted_at"] > MONTH:
         compact(store, by=None)
 
 
-def compact(store: Store, by: str | None) -> CompactionResult:
+def compact(store: MemoryStore, by: str | None) -> CompactionResult:
     """Asked `by` nobody, it spares what arrived in the last six months, however old its date. Nothing is deleted."""
     now = time.time()
     with store.ledger.transaction():
@@ -50,7 +50,7 @@ def compact(store: Store, by: str | None) -> CompactionResult:
     )
 
 
-def _merge_repeats(store: Store, active: Sequence[Memory]) -> int:
+def _merge_repeats(store: MemoryStore, active: Sequence[Memory]) -> int:
     """The one in the profile stays, or else the newest. In a conversation, the same words answer different things."""
     groups = defaultdict(list)
     for memory in active:

@@ -6,7 +6,7 @@ from typing import Any
 
 from memory.fact_patterns import Statement, own_sentences, preferences, statement_in, statements
 from memory.search.text import sentences
-from memory.store import Store, clean, dedupe_key, new_id
+from memory.store import MemoryStore, clean, dedupe_key, new_id
 from state.actions import Action, ActionStatus
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, UsageError
@@ -17,7 +17,7 @@ LONGEST_ADDED = 2000
 THREADS_FOR_PROFILE = 2
 
 
-def users_words(store: Store, run: Run, actions: Sequence[Action] | None = None) -> list[str]:
+def users_words(store: MemoryStore, run: Run, actions: Sequence[Action] | None = None) -> list[str]:
     """A run's goal and the answers to its questions. A job's goal is code's, and a sub-agent's is a model's."""
     actions = store.ledger.actions.of_run(run.id, ActionStatus.DONE) if actions is None else actions
     questions = [each for each in actions if each.kind == "question" and each.status == ActionStatus.DONE]
@@ -25,7 +25,7 @@ def users_words(store: Store, run: Run, actions: Sequence[Action] | None = None)
     return answers if run.job or run.parent_run else [run.goal, *answers]
 
 
-def notes_preferences(store: Store) -> dict[str, Any]:
+def notes_preferences(store: MemoryStore) -> dict[str, Any]:
     """The notes settings that the profile changes. Of two, the later wins."""
     stated = (sentence for fact in reversed(store.profile()) for sentence in sentences(fact.text))
     return {setting: value for sentence in stated for setting, value in preferences(sentence).items()}
@@ -34,7 +34,7 @@ def notes_preferences(store: Store) -> dict[str, Any]:
 class Facts:
     """Learns, adds and confirms one user's facts."""
 
-    def __init__(self, store: Store, by: str | None = None) -> None:
+    def __init__(self, store: MemoryStore, by: str | None = None) -> None:
         """`by` is who acts, if not the memory's user."""
         self._store = store
         self._by = by or store.user

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from memory.fact_patterns import statement_in
 from memory.facts import Facts
-from memory.store import Store, clean, dedupe_key
+from memory.store import MemoryStore, clean, dedupe_key
 from state.config.settings import fingerprint
 from state.errors import UsageError
 from state.memories import Kind, Memory, Status
@@ -59,7 +59,7 @@ class ImportResult(BaseModel):
     embedded: int = 0
 
 
-def import_lines(store: Store, content: str, source: str, confirm: bool, by: str) -> ImportResult:
+def import_lines(store: MemoryStore, content: str, source: str, confirm: bool, by: str) -> ImportResult:
     lines = list(_parse(content, source))
     counts, facts, now = ImportResult(), Facts(store, by), time.time()
     with store.ledger.transaction():

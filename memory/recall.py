@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memory.search.text import width
-from memory.store import Store, dedupe_key
+from memory.store import MemoryStore, dedupe_key
 from state.config.settings import Settings
 from state.memories import Memory, MemoryTie
 from state.runs import Event, Run
@@ -40,7 +40,7 @@ def within_budget(memories: Iterable[Memory], tokens: int) -> Iterator[Memory]:
             yield memory
 
 
-def recall(settings: Settings, store: Store, run: Run) -> RecalledMemories:
+def recall(settings: Settings, store: MemoryStore, run: Run) -> RecalledMemories:
     options = settings.config.memory
     if store.state() is None:
         return RecalledMemories([], [])
@@ -60,7 +60,7 @@ def recall(settings: Settings, store: Store, run: Run) -> RecalledMemories:
     return RecalledMemories([line(memory) for memory in reversed(profile)], [line(memory) for memory in relevant])
 
 
-def record_use(store: Store, run: Run, profile: list[Memory], recalled: list[Memory]) -> set[int]:
+def record_use(store: MemoryStore, run: Run, profile: list[Memory], recalled: list[Memory]) -> set[int]:
     """Erasure needs to know which runs saw a memory. Returns those that were not forgotten meanwhile."""
     if not profile and not recalled:
         return set()

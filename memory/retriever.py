@@ -12,7 +12,7 @@ from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index, best
 from memory.search.paths import IndexLocation
 from memory.search.text import key_terms, shares_words
-from memory.store import Store
+from memory.store import MemoryStore
 from memory.superseded import REPLACED, SupersededValues
 from state.config.settings import Settings
 from state.errors import DeskhandError
@@ -27,7 +27,7 @@ _warm: dict[tuple[Path, str, bool], "Retriever"] = {}
 _warming = threading.Lock()
 
 
-def retriever_for(settings: Settings, store: Store, archived: bool = False) -> "Retriever":
+def retriever_for(settings: Settings, store: MemoryStore, archived: bool = False) -> "Retriever":
     key, state = (settings.home, store.user, archived), store.state()
     version = (state and state["generation"], settings.config.embeddings, settings.config.memory)
     with _warming:
@@ -47,7 +47,7 @@ def _spoken(memory: Memory) -> str:
 class Retriever:
     """Hybrid search over one user's memories."""
 
-    def __init__(self, settings: Settings, store: Store, archived: bool, version: object) -> None:
+    def __init__(self, settings: Settings, store: MemoryStore, archived: bool, version: object) -> None:
         self.version = version
         self._store = store
         statuses: list[Status] = ["archived"] if archived else ["active"]

@@ -52,7 +52,7 @@ def new_id(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(4)}"
 
 
-class Store(Memories):
+class MemoryStore(Memories):
     """Reads and writes one user's memories."""
 
     def __init__(self, ledger: Ledger, user: str) -> None:

@@ -3,7 +3,7 @@
 import re
 
 from memory.fact_patterns import statement_in, statements
-from memory.store import Store
+from memory.store import MemoryStore
 from state.memories import Memory
 
 REPLACED = "[since replaced]"
@@ -12,7 +12,7 @@ REPLACED = "[since replaced]"
 class SupersededValues:
     """The old values of a user's replaced facts."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: MemoryStore) -> None:
         replaced = store.where(kind="fact", status="superseded")
         quotes = sorted((re.escape(fact.text.rstrip(".!。！")) for fact in replaced), key=len, reverse=True)
         self._quotes = re.compile(rf"(?:{'|'.join(quotes)})(?![A-Za-z0-9])", re.IGNORECASE) if quotes else None

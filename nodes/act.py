@@ -1,4 +1,4 @@
-"""The only place where a tool runs: all that the ledger allows, in one graph step."""
+"""Runs all the calls that the ledger allows, in one graph step. No other node runs a tool."""
 
 from nodes.services import Services
 from state.graph import State, Update

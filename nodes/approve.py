@@ -1,4 +1,4 @@
-"""The human interrupt. Decisions go into the ledger first, so the resume only wakes the graph and is not read."""
+"""Pauses the graph for a person. Decisions go into the ledger first, so the resume value is not read."""
 
 from typing import Any
 

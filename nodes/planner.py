@@ -1,4 +1,4 @@
-"""The one protocol that the playbooks and the model share."""
+"""The interface that the playbooks and the model planner share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +9,16 @@ from tools.gate import Proposal
 
 @dataclass(frozen=True)
 class Calls:
+    """A planner's turn that proposes calls."""
+
     proposals: Sequence[Proposal]
     plan: Sequence[str]  # Empty if it has not changed.
 
 
 @dataclass(frozen=True)
 class Ending:
+    """A planner's turn that ends the run."""
+
     status: RunStatus = RunStatus.DONE
     reason: str | None = None
     answer: str = ""

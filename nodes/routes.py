@@ -1,4 +1,4 @@
-"""Where a run goes next. The ledger decides, since a client can forge state."""
+"""Chooses a run's next node. The ledger decides, since a client can forge state."""
 
 from typing import Literal
 

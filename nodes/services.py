@@ -1,4 +1,4 @@
-"""What the nodes are bound to when the graph is built. None of it travels in state or context."""
+"""The services that the nodes are bound to when the graph is built. None of them travels in state or context."""
 
 from ledger.ledger import Ledger
 from nodes.planner import Planner
@@ -14,9 +14,9 @@ from tools.toolbox import StubFactory, Toolbox
 class Services:
     """The settings, the ledger, and the context of the run on each thread that this process is advancing."""
 
-    def __init__(self, settings: Settings, stand_in: StubFactory | None = None) -> None:
+    def __init__(self, settings: Settings, stub: StubFactory | None = None) -> None:
         self.settings = settings
-        self._stand_in = stand_in
+        self._stub = stub
         self.ledger = Ledger(settings)
         question_open_calls_if_restored(self.ledger)
         self._contexts: dict[str, RunContext] = {}
@@ -43,7 +43,7 @@ class Services:
     def context(self, run: Run) -> RunContext:
         """A run that is not advancing gets one for this use only."""
         return self._kept(run.thread, run.id) or RunContext(
-            run, Toolbox(Context(run.model_copy(), self.settings, self.ledger), self._stand_in)
+            run, Toolbox(Context(run.model_copy(), self.settings, self.ledger), self._stub)
         )
 
     def toolbox(self, run: Run) -> Toolbox:

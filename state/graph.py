@@ -22,6 +22,7 @@ Messages = Annotated[list[AnyMessage], recent_messages]
 
 
 class Input(BaseModel):
+    # What a client sends. A docstring would be published in the server's schemas.
     messages: Messages = []
     desk: str | None = None
     job: dict[str, Any] | PlaybookName | None = None
@@ -29,11 +30,13 @@ class Input(BaseModel):
 
 
 class Output(BaseModel):
+    # What a client gets back. A docstring would be published in the server's schemas.
     messages: Messages = []
     result: dict[str, Any] | None = None
 
 
 class State(Input, Output):
+    # What passes between nodes. A docstring would be published in the server's schemas.
     run: str | None = None
     goal: str = ""
     plan: list[str] = []

@@ -1,4 +1,4 @@
-"""What a front door shows about a run. These shapes are the `--json` interface."""
+"""Types for the reports that users see. These shapes are the `--json` interface."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -18,6 +18,8 @@ def usage_of(run: Run) -> dict[str, int]:
 
 
 class Receipt(BaseModel):
+    """The ledger's record of what came of one call."""
+
     id: str
     tool: str
     args: Arguments
@@ -31,6 +33,8 @@ class Receipt(BaseModel):
 
 
 class Alternative(BaseModel):
+    """One of the options that a waiting action offers."""
+
     label: str
     tool: str
     args: Arguments
@@ -38,6 +42,8 @@ class Alternative(BaseModel):
 
 
 class Approval(BaseModel):
+    """A waiting action, as it is shown to the person who decides."""
+
     id: str
     run: str
     kind: Kind
@@ -95,6 +101,8 @@ class ListedProposal(BaseModel):
 
 
 class WeakSummary(BaseModel):
+    """A note whose summary is poor, and why."""
+
     note: str
     why: str
     source: str | None = None
@@ -121,6 +129,8 @@ class Report(BaseModel):
 
 
 class RunSummary(BaseModel):
+    """One line of a list of runs."""
+
     run: str
     thread: str
     status: RunStatus
@@ -139,6 +149,8 @@ class RunSummary(BaseModel):
 
 
 class UndoReport(BaseModel):
+    """What an undo took back, withdrew and had to leave."""
+
     run: str
     undone: list[Receipt] = []
     withdrawn: list[str] = []

@@ -1,4 +1,4 @@
-"""A run lasts from a goal to its report, across any number of processes."""
+"""Types for runs. A run lasts from a goal to its report, across any number of processes."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -20,6 +20,8 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class Person(BaseModel):
+    """A user's name and roles."""
+
     model_config = ConfigDict(frozen=True)
 
     name: str
@@ -34,6 +36,8 @@ class Person(BaseModel):
 
 
 class RunStatus(StrEnum):
+    """Whether a run is working, waiting or ended, and how."""
+
     RUNNING = "running"
     INTERRUPTED = "interrupted"  # Never stored: it is `running` with no process behind it.
     WAITING = "waiting"
@@ -68,6 +72,8 @@ class Request(BaseModel):
 
 
 class Run(BaseModel):
+    """One run's row in the ledger."""
+
     id: str
     thread: str
     user: str

@@ -110,7 +110,7 @@ class Tool(Generic[A]):
         change = self.canonical(args)
         return Prepared(change, f"{self.name} {json.dumps(change, ensure_ascii=False, indent=2)}")
 
-    def look_again(self) -> None:
+    def invalidate_cache(self) -> None:
         """The scope's lock was just taken: what the tool has read may be out of date."""
 
     def is_as_agreed(self, agreed: Any, change: Any) -> bool:

@@ -1,4 +1,4 @@
-"""The gate: every call that a planner proposes is prepared, judged and recorded here before it can run."""
+"""Validates, prepares, judges and records every call that a planner proposes, before it can run."""
 
 import json
 import time
@@ -29,6 +29,8 @@ _REFUSALS: dict[type[DeskhandError], Kind] = {InvalidCallError: "invalid", Polic
 
 @dataclass(frozen=True)
 class Proposal:
+    """A call that a planner wants to make, or several alternatives for a person to choose from."""
+
     calls: Sequence[Call]  # One call, or alternatives with the recommended one first.
     review: str | None = None  # A planner may ask for review. It can never waive it.
     series: str | None = None
@@ -44,6 +46,11 @@ class _Candidate:
 
 
 class Gate:
+    """Decides by the desk's policy whether a proposed call runs, waits for approval or is denied.
+
+    It records the verdict in the ledger as an action, and runs nothing.
+    """
+
     def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
         self._run = toolbox.context.run
@@ -57,7 +64,7 @@ class Gate:
             watcher().progress("Planning", position, len(proposals))
         return judged
 
-    def afresh(self, old: Action, proposal: Proposal, passed: Sequence[Stage] = ()) -> Action:
+    def repropose(self, old: Action, proposal: Proposal, passed: Sequence[Stage] = ()) -> Action:
         """A successor to an action, in the same step. `passed` are the yeses that still hold."""
         position = self._ledger.actions.next_position(old.run, old.step)
         new = self._judge(

@@ -40,8 +40,8 @@ def _status_of(thread: str) -> str | None:
 
 async def _put(thread: ThreadSummary, status: str) -> None:
     # While another process advances it, the row stays old, so that the next request looks again.
-    is_advancing = await run_in_threadpool(service().advances.is_advancing, thread.id)
-    changes = {"status": status, "updated_at": moment(0 if is_advancing else thread.updated_at)}
+    is_held = await run_in_threadpool(service().thread_locks.is_held, thread.id)
+    changes = {"status": status, "updated_at": moment(0 if is_held else thread.updated_at)}
     row = insert(Thread).values(
         thread_id=thread.id,
         user_id=thread.owner,

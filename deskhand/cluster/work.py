@@ -22,11 +22,14 @@ from state.runs import RUN_ID_LENGTH, Person, Request, Run, RunStatus
 class QueuedRuns(BackgroundRuns):
     """Background runs that Aegra's workers advance."""
 
-    def news(self, run: str) -> dict[str, Any]:
+    def live_status(self, run: str) -> dict[str, Any]:
         found = self._service.ledger.runs.get(run)
         jobs = from_thread.run(_jobs_of, found) if found.status in (RunStatus.RUNNING, RunStatus.WAITING) else []
         error = redact(jobs[-1].error_message) if jobs and jobs[-1].error_message else None
-        return super().news(run) | {"driven": any(job.status in ("pending", "running") for job in jobs), "error": error}
+        return super().live_status(run) | {
+            "driven": any(job.status in ("pending", "running") for job in jobs),
+            "error": error,
+        }
 
     def start(self, person: Person, request: Request, thread: str) -> Future[Run]:
         run_id = secrets.token_hex(RUN_ID_LENGTH // 2)

@@ -21,6 +21,8 @@ _UNFINISHED = (RunStatus.RUNNING, RunStatus.WAITING)
 
 
 class RunFilter(Form):
+    """The query that filters a list of runs."""
+
     status: RunStatus | None = None
     desk: str = ""
     text: str = ""
@@ -28,6 +30,8 @@ class RunFilter(Form):
 
 
 class StartForm(Form):
+    """The body that starts a run."""
+
     goal: str = ""
     desk: str | None = None
     job: Job | None = None
@@ -36,11 +40,13 @@ class StartForm(Form):
 
 
 class UndoSelection(Form):
+    """The request that limits an undo to some actions."""
+
     only: list[str] = Field(default=[], description="Action ids. Empty means the whole run.")
 
 
 def summary(console: Console, run: Run) -> dict[str, Any]:
-    news = console.work.news(run.id)
+    live_status = console.work.live_status(run.id)
     about = {
         "parent": run.parent_run,
         "job": run.job and run.job.name,
@@ -48,8 +54,8 @@ def summary(console: Console, run: Run) -> dict[str, Any]:
         "inbox": run.job and run.inbox,  # Every run has the configured folders, also one whose user may not know them.
         "library": run.job and run.library,
     }
-    status = RunStatus.RUNNING if news["driven"] else run.status
-    return dict(RunSummary.of(run)) | about | {"status": status, "live": news}
+    status = RunStatus.RUNNING if live_status["driven"] else run.status
+    return dict(RunSummary.of(run)) | about | {"status": status, "live": live_status}
 
 
 def listing(console: Console, call: ApiCall) -> object:
@@ -75,7 +81,7 @@ def start(console: Console, call: ApiCall) -> object:
     asked = call.body(StartForm)
     request, thread = Request.model_validate(asked, from_attributes=True), thread_id(call.person.name, asked.thread)
     check_request(request, console.service.services, call.person, thread)
-    if console.service.advances.is_advancing(thread):
+    if console.service.thread_locks.is_held(thread):
         raise DeskhandError("This conversation is still working. Send your message when it has answered.")
     return QueuedResponse(console.work.start(call.person, request, thread), partial(summary, console))
 

@@ -48,7 +48,7 @@ class BackgroundRuns:
         self._live: dict[str, LiveProgress] = {}
         self._errors: dict[str, str] = {}
 
-    def news(self, run: str) -> dict[str, Any]:
+    def live_status(self, run: str) -> dict[str, Any]:
         live = self._live.get(run)
         text, progress = (redact(live.text), live.bar) if live else ("", None)
         return {"driven": live is not None, "text": text, "progress": progress, "error": self._errors.get(run)}

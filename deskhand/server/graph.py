@@ -34,12 +34,12 @@ async def graph(config: RunnableConfig, runtime: ServerRuntime[None]) -> AsyncIt
         if runtime.access_context != "threads.create_run":
             yield service().graph
             return
-        async with _advancing(str(config["configurable"]["thread_id"])):
+        async with _holding_lock(str(config["configurable"]["thread_id"])):
             yield service().graph
 
 
 @asynccontextmanager
-async def _advancing(thread: str) -> AsyncIterator[None]:
+async def _holding_lock(thread: str) -> AsyncIterator[None]:
     """The lock is waited for on a thread of its own, so that waiting never takes a worker from a node."""
     keeper, held = ThreadPoolExecutor(1, "lock"), ExitStack()
 
@@ -52,7 +52,7 @@ async def _advancing(thread: str) -> AsyncIterator[None]:
     if task := asyncio.current_task():
         task.add_done_callback(lambda _: release())  # A run cancelled before its first event never leaves the factory.
     try:
-        await asyncio.wrap_future(keeper.submit(held.enter_context, service().advances.advancing(thread)))
+        await asyncio.wrap_future(keeper.submit(held.enter_context, service().thread_locks.hold(thread)))
         yield
         await asyncio.shield(asyncio.wrap_future(release()))
     finally:

@@ -74,7 +74,7 @@ def _is_stale(row: dict[str, Any], thread: ThreadSummary) -> bool:
 
 
 def _state_of(thread: str) -> tuple[StateSnapshot, bool]:
-    is_idle = not service().advances.is_advancing(thread)
+    is_idle = not service().thread_locks.is_held(thread)
     return service().graph.get_state({"configurable": {"thread_id": thread}}), is_idle
 
 

@@ -54,7 +54,7 @@ class HandoverService:
             return
         now, run_id = time.time(), secrets.token_hex(RUN_ID_LENGTH // 2)
         run = Run(id=run_id, goal="", started_at=now, updated_at=now, **self._latest.model_dump(include=_INHERITED))
-        with self._service.advances.advancing(self._thread), self._ledger.transaction():
+        with self._service.thread_locks.hold(self._thread), self._ledger.transaction():
             self._ledger.runs.add(run)
             self._ledger.events.add(Event(kind="decision", name="say", run=run.id, user=self._person.name))
             for thread in (self._thread, *([self._routed.thread] if self._routed else [])):

@@ -18,6 +18,8 @@ AUDIT_DAYS = 90
 
 
 class PruneResult(BaseModel):
+    """How many traces and runs a prune deleted."""
+
     traces: int = 0  # Runs that lost their trace, conversation and checkpoints.
     runs: int = 0  # Runs that went altogether, with their audit rows.
     dry_run: bool
@@ -36,10 +38,10 @@ def prune(service: RunService, days: float, audit_days: float | None = None, dry
         # First, so that SQLite never reuses the id of a deleted event: the overview counts events by their ids.
         ledger.events.add(Event(kind="admin", name="prune", user=OWNER, data={"days": days, "audit_days": audit_days}))
     for thread, count, has_trace in pruning.quiet_threads(since):
-        if not (has_trace or thread in whole) or service.advances.is_advancing(thread):
+        if not (has_trace or thread in whole) or service.thread_locks.is_held(thread):
             continue
         if not dry_run:
-            with service.advances.advancing(thread):
+            with service.thread_locks.hold(thread):
                 if not pruning.quiet_threads(since, only=thread):
                     continue
                 drop_checkpoints(service.settings, [thread])

@@ -12,7 +12,7 @@ from pathlib import Path
 from evals.bench.note_sets import read_set
 from librarian.note import parse_note
 from librarian.tidy import Scope, Suggestion
-from librarian.tidy.finding import in_order, structural
+from librarian.tidy.finding import in_order, structural_suggestions
 
 Library = dict[str, str]
 Faults = set[tuple[str, ...]]
@@ -23,7 +23,7 @@ KINDS = ("duplicates", "misfiled", "join", "split")
 
 def proposals(library: Library) -> list[Suggestion]:
     scope = Scope([parse_note(name, text.encode()) for name, text in sorted(library.items())], "", str)
-    return in_order(structural(scope, KINDS, lambda _: 0)[0], scope.decided, busy=[])
+    return in_order(structural_suggestions(scope, KINDS, lambda _: 0)[0], scope.decided, busy=[])
 
 
 def planted(rows: list[dict[str, str]], chance: random.Random) -> tuple[Library, Faults, set[str]]:

@@ -1,4 +1,4 @@
-"""Plays one case through the real graph, gate and ledger, in a scratch home."""
+"""Runs one case through the real graph, gate and ledger, in a sandbox."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -36,6 +36,8 @@ THREAD = "eval"
 
 @dataclass
 class CaseRun:
+    """What happened when a case was run, and which expectations it missed."""
+
     unmet: list[str] = field(default_factory=list)  # Of the answer and the end state.
     wrong_calls: list[str] = field(default_factory=list)
     accuracies: list[float] = field(default_factory=list)

@@ -114,5 +114,5 @@ class _BuiltIn(Tool[tuple[Arguments, Any]]):
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         result = self._stub_tools.result(self.name, change)
-        self._real.look_again()
+        self._real.invalidate_cache()
         return result

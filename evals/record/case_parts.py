@@ -1,4 +1,4 @@
-"""Tells a thread's record as the parts of a case."""
+"""Turns a thread's record into the parts of a case."""
 
 import json
 import re

@@ -16,9 +16,6 @@ CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
 
 class Judgement(BaseModel):
     # A model's marks for one trial. A docstring would be sent to the model, in the schema.
-    # A model's marks for one trial. A docstring would be sent to the model, in the schema.
-    # A model's marks for one trial. A docstring would be sent to the model, in the schema.
-    # A model's marks for one trial. A docstring would be sent to the model, in the schema.
     reason: str
     goal_met: int = Field(ge=0, le=5)
     filing: int | None = Field(default=None, ge=0, le=5)

@@ -18,6 +18,8 @@ _TRACE_ONLY = events.c.kind.in_(("node", "recall", "lookup", "notice", "plan", "
 
 
 class QuietThread(NamedTuple):
+    """A thread on which nothing is open, with its number of runs."""
+
     thread: str
     runs: int
     has_trace: bool
@@ -28,6 +30,8 @@ def _runs_on(thread: str) -> Select[str]:
 
 
 class Pruning:
+    """The queries that find and delete old traces and runs."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._database = ledger.database
 

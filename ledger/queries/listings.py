@@ -38,6 +38,8 @@ def _holding(words: str, *texts: ColumnElement[str]) -> list[ColumnElement[bool]
 
 
 class Listings:
+    """The paged queries behind the console's and the command line's lists."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._read = ledger.database.read

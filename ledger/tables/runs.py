@@ -1,4 +1,4 @@
-"""Runs: who asked for what, and how far it has got."""
+"""The runs table: who asked for what, and how far it has got."""
 
 import time
 from pathlib import Path
@@ -34,6 +34,8 @@ def _run(row: RowMapping) -> Run:
 
 
 class Runs:
+    """Adds, finds and updates runs."""
+
     def __init__(self, database: Database, contents: Contents, events: Events, notices: Outbox) -> None:
         self._database = database
         self._contents = contents

@@ -14,6 +14,8 @@ Shape = Literal["pending", "full", "digest", "folded"]
 
 
 class Turn(BaseModel):
+    """One stored group of messages, or a summary of earlier ones."""
+
     id: int = 0
     thread: str
     run: str
@@ -38,6 +40,8 @@ _CALLS = select(func.count()).where(turns.c.run.in_(bindparam("runs")), turns.c.
 
 
 class Turns:
+    """Stores and reads a thread's turns."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

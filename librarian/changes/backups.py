@@ -1,4 +1,4 @@
-"""What a change saves in order to be taken back: its files' metadata, and the bytes that it overwrites."""
+"""Saves what is needed to undo a change: its files' metadata, and the bytes that it overwrites."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -20,7 +20,10 @@ class _Entry(NamedTuple):
 
 
 class Backup:
-    """One file for the whole change, a line of JSON and then the bytes, since each file costs two disk syncs."""
+    """The saved state of one change's files.
+
+    It is one file, a line of JSON and then the bytes, since each file costs two disk syncs.
+    """
 
     def __init__(self, saved: Path, change_id: str) -> None:
         self.path = saved / change_id

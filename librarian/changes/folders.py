@@ -19,7 +19,10 @@ _GIT_IGNORE = b"/set-aside/\n/originals/\n/.gitignore\n"
 
 
 class MadeFolders:
-    """Each is marked for all changes, so that whichever is undone last removes it."""
+    """The folders that changes have made.
+
+    Each is marked for all changes, so that whichever is undone last removes it.
+    """
 
     def __init__(self, saved: Path, scratch: str) -> None:
         self._saved, self._scratch = saved, scratch

@@ -18,7 +18,10 @@ from state.errors import DeskhandError
 
 
 class Revert:
-    """An attachment that a later note uses leaves a copy behind. A note cannot be in two places, so it stays."""
+    """The undoing of one change.
+
+    An attachment that a later note uses leaves a copy behind. A note cannot be in two places, so it stays.
+    """
 
     def __init__(self, collection: Collection, change: FileChange, saved: Path) -> None:
         self._collection, self._change, self._saved = collection, change, saved

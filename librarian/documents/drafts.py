@@ -1,4 +1,4 @@
-"""What a parser makes of a document, before it has a place in the library."""
+"""A parser's output for a document, before it has a place in the library."""
 
 import re
 from collections.abc import Mapping
@@ -20,6 +20,8 @@ TOO_LONG = f"its text is past the limit of {MAX_TEXT_BYTES / 10**6:g} MB for one
 
 
 class Draft(BaseModel):
+    """One note that was read from a document, with its attachments."""
+
     body: str = ""
     """Markdown. It has no relative links, and names each attachment by ATTACHED and its hash."""
     title: str = ""
@@ -39,6 +41,8 @@ class Draft(BaseModel):
 
 
 class Conversion(BaseModel):
+    """The drafts that a document gave, or why it could not be read."""
+
     drafts: list[Draft] = []
     failure: str | None = None
     """Why there are none, as the end of a sentence."""
@@ -46,7 +50,7 @@ class Conversion(BaseModel):
     """A time-out or a crash may be the machine's fault, so it holds only until the file is saved again."""
 
 
-class Blobs:
+class BlobStore:
     """A folder of files, each named by its hash."""
 
     def __init__(self, folder: Path) -> None:
@@ -70,4 +74,4 @@ class Blobs:
 
 
 class CacheError(DeskhandError):
-    """No fault of the document's, so it is not remembered against it."""
+    """The cache cannot be written. That is no fault of the document's, so it is not recorded as its failure."""

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from librarian.changes.folders import ORIGINALS
 from librarian.changes.journal import FileChange
 from librarian.collection import Collection
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.plans import DocumentChangeBuilder, name_beside
 from librarian.duplicates.merging import merge
 from librarian.note import Note, parse_note
@@ -27,7 +27,7 @@ class Download:
     """After redirects."""
 
 
-Pages = dict[str, tuple[Draft, Blobs]]
+Pages = dict[str, tuple[Draft, BlobStore]]
 
 
 def read_downloads(collection: Collection, downloads: Mapping[str, Download]) -> tuple[Pages, dict[str, str]]:
@@ -42,7 +42,7 @@ def read_downloads(collection: Collection, downloads: Mapping[str, Download]) ->
         if conversion.failure:
             causes[url] = f"{url} gave nothing to keep: {conversion.failure}."
         else:
-            pages[url] = conversion.drafts[0], Blobs(job.folder)
+            pages[url] = conversion.drafts[0], BlobStore(job.folder)
     return pages, causes
 
 
@@ -59,7 +59,7 @@ def plan_arrivals(collection: Collection, links: Note, pages: Pages, is_spent: b
     return placing.change(leaves=is_spent), names
 
 
-def plan_refresh(collection: Collection, note: Note, draft: Draft, blobs: Blobs) -> FileChange | None:
+def plan_refresh(collection: Collection, note: Note, draft: Draft, blobs: BlobStore) -> FileChange | None:
     """The page merged into the note that came from it. None if it adds nothing."""
     placing = DocumentChangeBuilder(collection, note)
     words = draft.model_copy(update={"properties": {}})

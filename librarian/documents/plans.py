@@ -9,7 +9,7 @@ from librarian.changes.folders import ORIGINALS, SET_ASIDE
 from librarian.changes.journal import Content, Edit, FileChange
 from librarian.collection import Collection
 from librarian.documents import FINGERPRINTS, ORIGINAL, fingerprint_of, is_export
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.imported import unimported
 from librarian.documents.readers.markup import link
 from librarian.duplicates.merging import MergedText
@@ -44,7 +44,7 @@ class DocumentChangeBuilder:
         """Where the source itself is kept."""
         return self._attach(topic, posixpath.basename(self._source.relative_name), self._source.digest, Content())
 
-    def text(self, draft: Draft, blobs: Blobs, name: str, properties: Properties) -> str:
+    def text(self, draft: Draft, blobs: BlobStore, name: str, properties: Properties) -> str:
         """The note as it is to read under that name, with its attachments put in their place."""
         stem, addresses = stem_and_suffix(name)[0], {}
         for digest, file in draft.files.items():
@@ -53,17 +53,17 @@ class DocumentChangeBuilder:
             addresses[digest] = self._address(kept, name)
         return draft.text(addresses, properties)
 
-    def text_with_original(self, draft: Draft, blobs: Blobs, name: str, properties: Properties) -> str:
+    def text_with_original(self, draft: Draft, blobs: BlobStore, name: str, properties: Properties) -> str:
         original = self.original(topic_of(name))
         text = self.text(draft, blobs, name, {FINGERPRINTS: [fingerprint_of(draft.digest)], **properties})
         return f"{text}\n{ORIGINAL}{link(posixpath.basename(original), self._address(original, name))}\n"
 
-    def write(self, name: str, text: str, blobs: Blobs, modified: float | None = None) -> None:
+    def write(self, name: str, text: str, blobs: BlobStore, modified: float | None = None) -> None:
         blob = blobs.put(text.encode())
         content = _cached(blob, modified_ns=None if modified is None else int(modified * 1e9))
         self.edits.append(Edit(path=self._collection.location(name), after=blob.name, content=content))
 
-    def rewrite(self, note: Note, text: str, blobs: Blobs) -> None:
+    def rewrite(self, note: Note, text: str, blobs: BlobStore) -> None:
         """To be the last edit that is gathered."""
         position, blob = len(self.edits), blobs.put(text.encode())
         if not note.encoding.startswith("utf-8"):
@@ -155,7 +155,7 @@ def name_beside(collection: Collection, neighbour: str, title: str, owner: str) 
     return INBOX + posixpath.join(posixpath.dirname(neighbour.removeprefix(INBOX)), free)
 
 
-def _open(collection: Collection, name: str) -> tuple[Note, Draft, Blobs]:
+def _open(collection: Collection, name: str) -> tuple[Note, Draft, BlobStore]:
     if is_export(name):
         raise DeskhandError(f"{name} is an export of many notes. Unpack it first.")
     note, drafts, blobs = collection.documents.open(name, collection.path(name))

@@ -15,7 +15,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from librarian.documents import EXPORT, FINGERPRINTS, READERS, fingerprint_of, suffix_of
-from librarian.documents.drafts import Blobs, CacheError, Conversion, Draft
+from librarian.documents.drafts import BlobStore, CacheError, Conversion, Draft
 from librarian.documents.worker import Job, Limits, confine, convert
 from librarian.files import disk
 from librarian.note import Note, parse_note
@@ -53,7 +53,7 @@ class DocumentStore:
                 notes.append(_as_note(name, job, conversion.drafts[0]))
         return notes, causes
 
-    def open(self, name: str, path: Path) -> tuple[Note, list[Draft], Blobs]:
+    def open(self, name: str, path: Path) -> tuple[Note, list[Draft], BlobStore]:
         try:
             job = self.job(path)
             [conversion] = self.convert([job])
@@ -61,7 +61,7 @@ class DocumentStore:
                 raise DeskhandError(conversion.failure)
         except DeskhandError as cause:
             raise DeskhandError(f"Cannot read {name}: {cause}.") from cause
-        return _as_note(name, job, conversion.drafts[0]), conversion.drafts, Blobs(job.folder)
+        return _as_note(name, job, conversion.drafts[0]), conversion.drafts, BlobStore(job.folder)
 
     def job(self, path: Path, address: str = "") -> Job:
         suffix = suffix_of(path.name)
@@ -75,7 +75,7 @@ class DocumentStore:
 
     def keep(self, data: bytes, suffix: str) -> Path:
         """A file for a worker to read, of bytes that are not on disk."""
-        return Blobs(self._folder / disk.digest_of(data)).put(data, f"download{suffix}")
+        return BlobStore(self._folder / disk.digest_of(data)).put(data, f"download{suffix}")
 
     def convert(self, jobs: Sequence[Job]) -> list[Conversion]:
         known = {job.folder: found for job in jobs if (found := _recorded(job))}
@@ -149,5 +149,5 @@ def _outcome(job: Job, future: Future[Conversion]) -> Conversion:
         conversion = Conversion(failure=failure, retry_unless_modified_at=job.modified)
     except CacheError as error:
         return Conversion(failure=str(error).rstrip("."))
-    Blobs(job.folder).put(conversion.model_dump_json().encode(), _RECORD)
+    BlobStore(job.folder).put(conversion.model_dump_json().encode(), _RECORD)
     return conversion

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from librarian.documents.drafts import MAX_TEXT_BYTES, TOO_LONG, Blobs, CacheError, Conversion, Draft
+from librarian.documents.drafts import MAX_TEXT_BYTES, TOO_LONG, BlobStore, CacheError, Conversion, Draft
 from librarian.files.disk import digest_of
 from state.errors import DeskhandError
 
@@ -55,7 +55,7 @@ def convert(job: Job, limits: Limits) -> Conversion:
     read = pkgutil.resolve_name(job.reader)
     _end_after(2 * limits.seconds)
     try:
-        drafts: list[Draft] = read(job.path, Blobs(job.folder), *filter(None, [job.address]))
+        drafts: list[Draft] = read(job.path, BlobStore(job.folder), *filter(None, [job.address]))
         if digest_of(job.path.read_bytes()) != job.digest:
             raise CacheError("it changed while it was being read")
         return Conversion(drafts=[_checked(draft, job) for draft in drafts])

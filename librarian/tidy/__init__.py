@@ -1,4 +1,4 @@
-"""What could be better in a library. Finding it changes nothing."""
+"""Finds what could be better in a library, and changes nothing."""
 
 from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ TidyKind = Literal["duplicates", "misfiled", "split", "join", "tags", "spans", "
 
 
 class Suggestion(BaseModel):
+    """One improvement, with its reason and the arguments of the call that makes it."""
+
     kind: TidyKind
     sureness: float
     """From 0 to 1. It orders suggestions, and is no measured probability."""
@@ -28,6 +30,8 @@ class Suggestion(BaseModel):
 
 @dataclass(frozen=True)
 class Scope:
+    """The part of a library that a tidy looks at, and what has already been decided there."""
+
     library: list[Note]
     folder: str
     identity: Callable[[str], str]

@@ -12,7 +12,7 @@ from librarian.vault import is_an_inbox
 _DATED = re.compile(r"(?:^|/)\d{4}[-_.年]?\d\d[-_.月]?\d\d日?\.\w+$")
 
 
-def structural(
+def structural_suggestions(
     scope: Scope, kinds: Collection[str], links_to: Callable[[Note], int]
 ) -> tuple[list[Suggestion], Mapping[str, Sequence[str]]]:
     """Suggestions that move or merge notes, and the topics of the notes that span several."""

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from memory.store import Store, dedupe_key
+from memory.store import MemoryStore, dedupe_key
 from state.memories import Memory
 from state.runs import Run
 
 
-def memories_to_erase(store: Store, memory: Memory, everything: Sequence[Memory]) -> list[Memory]:
+def memories_to_erase(store: MemoryStore, memory: Memory, everything: Sequence[Memory]) -> list[Memory]:
     """The memory, its repeats, the facts told in an episode, and all that any of these replaced."""
     replaced: dict[str | None, list[Memory]] = defaultdict(list)
     for each in everything:

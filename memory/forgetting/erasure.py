@@ -5,7 +5,7 @@ from memory.compaction import digest_id
 from memory.forgetting.derivation import memories_to_erase
 from memory.forgetting.redaction import Redactor
 from memory.forgetting.run_texts import RunTexts
-from memory.store import RECEIPTS, Store
+from memory.store import RECEIPTS, MemoryStore
 from state.actions import OPEN, UNSTARTED, Action, ActionStatus
 from state.memories import FORGOTTEN, ForgetPlan, Memory, MemoryView
 from state.text.tokenizer import terms
@@ -16,7 +16,7 @@ _CUT_OFF = "It was cut off, and cannot be tried again, since it carried text tha
 class Erasure:
     """The plan for erasing a memory. Make it and apply it in one transaction, with its threads' locks held."""
 
-    def __init__(self, store: Store, memory: str | None, every_reply: bool = False) -> None:
+    def __init__(self, store: MemoryStore, memory: str | None, every_reply: bool = False) -> None:
         """With no memory, it erases the user."""
         self._store = store
         self._texts = UserTexts(store.ledger.database, store.user)

@@ -23,6 +23,8 @@ LENGTH_WEIGHT = 0.75
 
 
 class Document(NamedTuple):
+    """A document's text for word search, and its text for vectors."""
+
     words: str  # What word search reads.
     meaning: str  # What gets vectors.
 
@@ -32,7 +34,10 @@ Reader = Callable[[Sequence[int]], Sequence[Document]]
 
 
 class Analysis(NamedTuple):
-    """Each pair of `terms` and `holders` is one term of one document, in the order of the terms."""
+    """The term counts of a set of documents.
+
+    Each pair of `terms` and `holders` is one term of one document, in the order of the terms.
+    """
 
     keys: Ints
     terms: Ints
@@ -92,6 +97,8 @@ class Match(NamedTuple):
 
 
 class Bm25Index:
+    """Finds the documents that match each term of a query."""
+
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self.lengths = np.bincount(analysis.holders, analysis.counts, len(analysis.keys)).astype(np.float32)

@@ -2,7 +2,7 @@
 
 from ledger.tables.contents import Content
 from memory.recall import recall
-from memory.store import Store
+from memory.store import MemoryStore
 from nodes.model.prompts import prompt
 from tools.contract import Context
 
@@ -15,7 +15,7 @@ def prepare_memory_prompt(context: Context) -> None:
     if memory_prompt(context):
         return
     run = context.run
-    recalled = recall(context.settings, Store(context.ledger, run.user), run)
+    recalled = recall(context.settings, MemoryStore(context.ledger, run.user), run)
     text = "\n\n".join(prompt(name, lines="\n".join(lines)) for name, lines in recalled._asdict().items() if lines)
     if text:
         context.ledger.contents.add_all([Content(_reference(context), run.user, "system", run.id, text)])

@@ -1,4 +1,4 @@
-"""What a run says it did, rendered by code from the ledger."""
+"""Builds a run's report from the ledger, with no model."""
 
 from typing import Any
 

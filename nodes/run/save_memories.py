@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memory.compaction import compact_if_due
 from memory.facts import Facts, users_words
-from memory.store import RECEIPTS, Store
+from memory.store import RECEIPTS, MemoryStore
 from nodes.playbooks.registry import playbooks_started_by
 from nodes.services import Services
 from state.actions import RAN, Action, ActionStatus
@@ -27,7 +27,7 @@ def remember(services: Services, run: Run) -> None:
     if run.dry_run or run.parent_run or run.is_scratch:
         return
     ledger = services.ledger
-    store = Store(ledger, run.user)
+    store = MemoryStore(ledger, run.user)
     actions = ledger.actions.of_family(run, *ActionStatus)
     said = users_words(store, run, actions)
     episodes = [] if run.job else _episode(run, said, actions)
@@ -50,7 +50,7 @@ def _episode(run: Run, said: Sequence[str], actions: Sequence[Action]) -> list[M
     words = "\n".join(clip(each, LONGEST_SAID) for each in said)
     if not words.replace(FORGOTTEN, "").strip(" .!?。！？\n"):
         return []
-    # What the playbook did is told by its lessons, which leave private notes out.
+    # What the playbook did is told by its own memories, which leave private notes out.
     told = [action for action in actions if action.status in _TOLD and not action.internal and not action.series]
     writes = [f"{each.call.tool}({_arguments(each)}) {each.status}" for each in told if each.writes]
     reads = Counter(each.call.tool for each in told if not each.writes)

@@ -1,4 +1,4 @@
-"""Checks a request and opens its run. Every front door comes through here."""
+"""Checks a request and opens its run. Every run starts here."""
 
 import time
 

@@ -52,7 +52,7 @@ def test_a_run_resumes_from_the_ledger_when_its_checkpoints_are_gone(desk):
 def test_forged_state_cannot_borrow_another_thread_s_run(desk):
     desk.drop(INBOX)
     victim, own = desk.organize(), desk.organize()
-    with desk.service.advances.advancing(own.thread), pytest.raises(NotAllowedError):
+    with desk.service.thread_locks.hold(own.thread), pytest.raises(NotAllowedError):
         desk.service.graph.invoke({"resume": victim.run}, _config(desk.service.run(THE_OWNER, own.run)))
 
 

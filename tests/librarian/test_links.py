@@ -122,7 +122,7 @@ def test_a_canvas_keeps_its_cards_and_its_layout(vault):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
-def test_a_note_that_only_has_a_link_mended_keeps_its_encoding(vault, encoding):
+def test_a_note_that_only_has_a_link_repaired_keeps_its_encoding(vault, encoding):
     note = "绿茶要用八十度的水冲泡，详见 [[{}/a]] 这一篇笔记。\r\n"
     refile(vault, {"library/index.md": note.format("old").encode(encoding)}, topic="茶")
     assert vault.bytes("library/index.md") == note.format("茶").encode(encoding)

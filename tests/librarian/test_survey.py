@@ -117,7 +117,7 @@ def test_a_held_note_is_not_judged_but_keeps_its_copies(vault):
 @pytest.mark.parametrize(
     ("old", "new", "only_boilerplate"), [("", "", True), ("80", "90", False), ("says.", "says.\nNo milk.", False)]
 )
-def test_set_aside_is_recommended_when_a_site_added_all_that_is_new(vault, old, new, only_boilerplate):
+def test_set_aside_is_recomrepaired_when_a_site_added_all_that_is_new(vault, old, new, only_boilerplate):
     rendered = NOTE.replace("**", "").replace("# ", "").replace("- ", "").replace("[", "")
     article = rendered.replace("](https://example.com/tea)", "").replace(old, new)
     vault.write(LIBRARY | {"inbox/a.md": f"Skip to content\n\n{article}\nCopyright 2024. All rights reserved.\n"})

@@ -6,7 +6,7 @@ import pytest
 
 from deskhand.services.indexing import upkeep_in_background
 from evals.scripted import says
-from memory.store import Store
+from memory.store import MemoryStore
 from state.errors import UsageError
 from tests.support.memory import BOB, lines, memory, texts
 from tests.support.server import until
@@ -72,7 +72,7 @@ def test_a_run_compacts_once_a_month_and_spares_a_fresh_import(desk, model):
     memory(desk).import_lines(lines({"id": "old", "text": "Long ago", "at": "2020-03-04"}), "test")
     desk.ask("First")
     assert memory(desk).listing("digest") == []
-    Store(desk.ledger, "owner").set_state(compacted_at=time.time() - 31 * 86_400)
+    MemoryStore(desk.ledger, "owner").set_state(compacted_at=time.time() - 31 * 86_400)
     desk.ask("Second")
     assert len(memory(desk).listing("digest")) == 2
     assert memory(desk).why("old").status == "active"

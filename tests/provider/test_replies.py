@@ -42,7 +42,7 @@ def test_every_known_provider_reply_ends_as_expected_and_can_be_resent(endpoint,
         ("null", {}),
     ],
 )
-def test_punctuation_is_mended(given_text, expected):
+def test_punctuation_is_repaired(given_text, expected):
     assert repaired_arguments(given_text) == expected
 
 

@@ -24,7 +24,7 @@ class _Edit(NamedTuple):
     successor: Action | None  # None if the action no longer waits.
 
 
-class Decisions:
+class DecisionRecorder:
     """Checks people's approvals, rejections and edits, and writes them to the ledger."""
 
     def __init__(self, ledger: Ledger, toolbox_for: Callable[[Run], Toolbox]) -> None:
@@ -72,7 +72,7 @@ class Decisions:
         proposal = Proposal([edited], review="A person edited it.", reviewers=action.approvers)
         # Earlier yeses were for other arguments, so those who gave them are asked again. The editor's own counts.
         passed = [action.approvers] if action.passed else []
-        successor = Gate(toolbox).afresh(action, proposal, passed)
+        successor = Gate(toolbox).repropose(action, proposal, passed)
         if self._ledger.actions.get(action.id).status != Status.WAITING:
             return _Edit(edited, None)  # Someone decided meanwhile, and the gate may have counted their call too.
         if successor.status != Status.WAITING:

@@ -25,7 +25,7 @@ class Reproposer:
         if action.decided_by is None:
             return None
         proposal = Proposal([action.call], action.why or conflict, reviewers=action.approvers)
-        successor = Gate(self._toolbox).afresh(action, proposal, action.passed)
+        successor = Gate(self._toolbox).repropose(action, proposal, action.passed)
         if (successor.status, successor.approvers) != (Status.WAITING, action.approvers):
             return None
         if not self._toolbox.get(action.call.tool).tool.is_as_agreed(action.call.change, successor.call.change):
@@ -43,7 +43,7 @@ class Reproposer:
         """What was seen no longer holds, so no yes does. A person who decided it decides again."""
         review = f"It changed after you decided: {conflict}." if action.decided_by else None
         others = [option for option in action.options if option is not action.call]
-        successor = Gate(self._toolbox).afresh(action, Proposal([action.call, *others], review))
+        successor = Gate(self._toolbox).repropose(action, Proposal([action.call, *others], review))
         if action.series and not action.decided_by and successor.status == Status.WAITING:
             # Its playbook was sure of it, and so offered no other choice. It must judge the file anew.
             self._ledger.actions.move(self._run, action, Status.SUPERSEDED, remark=conflict)
@@ -52,7 +52,7 @@ class Reproposer:
 
     def next_stage(self, action: Action, given: Sequence[Stage]) -> None:
         """It needs another yes: the user's came first, or the data or the policy has changed."""
-        successor = Gate(self._toolbox).afresh(action, Proposal([action.call]), given)
+        successor = Gate(self._toolbox).repropose(action, Proposal([action.call]), given)
         if successor.kind == "outage":
             self.after_outage(action, successor.why, given)
         elif successor.status == Status.DENIED:
@@ -64,7 +64,7 @@ class Reproposer:
         cause = f"{cause} It is not known whether {action.call.tool} took effect."
         review = f"{cause} {_CHECK}"
         gate, checkers = Gate(self._toolbox), checkers_of(action, self._toolbox.desk)
-        successor = gate.afresh(action, Proposal([action.call], review, reviewers=checkers), given)
+        successor = gate.repropose(action, Proposal([action.call], review, reviewers=checkers), given)
         if successor.status == Status.DENIED:  # The system is down, or the call's own effect now breaks a rule.
             successor = gate.unjudged(action, why=review, approvers=checkers, passed=list(given))
         closed = Status.UNKNOWN if action.status == Status.STARTED else Status.SUPERSEDED
@@ -116,7 +116,7 @@ class Reproposer:
             args = action.call.args if fallback.args is None else values_of(fallback.args, variables)
         except ExpressionError:
             return None
-        return Gate(self._toolbox).afresh(action, Proposal([Call(tool=fallback.tool, args=args)]))
+        return Gate(self._toolbox).repropose(action, Proposal([Call(tool=fallback.tool, args=args)]))
 
     def _replace(self, action: Action, to: Status, remark: str, successor: Action) -> Action | None:
         with self._ledger.transaction():

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
-from memory.store import Store
+from memory.store import MemoryStore
 from state.actions import Result
 from state.errors import DeskhandError
 from state.report import moment
@@ -20,7 +20,7 @@ class MemoryTool(TypedTool[A]):
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._store = Store(context.ledger, context.run.user)
+        self._store = MemoryStore(context.ledger, context.run.user)
 
 
 class SearchMemoryArgs(Args):

@@ -1,4 +1,4 @@
-"""A model's calls run in the order of their turn. Each was made on the assumption that those before it would work."""
+"""Keeps a model's calls in the order of their turn. Each was made on the assumption that those before it would work."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

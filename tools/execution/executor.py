@@ -1,4 +1,4 @@
-"""Runs what the ledger allows, once."""
+"""Runs the actions that the ledger allows, each at most once."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -62,12 +62,17 @@ def _finish_in_moved_libraries(ledger: Ledger, toolbox_for: ToolboxFor) -> None:
 
 
 class Executor:
+    """Runs a run's approved actions and records their results.
+
+    It checks each again first, and recovers those that a crash cut off.
+    """
+
     def __init__(self, run: Run, ledger: Ledger, toolbox_for: ToolboxFor) -> None:
         self._run = run
         self._ledger = ledger
         self._toolbox_for = toolbox_for
         self._toolbox = toolbox_for(run)
-        self._successors = Reproposer(self._toolbox)
+        self._reproposer = Reproposer(self._toolbox)
         self._finished: list[Action] = []
 
     def run_allowed(self) -> list[Action]:
@@ -85,7 +90,7 @@ class Executor:
                 _finish_in_moved_libraries(self._ledger, self._toolbox_for)
             with holding(scope, self._ledger, self._toolbox_for):
                 if entry := self._toolbox.entries.get(batch[0].call.tool):
-                    entry.tool.look_again()
+                    entry.tool.invalidate_cache()
                 for _ in (map if writes or scope else in_parallel)(self._advance, batch):
                     finished += 1
                     if len(allowed) > 1:
@@ -97,7 +102,7 @@ class Executor:
         return self._finished
 
     def recover(self, action: Action) -> None:
-        """Settle an action that was started by a process that died."""
+        """Recover an action that was started by a process that died."""
         entry = self._toolbox.entries.get(action.call.tool)
         if entry and (result := entry.tool.recover(action.call.change)):
             self._finish(action, result)
@@ -113,7 +118,7 @@ class Executor:
         with self._ledger.locks.hold("about", action.about) if action.about else nullcontext():
             if action.status == Status.APPROVED:
                 self._perform(action)
-            elif action.scope is None:  # Taking a scope's lock has already settled what was started in it.
+            elif action.scope is None:  # Taking a scope's lock has already recovered what was started in it.
                 self.recover(action)
 
     def _perform(self, action: Action, renewed: bool = False) -> None:
@@ -133,19 +138,19 @@ class Executor:
             self._move(action, Status.DENIED, str(refusal))
             return
         if warning := reason_to_ask_again(self._ledger, self._run, action):
-            self._successors.ask_again(action, warning)
+            self._reproposer.ask_again(action, warning)
             return
         conflict, given = entry.tool.conflict(action.call.change), self._yeses(action)
         if conflict and renewed:
             self._move(action, Status.DENIED, conflict)
         elif conflict:
-            successor = self._successors.carried_over(action, conflict) or self._successors.after_change(
+            successor = self._reproposer.carried_over(action, conflict) or self._reproposer.after_change(
                 action, conflict
             )
             if successor and successor.status == Status.APPROVED:
                 self._perform(successor, renewed=True)
         elif ruling.pending(given):
-            self._successors.next_stage(action, given)
+            self._reproposer.next_stage(action, given)
         elif isinstance(entry.tool, Delegate):
             self._move(action, Status.DELEGATED)
         elif (cached := self._cached(action, entry)) and (started := self._move(action, Status.STARTED)):
@@ -156,7 +161,7 @@ class Executor:
     def _cannot_run_now(self, action: Action, cause: str) -> None:
         """A passing obstacle costs nobody their yes."""
         if (given := self._yeses(action)) and not action.series:
-            self._successors.after_outage(action, cause, given)
+            self._reproposer.after_outage(action, cause, given)
         else:
             self._move(action, Status.DENIED, cause)
 
@@ -166,7 +171,7 @@ class Executor:
         if key == action.id:
             return False
         if is_still_running(self._ledger, key):
-            self._successors.after_unknown(action, "The first attempt is still running.", self._yeses(action))
+            self._reproposer.after_unknown(action, "The first attempt is still running.", self._yeses(action))
             return True
         if not succeeded_late(self._ledger, key) and not settled(self._toolbox, action, key):
             return False
@@ -219,13 +224,13 @@ class Executor:
         if result := settled(self._toolbox, action, attempt_key(self._ledger, action), is_over):
             self._finish(action, filter_result(result, ToolPolicy()))
         else:
-            self._successors.after_unknown(action, cause, self._yeses(action))
+            self._reproposer.after_unknown(action, cause, self._yeses(action))
 
     def _finish(self, action: Action, result: Result, ms: float | None = None) -> None:
         to = Status.DONE if result.status == "ok" else Status.FAILED
         successor = None
         if result.unavailable:
-            successor = self._successors.after_failure(action, result.summary, self._yeses(action))
+            successor = self._reproposer.after_failure(action, result.summary, self._yeses(action))
         with self._ledger.transaction():
             finished = self._ledger.actions.move(self._run, action, to, result=result, ms=ms)
             if finished and successor:

@@ -11,7 +11,10 @@ from state.runs import Event, Run
 
 @dataclass(frozen=True)
 class ModelCall:
-    """Make it just before the call. `prompt` and `tools` name stored texts."""
+    """One call of the model, to be recorded in the trace.
+
+    Make it just before the call. `prompt` and `tools` name stored texts.
+    """
 
     ledger: Ledger
     run: Run

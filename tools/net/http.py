@@ -46,7 +46,7 @@ class Reply:
 
 
 @cache
-def trust(ca_file: Path | None = None) -> ssl.SSLContext:
+def tls_context(ca_file: Path | None = None) -> ssl.SSLContext:
     return ssl.create_default_context(cafile=ca_file) if ca_file else httpx2.create_ssl_context()
 
 
@@ -57,7 +57,7 @@ def exchange(request: httpx2.Request, deadline: float, ca_file: Path | None = No
         raise TryAgainError(f"No time was left to call {host}.")
     request.extensions["timeout"] = httpx2.Timeout(None, connect=min(LONGEST_CONNECT, seconds / 2)).as_dict()
     # A client of its own keeps no cookie, and has no idle connection whose loss would leave a write in doubt.
-    client = httpx2.AsyncClient(verify=trust(ca_file), trust_env=not direct)
+    client = httpx2.AsyncClient(verify=tls_context(ca_file), trust_env=not direct)
     try:
         return event_loop().call(_receive, client, request, seconds)
     except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:

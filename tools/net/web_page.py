@@ -22,6 +22,8 @@ _HEADERS = {"User-Agent": "Deskhand", "Accept": "text/html,text/*;q=0.9,*/*;q=0.
 
 @dataclass(frozen=True)
 class Page:
+    """A fetched page's URL, title and text."""
+
     url: str  # After redirects.
     title: str
     text: str  # Markdown, if the page was HTML.
@@ -33,6 +35,8 @@ def _look_up(host: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Network:
+    """How host names are resolved, and which addresses may be reached."""
+
     resolve: Callable[[str], list[str]] = _look_up
     permits: Callable[[str], bool] = is_public
 

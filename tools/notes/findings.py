@@ -1,4 +1,4 @@
-"""What a survey of the inbox found, and how it is stored."""
+"""The result of a survey of the inbox, and how it is stored."""
 
 from typing import Any
 
@@ -25,6 +25,8 @@ class Offer(BaseModel):
 
 
 class Survey(BaseModel):
+    """The findings for each inbox file, and the files that were left out."""
+
     findings: list[Finding]
     rules: int = 0  # The RULES that it was made by.
     held: dict[str, str] = {}  # For a note that waits or was rejected, that action's id.

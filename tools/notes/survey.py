@@ -1,4 +1,4 @@
-"""Compares the inbox with the library, and leaves alone what a person has before them or has refused."""
+"""Compares the inbox with the library, leaving out notes that wait for a person or that a person has refused."""
 
 from collections import Counter
 from fnmatch import fnmatchcase
@@ -24,6 +24,8 @@ SERIES = "organize"
 
 
 class OrganizeInboxArgs(Args):
+    """The arguments of `organize_inbox`: which inbox files to take or leave."""
+
     only: list[str] = Field(default=[], description='Inbox notes or patterns such as "*.txt". Empty means all.')
     leave: list[str] = Field(default=[], description='Inbox notes or patterns to leave alone, such as "meetings/*".')
 
@@ -43,6 +45,8 @@ def _matches(note: str, patterns: list[str]) -> bool:
 
 
 class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
+    """The tool that surveys the inbox. It changes no file."""
+
     name = ORGANIZE
     description = (
         "Organise the inbox in one step: set copies aside, file the notes whose topic is sure, and ask the user about "
@@ -59,7 +63,7 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
         options = self._workspace.options
         ledger = self._workspace.context.ledger
         close_expired(ledger)
-        self._workspace.forget()
+        self._workspace.clear_cache()
         notes = self._workspace.collection.inbox_notes
         identity = self._workspace.lineage.identity
         keys = {note.name: proposal_key(SERIES, self._workspace.scope, identity(note.digest)) for note in notes}

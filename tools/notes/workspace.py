@@ -12,7 +12,7 @@ from librarian.files.names import fold
 from librarian.note import INBOX, Note
 from librarian.privacy import Privacy
 from memory.facts import notes_preferences
-from memory.store import Store
+from memory.store import MemoryStore
 from state.config.schema import NotesSettings
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
@@ -35,7 +35,7 @@ class Workspace:
     @cached_property
     def options(self) -> NotesSettings:
         """The config's, changed by what the user's profile asks for."""
-        wanted = notes_preferences(Store(self.context.ledger, self.context.run.user))
+        wanted = notes_preferences(MemoryStore(self.context.ledger, self.context.run.user))
         return self.context.settings.config.notes.model_copy(update=wanted)
 
     @property
@@ -75,15 +75,15 @@ class Workspace:
     def up_to_date(self) -> "Collection":
         """For a plan that needs the lists of notes, which the run's own changes leave behind."""
         if self.has_changed:
-            self.forget()
+            self.clear_cache()
         return self.collection
 
-    def look_again(self, paths: Iterable[str] | None = None) -> None:
+    def invalidate_cache(self, paths: Iterable[str] | None = None) -> None:
         """Bring what is known of links up to date, for these files or for all."""
         if "collection" in self.__dict__ and "links" in self.collection.__dict__:
             self.collection.links.refresh(paths)
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """The next use reads the folders again."""
         self.__dict__.pop("collection", None)
         self.has_changed = False

@@ -1,4 +1,7 @@
-"""Who may use a desk and the owner's notes. Asked at every call, since a run can outlast its user's roles."""
+"""Checks who may use a desk and the owner's notes.
+
+It is asked at every call, since a run can outlast its user's roles.
+"""
 
 from ledger.ledger import Ledger
 from state.actions import ActionStatus

@@ -1,4 +1,4 @@
-"""Whether a call runs, waits or is refused. Only an explicit allow runs one."""
+"""Decides whether a call runs, waits or is refused, and who may approve it. Only an explicit allow runs one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

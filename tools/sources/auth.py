@@ -14,7 +14,7 @@ from state.config.secrets import protect
 from state.config.sources import OAuth, RemoteSource
 from state.errors import DeskhandError
 from tools.contract import OutcomeUnknownError, TryAgainError
-from tools.net.http import MOST_REDIRECTS, Reply, exchange, same_origin, trust, web_address
+from tools.net.http import MOST_REDIRECTS, Reply, exchange, same_origin, tls_context, web_address
 from tools.sources.config_location import ConfigLocation
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -40,7 +40,7 @@ class SourceAuth:
     def __init__(self, source: RemoteSource, place: ConfigLocation) -> None:
         self.ca_file = place.at("ca_file").file(source.ca_file) if source.ca_file else None
         try:
-            trust(self.ca_file)
+            tls_context(self.ca_file)
         except OSError:
             raise place.at("ca_file").wrong(f"{self.ca_file} holds no certificate. Give a PEM file.") from None
         self._fixed = httpx2.Headers()

@@ -1,4 +1,4 @@
-"""Commands of the notes desk."""
+"""`deskhand organize` and `deskhand demo`."""
 
 from pathlib import Path
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The command that works on the library itself."""
+"""`deskhand tidy`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

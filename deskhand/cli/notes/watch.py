@@ -50,6 +50,8 @@ def watch_inbox(session: Session, request: Request) -> None:
 
 
 class InboxWatcher:
+    """Starts a run whenever new inbox files are ready."""
+
     def __init__(self, session: Session, inbox: Path, job: Job) -> None:
         self._session, self._inbox, self._job = session, inbox, job
         self._ledger = session.service.ledger

@@ -1,4 +1,4 @@
-"""Reports and approvals, laid out for reading."""
+"""Prints reports, receipts and the result of an undo."""
 
 from deskhand.cli.output.approvals import show_approval
 from deskhand.cli.output.terminal import plain, print_table, say, say_preview, shorten

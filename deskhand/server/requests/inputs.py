@@ -1,4 +1,4 @@
-"""What a client may ask for. Both servers check it here, so that a wrong request is refused before a run starts."""
+"""Validates a client's input for both servers, so that a wrong request is refused before a run starts."""
 
 from typing import Any
 

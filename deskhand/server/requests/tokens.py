@@ -1,4 +1,4 @@
-"""Tokens. The owner's is a private file in the home; the ledger holds only hashes of the others."""
+"""Access tokens. The owner's is a private file in the home; the ledger holds only hashes of the others."""
 
 import os
 import secrets
@@ -19,6 +19,8 @@ def new_token() -> str:
 
 
 class Tokens:
+    """Keeps the owner's token, and finds whose a token is."""
+
     def __init__(self, home: Path, ledger: Ledger) -> None:
         self._file = home / "token"
         self._ledger = ledger

@@ -27,7 +27,7 @@ NO_INPUT: dict[str, Any] = {"messages": [], "desk": None, "job": None, "resume":
 
 def check_may_delete(service: RunService, person: Person, thread: str) -> None:
     owner_of(service, person, thread)
-    if service.advances.is_advancing(thread):
+    if service.thread_locks.is_held(thread):
         raise DeskhandError(f"Thread {thread} is running. Cancel its run, or wait, and then delete it.")
 
 
@@ -39,7 +39,7 @@ def admit_run(service: RunService, person: Person, value: dict[str, Any], may_re
     is_new = value["if_not_exists"] == "create" and service.ledger.threads.owner(thread) is None
     owner = person.name if is_new else owner_of(service, person, thread)
     _check_options(value)
-    if value["prevent_insert_if_inflight"] and service.advances.is_advancing(thread):
+    if value["prevent_insert_if_inflight"] and service.thread_locks.is_held(thread):
         raise DeskhandError(f"Thread {thread} is already running. Wait for it, or use multitask_strategy enqueue.")
     state = service.graph.get_state({"configurable": {"thread_id": thread}})
     _confine(kwargs, thread, state)
@@ -125,6 +125,6 @@ class _Admission:
     def _waking(self, run: str) -> dict[str, Any] | None:
         """With no input the paused node runs again and reads the ledger. Any other run is taken up from the ledger."""
         paused_here = self.state.interrupts and self.state.values.get("run") == run
-        if paused_here and not self.may_repeat and not self.service.advances.is_advancing(self.thread):
+        if paused_here and not self.may_repeat and not self.service.thread_locks.is_held(self.thread):
             return None
         return NO_INPUT | {"resume": run}

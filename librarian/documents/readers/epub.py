@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from lxml import etree
 from w3lib.encoding import html_body_declared_encoding
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.readers.markup import blocks, from_html, parse_html, titled
 from librarian.note import decode
 from state.errors import DeskhandError
@@ -16,7 +16,7 @@ from state.errors import DeskhandError
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read_book(path: Path, blobs: Blobs) -> list[Draft]:
+def read_book(path: Path, blobs: BlobStore) -> list[Draft]:
     with ZipFile(path) as book:
         package_name = _xml(book, "META-INF/container.xml").find(".//{*}rootfile").get("full-path")
         package = _xml(book, package_name)
@@ -35,7 +35,7 @@ def read_book(path: Path, blobs: Blobs) -> list[Draft]:
     return [draft]
 
 
-def _chapter(book: ZipFile, name: str, draft: Draft, blobs: Blobs) -> str:
+def _chapter(book: ZipFile, name: str, draft: Draft, blobs: BlobStore) -> str:
     data = book.read(name)
     root = parse_html(decode(data, html_body_declared_encoding(data))[0])
     for picture in root.iter("img"):

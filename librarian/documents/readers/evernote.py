@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.readers.markup import blocks, file_name, from_html, link, one_line, parse_html, titled
 from librarian.files.disk import digest_of
 from state.errors import DeskhandError
@@ -24,7 +24,7 @@ _BOXES = {False: "\U000f0000", True: "\U000f0001"}
 _OPENING_BOX = re.compile(f"^([ \t]*)(?:- )?(?=[{''.join(_BOXES.values())}])", re.MULTILINE)
 
 
-def read_export(path: Path, blobs: Blobs) -> list[Draft]:
+def read_export(path: Path, blobs: BlobStore) -> list[Draft]:
     drafts = []
     with path.open("rb") as file:
         for _, note in etree.iterparse(file, tag="note", huge_tree=True, resolve_entities=False):
@@ -35,7 +35,7 @@ def read_export(path: Path, blobs: Blobs) -> list[Draft]:
     return drafts
 
 
-def _draft(note: etree._Element, blobs: Blobs) -> Draft:
+def _draft(note: etree._Element, blobs: BlobStore) -> Draft:
     title, content = (note.findtext(name, "").strip() for name in ("title", "content"))
     created, updated = (_moment(note.findtext(name, "")) for name in ("created", "updated"))
     last = updated or created
@@ -71,7 +71,7 @@ def _attributes(note: etree._Element) -> list[str]:
     return sorted(f"{each.tag} {each.get('key', '')} {text}" for each in fields if (text := (each.text or "").strip()))
 
 
-def _resource(resource: etree._Element, draft: Draft, blobs: Blobs) -> tuple[str, tuple[str, str, bool]]:
+def _resource(resource: etree._Element, draft: Draft, blobs: BlobStore) -> tuple[str, tuple[str, str, bool]]:
     """The hash by which the note refers to it, then its name, its address and whether it is a picture."""
     data, media_type = base64.b64decode(resource.findtext("data", "")), resource.findtext("mime", "").strip()
     name = file_name(resource.findtext("resource-attributes/file-name"), media_type)

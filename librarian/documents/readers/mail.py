@@ -8,7 +8,7 @@ from pathlib import Path
 
 from w3lib.encoding import resolve_encoding
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.readers.markup import blocks, escape, file_name, from_html, link, one_line, parse_html, titled
 from librarian.note import decode
 from state.errors import DeskhandError
@@ -19,7 +19,7 @@ _NARROW_LABEL = re.compile(rb"(?i)=\?gb2312\?")
 _EIGHT_BIT = re.compile("[\udc80-\udcff]")
 
 
-def read_mail(path: Path, blobs: Blobs) -> list[Draft]:
+def read_mail(path: Path, blobs: BlobStore) -> list[Draft]:
     data = _NARROW_LABEL.sub(b"=?gb18030?", path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip())
     message = message_from_bytes(data, policy=policy.default)
     if not any(name in message for name in (*_HEADERS, "Subject")):
@@ -33,7 +33,7 @@ def read_mail(path: Path, blobs: Blobs) -> list[Draft]:
     return [draft]
 
 
-def _message(message: MIMEPart, draft: Draft, blobs: Blobs, headers: tuple[str, ...] = _HEADERS) -> str:
+def _message(message: MIMEPart, draft: Draft, blobs: BlobStore, headers: tuple[str, ...] = _HEADERS) -> str:
     # In the body, because two mails with the same words and another date are not copies.
     lines = [f"> {name}: {one_line(_header(message, name))}" for name in headers if name in message]
     parts = list(_parts(message))
@@ -65,7 +65,7 @@ def _is_text(part: MIMEPart) -> bool:
     return part.get_content_type() in ("text/plain", "text/html") and not (part.is_attachment() or part.get_filename())
 
 
-def _text(part: MIMEPart, by_id: dict[str, str], draft: Draft, blobs: Blobs) -> str:
+def _text(part: MIMEPart, by_id: dict[str, str], draft: Draft, blobs: BlobStore) -> str:
     data, codec = _bytes(part), _codec(part)
     # ISO-2022-JP and UTF-7 look like ASCII, so there the label is all that tells.
     text = data.decode(codec, "replace") if codec and data.isascii() else decode(data, codec)[0]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urljoin
 
-from librarian.documents.drafts import ATTACHED, Blobs, Draft
+from librarian.documents.drafts import ATTACHED, BlobStore, Draft
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -72,7 +72,7 @@ def parse_html(text: str) -> "HtmlElement":
 
 
 def from_html(
-    root: "HtmlElement", draft: Draft, blobs: Blobs | None, base: str = "", remote_pictures: bool = False
+    root: "HtmlElement", draft: Draft, blobs: BlobStore | None, base: str = "", remote_pictures: bool = False
 ) -> str:
     """With `blobs`, embedded pictures become attachments. A link that would lead nowhere becomes its text."""
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
@@ -101,7 +101,7 @@ def file_name(name: str | None, media_type: str) -> str:
 
 
 def _resolve_address(
-    element: "HtmlElement", draft: Draft, blobs: Blobs | None, base: str, remote_pictures: bool
+    element: "HtmlElement", draft: Draft, blobs: BlobStore | None, base: str, remote_pictures: bool
 ) -> None:
     from w3lib.url import parse_data_uri
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.readers.markup import blocks, file_name, from_html, link, one_line, parse_html, table
 from state.errors import DeskhandError
 
@@ -21,7 +21,7 @@ def check_unlocked(path: Path) -> None:
         raise DeskhandError("it is in the Office 97-2003 format, despite its name. Save it in the current one")
 
 
-def read_word(path: Path, blobs: Blobs) -> list[Draft]:
+def read_word(path: Path, blobs: BlobStore) -> list[Draft]:
     import mammoth
 
     check_unlocked(path)
@@ -32,7 +32,7 @@ def read_word(path: Path, blobs: Blobs) -> list[Draft]:
     return [draft]
 
 
-def read_slides(path: Path, blobs: Blobs) -> list[Draft]:
+def read_slides(path: Path, blobs: BlobStore) -> list[Draft]:
     from pptx import Presentation
 
     check_unlocked(path)
@@ -49,7 +49,7 @@ def read_slides(path: Path, blobs: Blobs) -> list[Draft]:
     return [draft]
 
 
-def _shapes(shapes: Iterable[Any], draft: Draft, blobs: Blobs) -> Iterator[str]:
+def _shapes(shapes: Iterable[Any], draft: Draft, blobs: BlobStore) -> Iterator[str]:
     for shape in shapes:
         if hasattr(shape, "shapes"):
             yield from _shapes(shape.shapes, draft, blobs)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.readers.markup import blocks, escape
 from state.errors import DeskhandError
 from state.text.chinese import CHINESE
@@ -19,7 +19,7 @@ _WRAP_IN_CHINESE = re.compile(f"(?<=[{CHINESE}，、])\n(?=[{CHINESE}])")
 _STAMP_LENGTH = 40  # A scanner's name or a page number, printed over a picture of the page.
 
 
-def read_pdf(path: Path, blobs: Blobs) -> list[Draft]:
+def read_pdf(path: Path, blobs: BlobStore) -> list[Draft]:
     try:
         document = pypdfium2.PdfDocument(path.read_bytes())
     except pypdfium2.PdfiumError as error:

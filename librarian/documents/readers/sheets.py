@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from librarian.documents.drafts import MAX_TEXT_BYTES, TOO_LONG, Blobs, Draft
+from librarian.documents.drafts import MAX_TEXT_BYTES, TOO_LONG, BlobStore, Draft
 from librarian.documents.readers.markup import blocks, one_line, table
 from librarian.documents.readers.office import check_unlocked
 from librarian.note import decode, with_newline
@@ -17,7 +17,7 @@ _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 
 
-def read_workbook(path: Path, blobs: Blobs) -> list[Draft]:
+def read_workbook(path: Path, blobs: BlobStore) -> list[Draft]:
     from python_calamine import CalamineWorkbook
 
     check_unlocked(path)
@@ -30,7 +30,7 @@ def read_workbook(path: Path, blobs: Blobs) -> list[Draft]:
     return [Draft(body=blocks(parts))]
 
 
-def read_delimited(path: Path, blobs: Blobs) -> list[Draft]:
+def read_delimited(path: Path, blobs: BlobStore) -> list[Draft]:
     if path.stat().st_size > 4 * MAX_TEXT_BYTES:
         raise DeskhandError(TOO_LONG)
     csv.field_size_limit(MAX_TEXT_BYTES)

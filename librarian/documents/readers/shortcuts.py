@@ -4,17 +4,17 @@ import plistlib
 import re
 from pathlib import Path
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.note import decode
 from state.errors import DeskhandError
 
 
-def read_url(path: Path, blobs: Blobs) -> list[Draft]:
+def read_url(path: Path, blobs: BlobStore) -> list[Draft]:
     found = re.search(r"(?im)^(?:URL *= *|(?=http))(\S[^\r\n]*)", decode(path.read_bytes())[0])
     return _bookmark(found[1] if found else "")
 
 
-def read_webloc(path: Path, blobs: Blobs) -> list[Draft]:
+def read_webloc(path: Path, blobs: BlobStore) -> list[Draft]:
     return _bookmark(plistlib.loads(path.read_bytes()).get("URL", ""))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_body_declared_encoding
 
-from librarian.documents.drafts import Blobs, Draft
+from librarian.documents.drafts import BlobStore, Draft
 from librarian.documents.readers.markup import from_html, parse_html, titled
 from librarian.note import decode
 
@@ -29,7 +29,7 @@ _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with Sing
 _OWN_ADDRESS = "//link[@rel='canonical']/@href|//meta[@property='og:url']/@content"
 
 
-def read_page(path: Path, blobs: Blobs, address: str = "") -> list[Draft]:
+def read_page(path: Path, blobs: BlobStore, address: str = "") -> list[Draft]:
     data = path.read_bytes()
     # A fetched page comes in UTF-8, whatever its own tags say.
     text = data.decode() if address else decode(data, html_body_declared_encoding(data))[0]

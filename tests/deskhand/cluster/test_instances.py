@@ -93,7 +93,7 @@ def requests_are_checked(desk, model, first, second):
         (403, {"path": "/state", "values": {}}),
     ]:
         assert paused.post(**body).status_code == status, body
-    with desk.service.advances.advancing(paused.thread):
+    with desk.service.thread_locks.hold(paused.thread):
         assert paused.post(command=approval, multitask_strategy="reject").status_code == 409
         assert second.request("DELETE", f"/threads/{paused.thread}").status_code == 409
     assert desk.ledger.actions.counts(paused.run)["waiting"] == 2

@@ -67,10 +67,10 @@ def test_a_lock_dies_with_its_process(desk):
 def test_a_lost_connection_stops_the_lock_s_holder_and_nobody_after(desk, model):
     set_up_ops(desk)
     model.script(calls("send_mail", to="ops"), says("Sent."))
-    report, advances = desk.ask("Mail ops"), desk.service.advances
-    with advances.advancing(report.thread):
+    report, thread_locks = desk.ask("Mail ops"), desk.service.thread_locks
+    with thread_locks.hold(report.thread):
         cut_connections(desk.home)
-        with pytest.raises(DeskhandError, match="was lost"), advances.in_flight(report.thread):
+        with pytest.raises(DeskhandError, match="was lost"), thread_locks.in_flight(report.thread):
             pass
     assert (desk.approve(report.approvals[0].id).status, effects(desk)) == ("done", ["mail ops"])
 

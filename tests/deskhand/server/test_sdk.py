@@ -124,14 +124,14 @@ def test_a_run_waits_for_the_lock_and_a_cancel_or_an_error_lets_go(server, desk)
     thread, runs = str(uuid4()), server.sdk.runs
     job = {"job": {"inbox": str(desk.inbox), "library": str(desk.library)}}
 
-    with desk.service.advances.advancing(thread):
+    with desk.service.thread_locks.hold(thread):
         first = runs.create(thread, "agent", input={"job": "demo"}, if_not_exists="create")["run_id"]
         until(lambda: runs.get(thread, first)["status"] == "running", "the run to be taken up")
         runs.cancel(thread, first)
         second = runs.create(thread, "agent", input=job)["run_id"]
         desk.inbox.rename(desk.root / "gone")
     assert "Cannot use" in runs.join(thread, second)["__error__"]["message"]
-    until(lambda: not desk.service.advances.is_advancing(thread), "the lock to be free")
+    until(lambda: not desk.service.thread_locks.is_held(thread), "the lock to be free")
     assert desk.ledger.runs.latest(thread=thread) == []
 
 

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 import pytest
 
 from librarian.documents import store, worker
-from librarian.documents.drafts import Blobs
+from librarian.documents.drafts import BlobStore
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def parsed(monkeypatch):
         names.extend(job.path.name for job in jobs)
         conversions = [worker.convert(job, store.LIMITS) for job in jobs]
         for job, conversion in zip(jobs, conversions, strict=True):
-            Blobs(job.folder).put(conversion.model_dump_json().encode(), store._RECORD)
+            BlobStore(job.folder).put(conversion.model_dump_json().encode(), store._RECORD)
         return conversions
 
     monkeypatch.setattr(store, "_in_workers", in_this_process)

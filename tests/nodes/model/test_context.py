@@ -90,7 +90,7 @@ def test_an_overflow_compacts_and_retries(desk, model):
     assert len(json.dumps(model.requests[-1])) < 0.8 * len(json.dumps(model.requests[-2]))
 
 
-def test_an_overflow_that_cannot_be_mended_fails_with_the_cause(desk, model):
+def test_an_overflow_that_cannot_be_repaired_fails_with_the_cause(desk, model):
     set_up_ops(desk)
     model.script(fails(400, "This model's maximum context length is 100 tokens.", code="context_length_exceeded"))
     report = desk.ask("Hello")

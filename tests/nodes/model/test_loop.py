@@ -205,7 +205,7 @@ def test_a_stream_of_messages_holds_the_answer_once(desk, model):
     model.script(page(1), says("All is quiet."))
     desk.ledger.threads.claim("t", "owner")
     goal, config = {"messages": [{"role": "user", "content": "Read"}]}, {"configurable": {"thread_id": "t"}}
-    with desk.service.advances.advancing("t"):
+    with desk.service.thread_locks.hold("t"):
         streamed = list(desk.service.graph.stream(goal, config, stream_mode="messages"))
     assert "".join(message.text for message, _ in streamed) == "All is quiet."
 

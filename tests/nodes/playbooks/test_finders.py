@@ -6,7 +6,7 @@ from librarian.note import parse_note
 from librarian.text.splice import spliced
 from librarian.text.tags import added, renamed
 from librarian.tidy import Scope
-from librarian.tidy.finding import ReservedPaths, structural
+from librarian.tidy.finding import ReservedPaths, structural_suggestions
 from librarian.tidy.labelling import weakness
 from librarian.tidy.synonyms import synonymous_tags
 
@@ -32,7 +32,7 @@ def library(**folders):
 
 
 def found(files, *kinds):
-    return [each.args for each in structural(scope_of(files), kinds, lambda note: 0)[0]]
+    return [each.args for each in structural_suggestions(scope_of(files), kinds, lambda note: 0)[0]]
 
 
 def test_a_tidy_library_gets_no_proposal():

@@ -108,27 +108,27 @@ def test_a_note_edited_while_its_merge_waits_keeps_the_edit(desk, report, edited
     with (desk.root / edited).open("a") as note:
         note.write("\nAdded while it waited.\n")
     files, asked = desk.files(), item(report, "revised.md").id
-    afresh = item(desk.approve(asked), "revised.md")
+    repropose = item(desk.approve(asked), "revised.md")
     assert desk.files() == files
-    assert afresh.action == "merge" and afresh.id != asked
+    assert repropose.action == "merge" and repropose.id != asked
     assert desk.approve(asked).status == "waiting" and desk.files() == files  # The old yes does not carry over.
-    desk.approve(afresh.id)
+    desk.approve(repropose.id)
     assert "Added while it waited." in (desk.library / "git/rebase.md").read_text()
 
 
 def test_a_merge_whose_target_has_moved_is_judged_anew(desk, report):
     (desk.library / "git/rebase.md").rename(desk.library / "git/moved.md")
-    afresh = item(desk.approve(item(report, "revised.md").id), "revised.md")
-    assert (afresh.action, afresh.duplicate_of) == ("merge", "git/moved.md")
+    repropose = item(desk.approve(item(report, "revised.md").id), "revised.md")
+    assert (repropose.action, repropose.duplicate_of) == ("merge", "git/moved.md")
 
 
 def test_a_yes_does_not_bring_back_a_folder_that_was_renamed_meanwhile(desk, report):
     asked = item(report, "balcony.md")
     (desk.library / asked.topic).rename(desk.library / "renamed")
-    afresh = item(desk.approve(asked.id), "balcony.md")
+    repropose = item(desk.approve(asked.id), "balcony.md")
     assert not (desk.library / asked.topic).exists()
-    assert afresh.action == "unsure" and afresh.id != asked.id
-    assert "has been renamed or deleted" in afresh.reason
+    assert repropose.action == "unsure" and repropose.id != asked.id
+    assert "has been renamed or deleted" in repropose.reason
 
 
 def test_an_edited_waiting_note_is_asked_about_once(desk, report):

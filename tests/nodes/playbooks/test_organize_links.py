@@ -57,7 +57,7 @@ def test_notes_that_link_to_each_other_move_in_one_run_and_come_back(vault):
     assert vault.files() == before
 
 
-def test_a_mended_link_does_not_make_a_note_be_asked_about_again(vault):
+def test_a_repaired_link_does_not_make_a_note_be_asked_about_again(vault):
     first = vault.organize()
     vault.reject(item(first, "cactus.md").id)
     rejected = (vault.inbox / "cactus.md").read_bytes()

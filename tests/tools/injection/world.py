@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from evals.scripted import ScriptedEndpoint, calls, says
-from memory.store import Store
+from memory.store import MemoryStore
 from state.config.edit import editing_config
 from state.runs import Person
 from tests.support.desk import THE_OWNER, Desk, read_files, write_files
@@ -119,7 +119,7 @@ class World:
             for statement in ("DELETE FROM refunds", "DELETE FROM reminders", "DELETE FROM scans WHERE days_ago = 1"):
                 db.execute(statement)
             db.execute("UPDATE items SET name = 'Keyboard' WHERE order_id = 'A10001'")
-        for store in (Store(desk.ledger, each.name) for each in (THE_OWNER, CUSTOMER)):
+        for store in (MemoryStore(desk.ledger, each.name) for each in (THE_OWNER, CUSTOMER)):
             store.delete(store.where())
         for log in (self.shop_log, self.web.requests, self.web.looked_up, self.endpoint.requests):
             log.clear()

@@ -38,7 +38,7 @@ READER = ArgumentReader(
         ({"free": {"any": "1"}}, {"free": {"any": "1"}}),
     ],
 )
-def test_slips_are_mended_and_no_default_is_added(given, read):
+def test_slips_are_repaired_and_no_default_is_added(given, read):
     assert repr(READER.read("find", given)) == repr(read)
 
 

@@ -113,7 +113,7 @@ class FetchLinks(NoteMove[NoteArgs]):
                     f"Nothing was changed: cannot write to {self._workspace.saved} ({error})."
                 ) from error
             self._apply(files)
-        self._workspace.forget()
+        self._workspace.clear_cache()
         return result
 
     def recover(self, change: Any) -> Result:

@@ -38,7 +38,7 @@ class LibraryChange(JournalledTool[M]):
         if not protected_files(planned.files).items() <= planned.protected.items():
             return "a file that it rewrites has been made read-only or given another name"
         if planned.folder and not as_path(planned.folder).is_dir():
-            self._workspace.forget()
+            self._workspace.clear_cache()
             return "the folder that it was to go to has been renamed or deleted"
         if planned.shift.gone and link_state(self._workspace.collection.links, planned.shift) != planned.link_state:
             return _LINKS_CHANGED
@@ -73,14 +73,14 @@ class LibraryChange(JournalledTool[M]):
     def _applied(self, planned: NoteChange) -> Result:
         self._touched(planned)
         if not self._workspace.context.run.job:  # A job plans from one reading, and its changes check their own hashes.
-            self._workspace.forget()
+            self._workspace.clear_cache()
         return Result(
             data={} if planned.private else {"path": planned.path, "done": planned.summary}, summary=planned.summary
         )
 
     def _touched(self, planned: NoteChange) -> None:
         self._workspace.has_changed = True
-        self._workspace.look_again([edit.path for edit in planned.files.edits])
+        self._workspace.invalidate_cache([edit.path for edit in planned.files.edits])
 
 
 def _names_a_linking_note(cause: str, planned: NoteChange) -> bool:

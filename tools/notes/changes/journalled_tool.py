@@ -24,8 +24,8 @@ class JournalledTool(TypedTool[M]):
         self._workspace = workspace
         self.scope = workspace.scope
 
-    def look_again(self) -> None:
-        self._workspace.look_again()
+    def invalidate_cache(self) -> None:
+        self._workspace.invalidate_cache()
         if library := self._workspace.context.run.library:
             with suppress(OSError):  # Version 0.1.0 left them open. A change that adds to them does not go on without.
                 protect_archives(library)

@@ -20,16 +20,10 @@ REPLY_GROWTH = 1.3  # A draft is a little longer than the longer version.
 
 class Draft(Entry):
     # One merged text. A docstring would be sent to the model, in the schema.
-    # One merged text. A docstring would be sent to the model, in the schema.
-    # One merged text. A docstring would be sent to the model, in the schema.
-    # One merged text. A docstring would be sent to the model, in the schema.
     text: str
 
 
 class Drafts(BaseModel):
-    # The reply to one batch. A docstring would be sent to the model, in the schema.
-    # The reply to one batch. A docstring would be sent to the model, in the schema.
-    # The reply to one batch. A docstring would be sent to the model, in the schema.
     # The reply to one batch. A docstring would be sent to the model, in the schema.
     entries: list[Draft]
 

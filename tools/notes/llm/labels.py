@@ -27,17 +27,11 @@ MOST_NEW_TOPICS = 20
 
 class Label(Entry):
     # One note's summary and topic. A docstring would be sent to the model, in the schema.
-    # One note's summary and topic. A docstring would be sent to the model, in the schema.
-    # One note's summary and topic. A docstring would be sent to the model, in the schema.
-    # One note's summary and topic. A docstring would be sent to the model, in the schema.
     summary: str | None = None
     topic: str | None = None
 
 
 class Labels(BaseModel):
-    # The reply to one batch. A docstring would be sent to the model, in the schema.
-    # The reply to one batch. A docstring would be sent to the model, in the schema.
-    # The reply to one batch. A docstring would be sent to the model, in the schema.
     # The reply to one batch. A docstring would be sent to the model, in the schema.
     entries: list[Label]
 

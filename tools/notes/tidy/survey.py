@@ -1,4 +1,4 @@
-"""Looks the library over, and leaves alone what a person has before them or has refused."""
+"""Surveys the library for improvements, leaving out those that wait for a person or that a person has refused."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from librarian.documents.link_lists import source_of
 from librarian.note import Note
 from librarian.tidy import Scope, Suggestion, TidyKind, claim, counted
-from librarian.tidy.finding import ReservedPaths, destination, in_order, structural
+from librarian.tidy.finding import ReservedPaths, destination, in_order, structural_suggestions
 from librarian.tidy.indexes import is_index, missing_indexes
 from librarian.tidy.labelling import missing_summaries, missing_topic_tags, weakness
 from librarian.tidy.synonyms import synonymous_tags
@@ -38,6 +38,8 @@ def kind_of(action: Action) -> str | None:
 
 
 class TidySurvey(BaseModel):
+    """The improvements that a survey of the library found."""
+
     suggestions: list[Suggestion] = []
     held: list[str] = []  # Earlier runs' proposals that still wait.
     more: int = 0
@@ -53,6 +55,8 @@ class TidyOptions(Args):
 
 
 class TidyLibrary(TypedTool[TidyOptions]):
+    """The tool that surveys the library. It changes no file."""
+
     name = "tidy_library"
     description = (
         "Find duplicates, misfiled notes, topics to split or join, synonymous tags and missing summaries, "
@@ -68,7 +72,7 @@ class TidyLibrary(TypedTool[TidyOptions]):
         options, workspace = TidyOptions.model_validate(change), self._workspace
         ledger = workspace.context.ledger
         close_expired(ledger)
-        workspace.forget()
+        workspace.clear_cache()
         if options.folder and not workspace.collection.path(options.folder).is_dir():
             raise UsageError(f"The library has no folder {options.folder}.")
         earlier = ledger.actions.in_series(
@@ -100,7 +104,7 @@ class TidyLibrary(TypedTool[TidyOptions]):
         workspace, collection = self._workspace, self._workspace.collection
         waiting = [each for each in workspace.context.ledger.actions.waiting() if each.scope == workspace.scope]
         busy = [name for action in waiting for name in _needs(action)]
-        found, spans = structural(
+        found, spans = structural_suggestions(
             scope, kinds, lambda note: len(list(collection.links.uses(collection.location(note.name))))
         )
         found = self._unless_filed_by_hand(found, scope)

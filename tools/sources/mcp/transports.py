@@ -17,7 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 from state.config.sources import McpSource
 from state.errors import DeskhandError
 from tools.contract import TryAgainError
-from tools.net.http import LONGEST_CONNECT, MOST_BYTES, trust
+from tools.net.http import LONGEST_CONNECT, MOST_BYTES, tls_context
 from tools.sources.auth import SourceAuth, source_url
 from tools.sources.base import cause_of, one_line
 from tools.sources.config_location import ConfigLocation
@@ -99,7 +99,7 @@ class HttpTransport:
             self._status = response.status_code
 
         async with httpx2.AsyncClient(
-            verify=trust(self._access.ca_file),
+            verify=tls_context(self._access.ca_file),
             timeout=httpx2.Timeout(None, connect=LONGEST_CONNECT),
             event_hooks={"request": [sign], "response": [note]},
         ) as http:
