@@ -11,9 +11,10 @@ from evals.record.case_parts import Written, answer_words, expected_call, offere
 from evals.record.restore_notes import RestoredNotes, is_private
 from evals.record.tool_results import ToolResults
 from graphs.service import RunService
-from nodes.playbooks.organize.worklist import Worklist
+from nodes.playbooks.registry import playbooks_started_by
 from state.actions import ActionStatus
 from state.config.sources import GroupSource
+from state.playbooks import survey_tools
 from state.report import Report
 from state.runs import OWNER, Run, RunStatus
 from tools.builtin.memory import ReadProfile, SearchMemory
@@ -99,5 +100,7 @@ class CaseFromThread:
 
     def _about_consent(self) -> set[str]:
         """A case says itself whether the model is used, so that question and the survey after it are left out."""
-        works = (Worklist(self._ledger, run) for run in self._thread.runs)
-        return {each.id for work in works if work.consent for each in (work.consent, *work.surveys[1:2])}
+        playbooks = (
+            each for run in self._thread.runs for each in playbooks_started_by(self._ledger, run, survey_tools())
+        )
+        return {action.id for playbook in playbooks for action in playbook.consent_actions()}

@@ -70,6 +70,10 @@ class Playbook(Planner):
         """What to remember of the run. It is asked at each pause, at the end and after an undo."""
         return []
 
+    def consent_actions(self) -> list[Action]:
+        """Those that exist only because it asked whether to use the model. An eval case leaves them out."""
+        return []
+
 
 def survey_failed(survey: Action) -> Ending:
     cause = survey.result.summary if survey.result else survey.remark or survey.why

@@ -19,6 +19,7 @@ from state.config.edit import editing_config
 from state.config.secrets import secrets_file
 from state.config.service_urls import CHROMA, DATABASE
 from state.config.settings import Settings
+from state.playbooks import SCRATCH_FOLDER
 
 TRY = [
     ("Order A10001 shipped two days ago and has not moved, please chase it", "the customer confirms a reminder"),
@@ -36,7 +37,7 @@ NO_MODEL = (
 def support_demo(port: int, as_json: bool) -> None:
     own = Settings.load()
     listen(port).close()  # A busy port is told before a home is made.
-    home = own.folder("demo", f"support-{secrets.token_hex(3)}")
+    home = own.folder(SCRATCH_FOLDER, f"support-{secrets.token_hex(3)}")
     with Shop(home / "shop.sqlite") as shop:
         where = _move_in(own, home, shop)
         service = RunService(Settings.load())

@@ -78,6 +78,10 @@ class Organize(Playbook):
     def memories(self, settings: Settings, actions: Sequence[Action]) -> list[Memory]:
         return memories_of_run(Context(self.run, settings, self.ledger), actions) if self.run.library else []
 
+    def consent_actions(self) -> list[Action]:
+        work = Worklist(self.ledger, self.run)
+        return [work.consent, *work.surveys[1:2]] if work.consent else []
+
     @property
     def _options(self) -> OrganizeOptions:
         return self.run.job.options_as(OrganizeOptions) if self.run.job else OrganizeOptions()
