@@ -40,10 +40,12 @@ def reads(monkeypatch):
 @pytest.fixture
 def fits(monkeypatch):
     """The size of each fit, in a world where 60 notes are a large library."""
-    sizes, learn = [], refit_policy.learn
+    sizes, fit = [], refit_policy.fit_model
     monkeypatch.setattr(refit_policy, "KEPT_FROM_NOTES", 60)
     monkeypatch.setattr(refit_policy, "_MOST_CHANGED_SHARE", 0.1)
-    monkeypatch.setattr(refit_policy, "learn", lambda notes, folders: sizes.append(len(notes)) or learn(notes, folders))
+    monkeypatch.setattr(
+        refit_policy, "fit_model", lambda notes, folders: sizes.append(len(notes)) or fit(notes, folders)
+    )
     return sizes
 
 
@@ -112,9 +114,9 @@ def test_a_write_that_is_killed_leaves_the_store_as_it_was(tmp_path):
     kept.update([("a", b"1")])
     script = """
 import os, pathlib, sys
-from librarian.index.store import Store
+from librarian.index.store import CacheStore
 entries = ((str(n), bytes(10**6)) if n < 5 else os.kill(os.getpid(), 9) for n in range(6))
-Store(pathlib.Path(sys.argv[1]), 1).update(entries, gone=None)
+CacheStore(pathlib.Path(sys.argv[1]), 1).update(entries, gone=None)
 """
     killed = subprocess.run([sys.executable, "-c", script, tmp_path / "some.sqlite"], check=False)
     assert (killed.returncode, kept.read()) == (-signal.SIGKILL, {"a": b"1"})
