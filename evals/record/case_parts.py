@@ -10,6 +10,7 @@ from nodes.playbooks.registry import playbook_class
 from state.actions import Action, ActionStatus
 from state.playbooks import playbook_spec, survey_tools
 from state.runs import Event, Run, RunStatus
+from tools.approvals.choose_rival import CHOSEN_INSTEAD
 from tools.builtin.read_result import text_of
 
 Written = dict[str, Any]
@@ -61,7 +62,8 @@ def _is_decision(thread: ThreadRecord, event: Event) -> bool:
     if event.data.get("status") != ActionStatus.WITHDRAWN:
         return event.kind == "decision"
     was_approved = any(each.kind == "decision" and each.action == event.action for each in thread.events)
-    return thread.actions[str(event.action)].decided_by is not None and not was_approved
+    action = thread.actions[str(event.action)]
+    return action.decided_by is not None and not (was_approved or action.remark.endswith(CHOSEN_INSTEAD))
 
 
 def _request(thread: ThreadRecord, run: Run) -> Written:

@@ -10,6 +10,7 @@ from tools.approvals.rivals import Rivals, rivals_of
 from tools.approvals.withdrawal import withdraw
 from tools.policy.permissions import may_decide, may_withdraw
 
+CHOSEN_INSTEAD = "was approved in its place."
 _KEEP_BOTH = "If both are wanted, approve with --keep-both."
 
 
@@ -34,7 +35,7 @@ def choose_among_rivals(ledger: Ledger, person: Person, yeses: Sequence[tuple[De
                 if decision.keep_both or rival.may_have_run:
                     kept.append(rival.id)
                 else:
-                    withdraw(ledger, rival, f"{action.id} was approved in its place.", person.name, action.decided_at)
+                    withdraw(ledger, rival, f"{action.id} {CHOSEN_INSTEAD}", person.name, action.decided_at)
         if kept:
             ledger.actions.keep_with(action, kept)
 
