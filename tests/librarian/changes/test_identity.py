@@ -221,7 +221,8 @@ def test_text_from_a_writer_that_opens_the_note_at_the_last_moment_follows_it(va
 
 @pytest.mark.parametrize("link", ["![](media/cup.png)", "![[cup.png]]"])
 @pytest.mark.parametrize(
-    "stand_in", ["cup.png.part", "cup.png.crdownload", ".cup.png.icloud", ".syncthing.cup.png.tmp", ".cup.png.Ab3dEf"]
+    "partial_download",
+    ["cup.png.part", "cup.png.crdownload", ".cup.png.icloud", ".syncthing.cup.png.tmp", ".cup.png.Ab3dEf"],
 )
 def test_a_note_waits_for_an_attachment_that_has_not_been_downloaded(vault, link, partial_download):
     change = filing(vault.write({"inbox/tea.md": f"Tea. {link}\n", f"inbox/media/{partial_download}": "half"}))
