@@ -109,11 +109,10 @@ class Toolbox:
         return self.context.ledger.people.named(self.context.run.user)
 
     def _listed(self) -> dict[str, ToolEntry]:
-        general = {tool.name: tool for tool in _general_tools(self.context, self.desk)}
-        others = set(self.desk.tools).difference(general, *(source.names for source in self.sources))
-        shipped = shipped_tools(self.context, self.desk) if others else general  # The notes tools are slow to import.
+        unsourced = set(self.desk.tools).difference(*(source.names for source in self.sources))
+        shipped = shipped_tools(self.context, self.desk, unsourced)
         entries = {name: self._entry(name, policy, shipped) for name, policy in self.desk.tools.items()}
-        notes_tools = shipped.keys() - general.keys()
+        notes_tools = shipped.keys() - {tool.name for tool in _general_tools(self.context, self.desk)}
         for name, entry in entries.items():
             uses_notes = name in notes_tools and entry.source == BUILT_IN
             entries[name] = replace(
@@ -168,12 +167,14 @@ class Toolbox:
             self.entries[group.name] = ToolEntry(group, group.policy, "group")
 
 
-def shipped_tools(context: Context, desk: Desk) -> dict[str, Tool[Any]]:
-    """Deskhand's own tools, among them all that the desk lists."""
-    from tools.notes import notes_tools
+def shipped_tools(context: Context, desk: Desk, wanted: set[str]) -> dict[str, Tool[Any]]:
+    """Deskhand's own tools, among them all that are wanted. A toolkit is imported only if a name is still missing."""
+    shipped = {tool.name: tool for tool in _general_tools(context, desk)}
+    if wanted - shipped.keys():
+        from tools.notes import notes_tools
 
-    shipped = {tool.name: tool for tool in [*_general_tools(context, desk), *notes_tools(context)]}
-    if desk.tools.keys() - shipped.keys():
+        shipped |= {tool.name: tool for tool in notes_tools(context)}
+    if wanted - shipped.keys():
         shipped |= {tool.name: tool for tool in playbook_tools(context)}
     return shipped
 
