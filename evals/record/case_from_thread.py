@@ -77,7 +77,9 @@ class CaseFromThread:
         """The built-in tools, and the shape of each tool that came from a source. No source is loaded."""
         desks = [self._settings.desk(run.desk) for run in self._thread.runs]
         context = Context(self._run, self._settings, self._ledger)
-        built_in = {name: tool for desk in desks for name, tool in shipped_tools(context, desk, set(desk.tools)).items()}
+        built_in = {
+            name: tool for desk in desks for name, tool in shipped_tools(context, desk, set(desk.tools)).items()
+        }
         sourced = {name for desk in desks if desk.sources for name in desk.tools}
         sourced |= {source.group for desk in desks for source in desk.sources if isinstance(source, GroupSource)}
         shapes = {name: shape for name, shape in offered_tools(self._thread).items() if name in sourced}

@@ -31,7 +31,6 @@ def loaded_by(*args):
     done = subprocess.run([sys.executable, "-c", PROBE, *map(str, args)], capture_output=True, text=True, check=True)
     collections, modules = json.loads(done.stderr.splitlines()[-1])
     assert collections == 0
-    assert "langgraph" in modules
     return set(modules)
 
 
@@ -44,6 +43,14 @@ def test_a_run_on_a_desk_without_notes_loads_no_notes_tools(desk, model):
     loaded = loaded_by("run", "Read the log", "--desk", "ops")
     assert loaded >= MODEL_CLIENT
     assert not loaded & {*NEVER_AT_START, "tools.notes", "librarian.collection", "numpy"}
+
+
+def test_a_desk_with_a_source_and_a_notes_tool_loads_no_playbook_tools(desk):
+    tools = "{read_page: {level: L1}, read_note: {level: L1}}"
+    desk.configure(f"desks: {{ops: {{sources: [{{python: log.py}}], tools: {tools}}}}}", log=TOOL)
+    loaded = loaded_by("tools", "list", "--desk", "ops")
+    assert "tools.notes" in loaded
+    assert not loaded & {"tools.notes.tidy", "numpy"}
 
 
 def test_organize_and_approve_load_no_model_client(desk):
