@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -70,14 +70,15 @@ class Database:
             finally:
                 local.connection = None
 
-    @contextmanager
-    def transaction(self, durable: bool = False) -> Iterator[Connection]:
+    def transaction(self, durable: bool = False) -> AbstractContextManager[Connection]:
         """All or nothing, and one at a time: what is read inside stays true. A nested call joins the outer one."""
         local = self._local
+        return nullcontext(local.connection) if local.in_transaction and local.connection else self._outermost(durable)
+
+    @contextmanager
+    def _outermost(self, durable: bool) -> Iterator[Connection]:
+        local = self._local
         with self.connected() as connection:
-            if local.in_transaction:
-                yield connection
-                return
             if not connection.in_transaction():
                 connection.begin()
             local.in_transaction = True
@@ -101,8 +102,6 @@ class Database:
         """Returns how many rows it touched."""
         if values is not None and not values:
             return 0
-        if self._local.in_transaction and (connection := self._local.connection) is not None:
-            return connection.execute(statement, values).rowcount
         with self.transaction() as connection:
             return connection.execute(statement, values).rowcount
 

@@ -1,15 +1,14 @@
 """Opens the run that the input asks for, or takes up one that the ledger already holds."""
 
 from langchain_core.messages import HumanMessage
-from pydantic import ValidationError
 
+from nodes.playbooks.registry import checked_job
 from nodes.run.start import open_run
 from nodes.services import Services
 from state.config.settings import fingerprint
-from state.errors import NotAllowedError, UsageError
+from state.errors import NotAllowedError
 from state.graph import State, Update
-from state.runs import RUN_ID_LENGTH, Job, Request, Run
-from state.text.validation_errors import explain
+from state.runs import RUN_ID_LENGTH, Request, Run
 
 
 def enter(state: State, services: Services, thread: str, task: str) -> Run:
@@ -26,11 +25,7 @@ def enter(state: State, services: Services, thread: str, task: str) -> Run:
 def request_of(state: State) -> Request:
     last = state.messages[-1] if state.messages else None
     goal = last.text if isinstance(last, HumanMessage) else ""
-    job = {"name": state.job} if isinstance(state.job, str) else state.job
-    try:
-        return Request(goal=goal, desk=state.desk, job=None if job is None else Job.model_validate(job))
-    except ValidationError as error:
-        raise UsageError(f"The job is wrong: {explain(error, Job.model_fields)}") from error
+    return Request(goal=goal, desk=state.desk, job=None if state.job is None else checked_job(state.job))
 
 
 def recall(state: State, run: Run, services: Services) -> Update:

@@ -54,7 +54,7 @@ def deskhand(url: str, folder: Path) -> Callable[[], object]:
 
     configure_home(url, folder)
     os.environ["DESKHAND_HOME"] = str(folder)
-    service = RunService(Settings.load())
+    service = RunService(Settings.load(), durability="exit")  # As the command line does.
     assert service.graph
     return lambda: service.start(service.ledger.people.named(OWNER), Request(goal=GOAL))
 

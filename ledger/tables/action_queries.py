@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, func, select
+from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, func, literal, select
 
 from ledger.database import Database, Values, batches
 from ledger.schema import actions, events, runs
@@ -25,10 +25,15 @@ _SAME_TOOL_AND_USER = (actions.c.tool == bindparam("tool")) & (runs.c.user == bi
 _UNFINISHED_LIKE = _UNFINISHED.where((actions.c.about == bindparam("about")) | _SAME_TOOL_AND_USER)
 
 
+def _status_in(statuses: Sequence[ActionStatus]) -> ColumnElement[bool]:
+    """Given a plain list, SQLAlchemy would write the statement out again at every use."""
+    return actions.c.status.in_([literal(str(status)) for status in statuses])
+
+
 @cache
 def _of_run(statuses: tuple[ActionStatus, ...], limit: int | None, newest_first: bool) -> Executable:
     """Built once, since every graph step asks and building a query costs more than running it."""
-    query = _SELECT.where(actions.c.run == bindparam("run"), *([actions.c.status.in_(statuses)] if statuses else []))
+    query = _SELECT.where(actions.c.run == bindparam("run"), *([_status_in(statuses)] if statuses else []))
     return query.order_by(*(column.desc() if newest_first else column for column in _ORDER)).limit(limit)
 
 

@@ -103,7 +103,9 @@ class Actions(ActionQueries):
         if result:
             texts["result_ref"] = Content(f"{action.id}/result", run.user, "tool", run.id, result.model_dump_json())
         references = {column: content.id for column, content in texts.items()}
-        values = {"action": action.id, "was": action.status, "status": to, "tool": moved.call.tool}
+        values = {"action": action.id, "was": action.status, "status": to}
+        if "chosen" in columns:  # Setting it needlessly would rewrite its index.
+            values["tool"] = moved.call.tool
         with self._database.transaction():
             if not self._database.write(_MOVE, values | references | columns):
                 return None

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ledger.ledger import Ledger
 from ledger.tables.turns import Turn
-from nodes.model.conversation import Conversation, messages_of
+from nodes.model.conversation import Conversation
 from nodes.model.summaries import summary_of
 from provider.messages import compact_json
 
@@ -84,7 +84,7 @@ class Compaction:
 
     def _digest(self, turns: Sequence[Turn]) -> None:
         for turn in turns:
-            messages = messages_of(turn)
+            messages = [message.model_copy() for message in self._conversation.messages(turn)]
             for message, outcome in zip(messages[1:], self._conversation.outcomes(turn), strict=True):
                 if brief := outcome.in_brief():
                     message.content = compact_json(brief)

@@ -5,26 +5,16 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-
 from ledger.ledger import Ledger
 from ledger.tables.contents import Source
 from ledger.tables.turns import Turn
 from nodes.model.outcomes import Outcome, outcomes_of
+from nodes.model.stored_messages import decode, encode
 from provider.messages import Json, Message, compact_json, estimate_tokens
 from state.runs import Event, Run
 
-_MESSAGES = TypeAdapter(list[Message])
 _SOURCES: dict[str, Source] = {"prefetch": "tool", "calls": "tool", "answer": "model"}
 _NEVER_RAN: Json = {"status": "not_run", "error": "The run was interrupted before this call."}
-
-
-def messages_of(turn: Turn) -> list[Message]:
-    return _MESSAGES.validate_json(turn.messages)
-
-
-def encode(messages: Sequence[Message]) -> str:
-    return _MESSAGES.dump_json(list(messages), exclude_defaults=True).decode()
 
 
 def assemble(parts: Iterable[Sequence[Message]]) -> list[Message]:
@@ -41,7 +31,7 @@ def assemble(parts: Iterable[Sequence[Message]]) -> list[Message]:
 def exact_prompt(ledger: Ledger, event: Event) -> list[Message]:
     """What a `model` event's call was sent."""
     texts = ledger.contents.texts(event.data["prompt"])
-    return assemble(_MESSAGES.validate_json(texts[part]) for part in event.data["prompt"] if part in texts)
+    return assemble(decode(ledger, [texts[part] for part in event.data["prompt"] if part in texts]))
 
 
 def with_results(call_turn: Message, results: Sequence[Json]) -> list[Message]:
@@ -89,7 +79,9 @@ class Conversation:
 
     def messages(self, turn: Turn) -> Sequence[Message]:
         """Shared between callers, so copy one to change it."""
-        return self._messages.get(turn.id) or messages_of(turn)
+        if turn.id not in self._messages:
+            (self._messages[turn.id],) = decode(self._ledger, [turn.messages])
+        return self._messages[turn.id]
 
     def outcomes(self, turn: Turn) -> list[Outcome]:
         return self.outcomes_at(turn.run, turn.step)
@@ -106,15 +98,17 @@ class Conversation:
         window = self.window
         with self._ledger.transaction():
             place = {"thread": self.run.thread, "run": self.run.id, "step": self.run.step, "kind": kind}
-            turn = Turn.model_validate(place | self._stored(kind, messages) | fields)
+            turn = Turn.model_validate(place | self._stored(kind, messages, messages) | fields)
             self._ledger.turns.add(turn)
         window.append(turn)
         self._messages[turn.id] = messages
 
-    def rewrite(self, turn: Turn, messages: Sequence[Message], **fields: Any) -> None:
+    def rewrite(
+        self, turn: Turn, messages: Sequence[Message], stored_as: Sequence[Message] = (), **fields: Any
+    ) -> None:
         """`turn` is one of the window's. Its old text stays, since earlier prompts refer to it."""
         with self._ledger.transaction():
-            self._ledger.turns.update(turn, **self._stored(turn.kind, messages), **fields)
+            self._ledger.turns.update(turn, **self._stored(turn.kind, messages, stored_as or messages), **fields)
         self._messages[turn.id] = messages
 
     def fold(self, turns: Sequence[Turn]) -> None:
@@ -133,14 +127,14 @@ class Conversation:
         return Part(self._ledger.contents.add_once(encode(messages), self.run.user), messages)
 
     def _part(self, turn: Turn) -> Part:
-        messages = self._messages[turn.id] = self.messages(turn)
+        messages = self.messages(turn)
         if turn.shape != "pending":
             return Part(turn.messages_ref, messages)
         results = [outcome.in_full(self.context_window) for outcome in self.outcomes(turn)]
         return self.store(with_results(messages[0], results))
 
-    def _stored(self, kind: str, messages: Sequence[Message]) -> dict[str, Any]:
+    def _stored(self, kind: str, messages: Sequence[Message], stored_as: Sequence[Message]) -> dict[str, Any]:
         source = self.run.goal_source if kind == "goal" and self.run.step == 0 else _SOURCES.get(kind, "system")
-        text = encode(messages)
+        text = encode(stored_as)
         reference = self._ledger.contents.add(text, self.run.user, source, self.run.id)
         return {"messages": text, "messages_ref": reference, "tokens": estimate_tokens(messages)}

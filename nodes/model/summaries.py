@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ledger.tables.turns import Turn
-from nodes.model.conversation import Conversation, messages_of
+from nodes.model.conversation import Conversation
 from nodes.model.prompts import prompt
+from nodes.model.stored_messages import first_message
 from provider.messages import Message
 from state.actions import ActionStatus
 from tools.execution.result_filter import digest
@@ -23,7 +24,7 @@ def summary_of(conversation: Conversation, turns: Sequence[Turn], layer: int) ->
     reads: Counter[str] = Counter()
     plan = ""
     for turn in turns:
-        text = messages_of(turn)[0].content
+        text = first_message(turn).content
         if turn.kind == "goal":
             lines.append(f"User: {digest(text, said)}")
         elif turn.kind == "answer":

@@ -2,9 +2,10 @@
 
 from ledger.ledger import Ledger
 from ledger.tables.turns import Turn
-from nodes.model.conversation import Conversation, messages_of, with_results
+from nodes.model.conversation import Conversation, with_results
 from nodes.model.outcomes import Outcome
 from nodes.model.stop_conditions import MALFORMED, NUDGE, recent_marks
+from nodes.model.stored_messages import first_message, naming_its_result
 from nodes.playbooks.registry import playbooks_started_by
 from provider.messages import Json
 from state.actions import OPEN, Action, ActionStatus
@@ -16,7 +17,7 @@ from tools.gate import Proposal
 
 def playbook_proposals(ledger: Ledger, run: Run, turn: Turn) -> list[Proposal]:
     """A call of a playbook's survey tool hands the next steps to that playbook."""
-    playbooks = playbooks_started_by(ledger, run, {call.name for call in messages_of(turn)[0].calls})
+    playbooks = playbooks_started_by(ledger, run, {call.name for call in first_message(turn).calls})
     return next(filter(None, (playbook.follow_up() for playbook in playbooks)), [])
 
 
@@ -35,11 +36,12 @@ def add_results(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
         for outcome in outcomes
     ]
     malformed = [MALFORMED] if all(outcome.action.kind == "invalid" for outcome in outcomes) else []
-    messages = with_results(messages_of(turn)[0], results)
+    messages = with_results(conversation.messages(turn)[0], results)
     pairs = zip(outcomes, messages[1:], strict=True)
     conversation.rewrite(
         turn,
         messages,
+        stored_as=[messages[0], *map(naming_its_result, messages[1:], results, (each.action for each in outcomes))],
         shape="full",
         marks=[outcome.mark for outcome in outcomes] + malformed,
         result_sizes=[min(len(text_of(outcome.action)), len(message.content)) for outcome, message in pairs],

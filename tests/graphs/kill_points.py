@@ -9,13 +9,16 @@ import shutil
 import signal
 import sys
 import traceback
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from langgraph.checkpoint.sqlite import SqliteSaver
 from sqlalchemy import Connection
 
+from graphs.service import RunService
 from librarian.files import durable, writers
+from state.config.settings import Settings
 from state.runs import Job, Request
 from tests.support import postgres
 from tests.support.desk import THE_OWNER, Desk, read_files
@@ -28,6 +31,15 @@ if postgres.SERVER:
     from langgraph.checkpoint.postgres import PostgresSaver
 
     POINTS += [(PostgresSaver, "put"), (PostgresSaver, "put_writes")]
+
+
+class CommandLineDesk(Desk):
+    @cached_property
+    def service(self):
+        return RunService(Settings.load(), durability="exit")
+
+
+DESKS = {"sync": Desk, "exit": CommandLineDesk}
 
 
 def die_at(point):
@@ -69,11 +81,11 @@ def in_child(work):
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def attempt(root, point):
+def attempt(root, durability, point):
     """The files and receipts at the end, and whether the process was killed on the way."""
     shutil.rmtree(root, ignore_errors=True)
     os.environ["DESKHAND_HOME"] = str(root / "home")
-    desk = Desk(root / "notes", root / "home")
+    desk = DESKS[durability](root / "notes", root / "home")
     desk.drop(INBOX)
     with postgres.database_for(root / "home"):
         code = in_child(lambda: (die_at(point), carry_on(desk)))
@@ -83,14 +95,14 @@ def attempt(root, point):
 
 
 if __name__ == "__main__":
-    root, stride = Path(sys.argv[1]), int(sys.argv[2])
+    root, durability, stride = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
     writers.PAUSE_SECONDS = 0
     warm = Desk(root.with_name("warm"), None)
     warm.drop(INBOX)
     carry_on(warm)
-    unbroken, _ = attempt(root, 0)
+    unbroken, _ = attempt(root, durability, 0)
     for kills, point in enumerate(count(1, stride)):
-        ending, was_killed = attempt(root, point)
+        ending, was_killed = attempt(root, durability, point)
         assert ending == unbroken, f"A kill at point {point} ended differently."
         if not was_killed:
             print(kills)

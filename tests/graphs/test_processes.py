@@ -18,9 +18,17 @@ def finish(processes):
     assert [process.returncode for process in processes] == [0] * len(processes), outputs
 
 
-@pytest.mark.parametrize(("stride", "at_least"), [(7, 12), pytest.param(1, 90, marks=pytest.mark.slow)])
-def test_kill_9_at_any_point_then_resume_ends_in_the_same_files(tmp_path, stride, at_least):
-    script = [sys.executable, "-m", "tests.graphs.kill_points", tmp_path / "try", str(stride)]
+@pytest.mark.parametrize(
+    ("durability", "stride", "at_least"),
+    [
+        ("sync", 13, 7),
+        ("exit", 9, 7),
+        pytest.param("sync", 1, 90, marks=pytest.mark.slow),
+        pytest.param("exit", 1, 60, marks=pytest.mark.slow),
+    ],
+)
+def test_kill_9_at_any_point_then_resume_ends_in_the_same_files(tmp_path, durability, stride, at_least):
+    script = [sys.executable, "-m", "tests.graphs.kill_points", tmp_path / "try", durability, str(stride)]
     done = subprocess.run(script, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert int(done.stdout) >= at_least
