@@ -13,7 +13,9 @@ def check_plain(value: object) -> None:
     for _ in range(DEEPEST):
         holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
         level = [member for holder in holders for member in holder]
-    if level:
+        if not level:
+            break
+    else:
         raise ValueError("the JSON is nested too deeply")
     json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
 

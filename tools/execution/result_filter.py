@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pprint import pformat
 from typing import Any
 
@@ -21,6 +22,8 @@ LONGEST_DIGEST = 300
 LONGEST_ERROR = 600
 MOST_BITS = 14_000  # Python writes no more than 4,300 decimal digits.
 _FIGURE = re.compile(r"[#$€¥£]?[A-Za-z_-]{0,12}\d[A-Za-z0-9_.:/-]{0,40}(?<![._:/-])%?")
+_DIGIT = re.compile(r"\d")
+_BEFORE_DIGIT = 13  # The most that a figure has before its first digit.
 _PLACEHOLDER = re.compile(r"\{([\w.-]+)\}")
 
 
@@ -60,12 +63,21 @@ def digest(text: str, lead: int = LEAD) -> str:
         return text
     start = text[:lead].rstrip("0123456789")  # Half a figure would read as another figure.
     figures: dict[str, None] = {}
-    for figure in _FIGURE.finditer(text, len(start)):
-        if len(figure[0]) > 2:
-            figures[figure[0]] = None
+    for figure in _figures_in(text, len(start)):
+        if len(figure) > 2:
+            figures[figure] = None
         if len(figures) == MOST_FIGURES:
             break
     return f"{start}… {' '.join(figures)}".rstrip()
+
+
+def _figures_in(text: str, position: int) -> Iterator[str]:
+    """Each is looked for just before the next digit. Trying the pattern at every letter of a long text is slow."""
+    while digit := _DIGIT.search(text, position):
+        if not (figure := _FIGURE.search(text, max(position, digit.start() - _BEFORE_DIGIT))):
+            return
+        yield figure[0]
+        position = figure.end()
 
 
 def plain(data: Any) -> Any:
