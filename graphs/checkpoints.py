@@ -29,7 +29,7 @@ class _Serializer(JsonPlusSerializer):
     def __init__(self, settings: Settings) -> None:
         # By default, loading a checkpoint would import and call whatever it names.
         super().__init__(allowed_msgpack_modules=None)
-        self._store = Path(DATABASE) if settings.addresses.database else settings.home / CHECKPOINTS
+        self._store = Path(DATABASE) if settings.service_urls.database else settings.home / CHECKPOINTS
 
     def loads_typed(self, data: tuple[str, bytes]) -> Any:
         try:
@@ -40,7 +40,7 @@ class _Serializer(JsonPlusSerializer):
 
 def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:
     with locks.hold("migration"):  # Two processes cannot both make the tables, or turn on WAL.
-        if url := settings.addresses.database:
+        if url := settings.service_urls.database:
             from graphs.checkpoints_postgres import postgres_saver
 
             shared = postgres_saver(url, _Serializer(settings))
@@ -56,7 +56,7 @@ def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:
 @asynccontextmanager
 async def open_async_saver(settings: Settings) -> AsyncIterator[BaseCheckpointSaver[str]]:
     """For a server, once `open_saver` has made the tables."""
-    if url := settings.addresses.database:
+    if url := settings.service_urls.database:
         from graphs.checkpoints_postgres import async_postgres_saver
 
         async with async_postgres_saver(url, _Serializer(settings)) as shared:

@@ -20,7 +20,7 @@ SWEPT_AT_START = 500  # Lock files, so that a large pile does not hold a command
 
 def open_database(settings: Settings) -> tuple[Database, Locks]:
     """A home has one ledger. With a second, what waits would be hidden, or be done once in each."""
-    home, url = settings.home, settings.addresses.database
+    home, url = settings.home, settings.service_urls.database
     has_file = (home / LEDGER).exists()
     if url and has_file:
         raise UsageError(f"{DATABASE} is set, but {home} has a SQLite ledger. Move it with: deskhand move-to-postgres")

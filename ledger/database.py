@@ -50,6 +50,8 @@ class _Local(threading.local):
 
 
 class Database:
+    """An SQL engine, with one connection and transaction for each thread."""
+
     def __init__(self, engine: Engine, begin: Callable[[Connection, bool], None] = _begin_sqlite) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"

@@ -9,7 +9,7 @@ from nodes.services import Services
 from state.actions import Action, ActionStatus, Result
 from state.errors import DeskhandError
 from state.graph import State, Update
-from state.progress import Watcher, watcher, watching
+from state.progress import ProgressListener, progress_listener, reporting_to
 from state.runs import Run, RunStatus
 from tools.builtin.delegate import DelegateArgs, child_id
 from tools.execution.call_order import cancel_dependants
@@ -29,10 +29,12 @@ def delegate(state: State, run: Run, services: Services, advance: Callable[[str]
     except DeskhandError as error:
         ledger.actions.move(run, action, ActionStatus.FAILED, result=Result.failure(str(error)))
         return {}
-    listener = Watcher() if task.goal else watcher()  # Only an answer that goes straight to the user is streamed.
+    listener = (
+        ProgressListener() if task.goal else progress_listener()
+    )  # Only an answer that goes straight to the user is streamed.
 
     def advance_child() -> None:
-        with watching(listener):
+        with reporting_to(listener):
             advance(child.id)
 
     # In an empty context LangGraph does not take the child for a subgraph, whose checkpoints go by call order.

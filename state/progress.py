@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from state.report import Receipt
 
 
-class Watcher:
+class ProgressListener:
     """Base class of a listener to a run's progress. It ignores everything; a subclass overrides what it shows."""
 
     on_text: Callable[[str], None] | None = None  # When set, the model's replies are streamed to it.
@@ -24,15 +24,15 @@ class Watcher:
         """The text just streamed was sent back to the model, and is not its answer."""
 
 
-_current: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_current: ContextVar[ProgressListener | None] = ContextVar("progress_listener", default=None)
 
 
-def watcher() -> Watcher:
-    return _current.get() or Watcher()
+def progress_listener() -> ProgressListener:
+    return _current.get() or ProgressListener()
 
 
 @contextmanager
-def watching(listener: Watcher) -> Iterator[None]:
+def reporting_to(listener: ProgressListener) -> Iterator[None]:
     token = _current.set(listener)
     try:
         yield

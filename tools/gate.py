@@ -10,7 +10,7 @@ from librarian.files.disk import as_text
 from state.actions import Action, ActionStatus, Call, Kind, Level, Option, Stage, action_id
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
-from state.progress import watcher
+from state.progress import progress_listener
 from tools.approvals.cautions import removal_warning, restore_warning
 from tools.approvals.dedupe import once_a_series, proposal_key, twin_key, without_repeats
 from tools.approvals.rivals import own, rivals_of
@@ -61,7 +61,7 @@ class Gate:
         judged: list[Action] = []
         for position, proposal in enumerate(proposals, 1):
             judged.append(self._judge(step, position, proposal, beside=judged))
-            watcher().progress("Planning", position, len(proposals))
+            progress_listener().progress("Planning", position, len(proposals))
         return judged
 
     def repropose(self, old: Action, proposal: Proposal, passed: Sequence[Stage] = ()) -> Action:

@@ -54,10 +54,10 @@ class ToolEntry:
 class Toolbox:
     """One run's tools by name, each with its policy."""
 
-    def __init__(self, context: Context, stand_in: StubFactory | None = None) -> None:
+    def __init__(self, context: Context, stub: StubFactory | None = None) -> None:
         """Raises DeskhandError if the desk is set up wrongly or a source is down, before any call is judged."""
         self.context = context
-        self._stand_in = stand_in
+        self._stub = stub
         self.desk = context.settings.desk(context.run.desk)
         self._place = ConfigLocation(context.settings.config_path, f"desks.{context.run.desk}")
         written = {self._place.at(f"sources.{index}"): source for index, source in enumerate(self.desk.sources)}
@@ -130,9 +130,9 @@ class Toolbox:
             if tool.writes and policy.level == Level.READ:
                 raise place.wrong("it writes, so it cannot be L1, which is retried and runs in a dry run. Raise it.")
             return ToolEntry(self._bound(tool, policy, place) if policy.bind else tool, policy, owners[0].kind)
-        if self._stand_in:
-            stand_in = self._stand_in(name, policy, shipped.get(name))
-            return ToolEntry(self._bound(stand_in, policy, place) if policy.bind else stand_in, policy)
+        if self._stub:
+            stub = self._stub(name, policy, shipped.get(name))
+            return ToolEntry(self._bound(stub, policy, place) if policy.bind else stub, policy)
         if name in shipped:
             if policy.bind:
                 raise place.at("bind").wrong("only a tool from one of the desk's sources can be bound.")

@@ -11,13 +11,13 @@ from pydantic_core import to_json
 from deskhand.backend.turns import Turn
 from state.config.secrets import redact
 from state.errors import DeskhandError
-from state.progress import Watcher, watching
+from state.progress import ProgressListener, reporting_to
 from state.report import Receipt
 
 KEEP_ALIVE_SECONDS = 15
 
 
-class _Relay(Watcher):
+class _Relay(ProgressListener):
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self.queue: asyncio.Queue[tuple[str, object]] = asyncio.Queue()
@@ -34,7 +34,7 @@ class _Relay(Watcher):
         self.tell("reset", {})
 
     def follow(self, work: Callable[[], Turn]) -> Turn:
-        with watching(self):
+        with reporting_to(self):
             return work()
 
     def end(self, outcome: Future[Turn]) -> None:

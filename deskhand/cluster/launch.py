@@ -32,7 +32,7 @@ _FIXED = {
 
 def run_instance(settings: Settings, host: str, port: int) -> None:
     """Call it before LangGraph is imported."""
-    database, redis = settings.addresses.database, settings.addresses.redis
+    database, redis = settings.service_urls.database, settings.service_urls.redis
     if not database or not redis:
         missing = REDIS if database else DATABASE
         raise UsageError(f"Instances share PostgreSQL and Redis. Set {missing}={EXAMPLES[missing]}")

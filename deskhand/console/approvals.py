@@ -1,4 +1,4 @@
-"""What waits, and deciding it."""
+"""The console's API for listing and deciding waiting actions."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +26,8 @@ _WITHOUT_PREVIEWS: Any = {"preview": True, "options": {"__all__": {"preview"}}}
 
 
 class DecisionsForm(Form):
+    """The body that carries one or more decisions."""
+
     decisions: list[Decision] = Field(min_length=1, max_length=MOST_LISTED)
 
 

@@ -21,12 +21,16 @@ LARGEST = 2**31
 
 
 class TracePosition(Form):
+    """The query that says which page of a trace to show."""
+
     offset: int = Field(default=0, ge=0, lt=LARGEST)
     step: int | None = Field(default=None, ge=0, lt=LARGEST)
     action: str | None = None
 
 
 class TraceSubject(Form):
+    """The query that names the step or action to explain."""
+
     step: int = Field(default=0, ge=0, lt=LARGEST)
     action: str | None = None
 
@@ -70,7 +74,7 @@ def why(console: Console, call: ApiCall) -> object:
         "models": [
             model_call(ledger, event, call.person) for event in console.listings.of_step(run.id, step, ["model"])
         ],
-        "actions": [_story(console, run, each, reasons.get(each.id)) for each in actions[:MOST_ACTIONS]],
+        "actions": [_action_details(console, run, each, reasons.get(each.id)) for each in actions[:MOST_ACTIONS]],
         "more_actions": len(actions[MOST_ACTIONS:]),
     }
 
@@ -90,7 +94,7 @@ def _playbook_reasons(console: Console, run: Run) -> dict[str | None, str]:
     return {item.id: item.reason for item in report(console.ledger, run).items or ()}
 
 
-def _story(console: Console, run: Run, action: Action, reason: str | None) -> dict[str, Any]:
+def _action_details(console: Console, run: Run, action: Action, reason: str | None) -> dict[str, Any]:
     fields = action.model_dump(include={"id", "kind", "status", "level", "why", "remark", "decided_by", "result"})
     return fields | {
         **action.call.model_dump(include={"tool", "args", "preview"}),

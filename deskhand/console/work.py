@@ -11,12 +11,12 @@ from deskhand.server.requests.http_errors import UnavailableError
 from graphs.service import RunService
 from state.config.secrets import redact
 from state.errors import DeskhandError
-from state.progress import Watcher, watching
+from state.progress import ProgressListener, reporting_to
 from state.report import Receipt
 from state.runs import Person, Request, Run
 
 
-class LiveProgress(Watcher):
+class LiveProgress(ProgressListener):
     """A background run's progress so far, for a page to poll."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class BackgroundRuns:
 
         def begin() -> None:
             try:
-                with watching(live):
+                with reporting_to(live):
                     self._service.start(person, request, thread, opened)
             except Exception as error:
                 if not opening.done() or opening.exception():
@@ -103,7 +103,7 @@ class BackgroundRuns:
                     return
                 live.again, live.text, live.bar = False, "", None
             try:
-                with watching(live):
+                with reporting_to(live):
                     self._service.resume(resumer, run) if resumer else self._service.carry_on(run)
             except Exception as error:
                 self._failed(run, error)

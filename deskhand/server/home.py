@@ -35,7 +35,9 @@ class Home:
         home = self._settings.home
         try:
             # The ledger's file is never opened here: closing it would drop SQLite's locks.
-            return (home / PAIRING).read_text() if self._settings.addresses.database else (home / LEDGER).stat().st_ino
+            return (
+                (home / PAIRING).read_text() if self._settings.service_urls.database else (home / LEDGER).stat().st_ino
+            )
         except OSError:
             return None
 

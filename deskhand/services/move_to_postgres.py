@@ -31,7 +31,7 @@ class MoveResult(NamedTuple):
 
 
 def move_to_postgres(settings: Settings) -> MoveResult:
-    home, url = settings.home, settings.addresses.database
+    home, url = settings.home, settings.service_urls.database
     if not url:
         raise UsageError(f"Name an empty database first: {DATABASE}={EXAMPLES[DATABASE]}")
     if not (home / LEDGER).exists():
@@ -44,7 +44,10 @@ def move_to_postgres(settings: Settings) -> MoveResult:
     try:
         _check_unused(home / LEDGER)
         with locks.hold("move"):
-            old, new = open_saver(replace(settings, addresses=ServiceUrls()), file_locks), open_saver(settings, locks)
+            old, new = (
+                open_saver(replace(settings, service_urls=ServiceUrls()), file_locks),
+                open_saver(settings, locks),
+            )
             for row in source.read(select(threads.c.id)):
                 for checkpoint in old.list({"configurable": {"thread_id": row["id"]}}):
                     _copy_checkpoint(checkpoint, new)

@@ -27,7 +27,7 @@ from state.config.endpoints import resolve_model
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
 from state.model import ModelSettings
-from state.progress import Watcher, watching
+from state.progress import ProgressListener, reporting_to
 from state.report import Report
 from state.runs import Person, Request, RunStatus
 
@@ -66,7 +66,7 @@ def run_case(case: Case, real: Settings, endpoint: ScriptedEndpoint, live: bool 
 
 @contextmanager
 def _unobserved() -> Iterator[None]:
-    with tracing_context(enabled=False), watching(Watcher()):
+    with tracing_context(enabled=False), reporting_to(ProgressListener()):
         yield
 
 

@@ -15,7 +15,7 @@ from provider.errors import ProviderError
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
 from state.model import ModelSettings
-from state.progress import watcher
+from state.progress import progress_listener
 
 MOST_OUTAGES = 3
 NO_MODEL = "--live and --judge need a model. Run `deskhand init`, or set DESKHAND_MODEL and OPENAI_BASE_URL."
@@ -46,7 +46,7 @@ def run_cases(cases: Sequence[Case], settings: Settings, options: EvalOptions) -
     results, outages = [], 0
     with ScriptedEndpoint() as endpoint:
         for done, case in enumerate(cases):
-            watcher().progress(case.name, done, len(cases))
+            progress_listener().progress(case.name, done, len(cases))
             live, trials = options.live and case.needs_model, []
             for _ in range(options.repeat if live else 0 if case.layer == "live" else 1):
                 started = datetime.now(UTC)

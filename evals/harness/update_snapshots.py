@@ -16,7 +16,7 @@ from evals.scripted import ScriptedEndpoint
 from nodes.services import Services
 from state.config.edit import editing_config
 from state.config.settings import Settings
-from state.progress import watcher
+from state.progress import progress_listener
 from state.runs import Run
 from tools.schemas import compact
 
@@ -35,7 +35,7 @@ def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> Sna
     runnable = [case for case in cases if case.layer == "replay" or (live and case.layer == "live")]
     with ScriptedEndpoint() as endpoint:
         for done, case in enumerate(runnable):
-            watcher().progress(case.name, done, len(runnable))
+            progress_listener().progress(case.name, done, len(runnable))
             anew = live and case.needs_model and bool(required_model(settings, case))
             case_run = run_case(case, settings, endpoint, anew)
             if anew and not (case_run.unmet or case_run.wrong_calls):

@@ -22,7 +22,7 @@ from graphs.service import RunService
 from state.config.schema import Config
 from state.config.settings import read_config
 from state.errors import UsageError
-from state.progress import Watcher, watcher, watching
+from state.progress import ProgressListener, progress_listener, reporting_to
 
 POLICY = Path(__file__).with_name("desk.yaml")
 WINDOW = 1_000_000  # A script has no reply for a request to fold its turns.
@@ -47,7 +47,7 @@ def replay_all(records: Records, policy: Path, parts: list[CustomerScript]) -> d
             stack.callback(pool.shutdown, cancel_futures=True)
         for home, outcomes in zip(homes, (pool.map if workers > 1 else map)(replay, homes), strict=True):
             replayed.update(zip(home, outcomes, strict=True))
-            watcher().progress("Replaying", len(replayed), len(parts))
+            progress_listener().progress("Replaying", len(replayed), len(parts))
     return replayed
 
 
@@ -73,7 +73,11 @@ def _config(records: Records, policy: Path) -> Config:
 def _replay_home(records: Records, policy: Path, config: Config, parts: list[CustomerScript]) -> list[ReplayResult]:
     conversations: list[Conversation] = []
     tools = {each.name: ShopTool(each, lambda: conversations[-1].counter) for each in records.tools}
-    with TemporaryDirectory(prefix="deskhand-retail-") as home, ScriptedEndpoint() as model, watching(Watcher()):
+    with (
+        TemporaryDirectory(prefix="deskhand-retail-") as home,
+        ScriptedEndpoint() as model,
+        reporting_to(ProgressListener()),
+    ):
         endpoint = model.settings(context_window=WINDOW)
         settings = SandboxSettings(Path(home), policy, config, models=lambda *_: endpoint)
         model.always(lambda request: conversations[-1].reply(request))

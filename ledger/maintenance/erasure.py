@@ -86,7 +86,7 @@ class UserTexts:
 
 def threads_holding(settings: Settings, text: str) -> set[str]:
     """The threads whose checkpoints have the text."""
-    if url := settings.addresses.database:
+    if url := settings.service_urls.database:
         from ledger.postgres import erasure
 
         return erasure.threads_holding(url, text)
@@ -95,7 +95,7 @@ def threads_holding(settings: Settings, text: str) -> set[str]:
 
 
 def drop_checkpoints(settings: Settings, chosen: Sequence[str]) -> None:
-    if url := settings.addresses.database:
+    if url := settings.service_urls.database:
         from ledger.postgres import erasure
 
         erasure.drop_checkpoints(url, chosen)
@@ -115,7 +115,7 @@ def _on_checkpoints(settings: Settings, statement: str, value: str | bytes) -> l
 
 def purge_old_copies(settings: Settings) -> None:
     """SQLite keeps deleted text in free pages and in its log, until the file is rewritten and the log is emptied."""
-    if url := settings.addresses.database:
+    if url := settings.service_urls.database:
         from ledger.postgres import erasure
 
         erasure.purge_old_copies(url)

@@ -20,7 +20,7 @@ from librarian.documents.worker import Job, Limits, confine, convert
 from librarian.files import disk
 from librarian.note import Note, parse_note
 from state.errors import DeskhandError
-from state.progress import watcher
+from state.progress import progress_listener
 
 LIMITS = Limits()
 _FORMAT = 2  # Raised when a reader's output changes.
@@ -116,7 +116,7 @@ def _in_workers(jobs: list[Job]) -> list[Conversion]:
             futures = [pool.schedule(convert, [job, LIMITS], timeout=LIMITS.seconds) for job in jobs]
         conversions = []
         for done, (job, future) in enumerate(zip(jobs, futures, strict=True)):
-            watcher().progress("Reading documents", done, len(jobs))
+            progress_listener().progress("Reading documents", done, len(jobs))
             conversions.append(_outcome(job, future))
         return conversions
     finally:

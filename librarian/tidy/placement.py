@@ -15,7 +15,7 @@ from librarian.tidy import Scope, Suggestion, claim, is_within
 from librarian.topics.model import TopicModel
 from librarian.topics.multi_topic import spanned_topics
 from librarian.topics.vectors import Array, Passages
-from state.progress import watcher
+from state.progress import progress_listener
 
 _FOLDS = 5
 _FEWEST_NOTES = 4
@@ -48,7 +48,7 @@ def held_out_predictions(notes: Sequence[Note]) -> HeldOutPredictions:
         notes, topics, np.zeros((len(notes), len(topics))), np.zeros(len(notes), bool), [()] * len(notes)
     )
     for turn in range(_FOLDS if len(topics) > 1 and len(notes) >= _FOLDS else 0):
-        watcher().progress("Checking topics", turn, _FOLDS)
+        progress_listener().progress("Checking topics", turn, _FOLDS)
         if not (taught := [note for at, note in enumerate(notes) if at % _FOLDS != turn and note.topic]):
             continue
         held_out = [Passages.of(note) for note in notes[turn::_FOLDS]]
@@ -58,7 +58,7 @@ def held_out_predictions(notes: Sequence[Note]) -> HeldOutPredictions:
             predictions.spans[turn::_FOLDS] = spanned_topics(model, held_out, guesses)
         predictions.chances[turn::_FOLDS] = [guess.chances for guess in guesses]
         predictions.familiar[turn::_FOLDS] = [guess.familiar for guess in guesses]
-        watcher().progress("Checking topics", turn + 1, _FOLDS)
+        progress_listener().progress("Checking topics", turn + 1, _FOLDS)
     return predictions
 
 

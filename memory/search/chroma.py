@@ -17,7 +17,7 @@ from ledger.locks import Locks
 from memory.search.bm25 import Floats, Ints
 from memory.search.vectors import VectorStore
 from state.errors import DeskhandError
-from state.progress import watcher
+from state.progress import progress_listener
 
 FOLDER = "chroma"
 BATCH = 2000
@@ -61,7 +61,7 @@ class Chroma:
                 added, vectors = store.get(missing[:BATCH].tolist())
                 if not len(added) and not len(extra):
                     return
-                watcher().progress("Building the vector index", len(wanted) - len(missing), len(wanted))
+                progress_listener().progress("Building the vector index", len(wanted) - len(missing), len(wanted))
                 with self._collection() as collection:
                     if len(extra):
                         collection.delete(ids=list(map(str, extra)))

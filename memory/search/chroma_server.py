@@ -16,7 +16,7 @@ from memory.search.vectors import VectorStore
 from state.config.secrets import redact
 from state.config.service_urls import CHROMA
 from state.config.settings import fingerprint
-from state.progress import watcher
+from state.progress import progress_listener
 
 PAGE = 20_000
 
@@ -57,7 +57,9 @@ class ChromaServer:
             for start in range(0, len(extra), BATCH):
                 collection.delete(ids=list(map(str, extra[start : start + BATCH])))
             for start in range(0, len(missing), BATCH):
-                watcher().progress("Building the vector index", len(wanted) - len(missing) + start, len(wanted))
+                progress_listener().progress(
+                    "Building the vector index", len(wanted) - len(missing) + start, len(wanted)
+                )
                 added, vectors = store.get(missing[start : start + BATCH].tolist())
                 if len(added):
                     collection.add(ids=list(map(str, added)), embeddings=vectors)

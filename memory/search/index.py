@@ -62,7 +62,7 @@ class Index:
         self._folder = place.make(settings)
         self._analysis = analyse(keys, read, self._folder / "words.npz")
         self._read, self._locks = read, locks
-        self._chroma_server = settings.addresses.chroma
+        self._chroma_server = settings.service_urls.chroma
         self._failed_at = -float("inf")
         self._unrelated: Floats | None = None
         self.words = Bm25Index(self._analysis)

@@ -12,7 +12,7 @@ from nodes.model.stop_conditions import seconds_left
 from provider.errors import ContextOverflow, ProviderError
 from provider.messages import Message, Reply, ToolSpec, compact_json, estimate_tokens
 from state.model import ModelSettings
-from state.progress import watcher
+from state.progress import progress_listener
 from state.runs import reply_id
 from tools.execution.model_trace import ModelCall
 from tools.toolbox import Toolbox
@@ -86,7 +86,7 @@ class ModelCaller:
             reply = Chat(self._model).complete(
                 assemble(part.messages for part in parts),
                 start.tools,
-                on_text=watcher().on_text,
+                on_text=progress_listener().on_text,
                 deadline=None if seconds is None else time.monotonic() + seconds,
                 message_id=reply_id(run.id, run.usage.calls + 1),
             )

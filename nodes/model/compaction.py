@@ -24,6 +24,8 @@ Change = Callable[[], None]
 
 
 class Compaction:
+    """Shortens and summarises a conversation's old turns when the context is full."""
+
     def __init__(self, ledger: Ledger, conversation: Conversation, room: Callable[[float], float]) -> None:
         """`room` gives the tokens left for turns when a share of the window is used."""
         self._ledger = ledger

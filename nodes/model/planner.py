@@ -14,7 +14,7 @@ from provider.errors import ContextOverflow, DeadlineReached, ProviderError
 from provider.messages import Message, Reply
 from state.actions import Call
 from state.model import ModelSettings
-from state.progress import watcher
+from state.progress import progress_listener
 from state.runs import Run, RunStatus
 from tools.gate import Proposal
 from tools.toolbox import Toolbox
@@ -145,7 +145,7 @@ class ModelPlanner(Planner):
                 self._answer(reply.message, claims)
 
     def _correct(self, message: Message, correction: str, mark: str) -> None:
-        watcher().retract()
+        progress_listener().retract()
         self._conversation.add("correction", [message, Message(role="user", content=correction)], marks=[mark])
 
     def _answer(self, message: Message, claims: list[str]) -> str:

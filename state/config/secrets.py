@@ -1,4 +1,4 @@
-"""Secrets come from the environment and are struck from whatever is stored or shown."""
+"""Reads secrets from the environment, and redacts them from whatever is stored or shown."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pydantic import SecretStr
 from state.errors import UsageError
 
 HIDDEN = "[secret]"
-# Local servers take a word such as "ollama" for a key. Striking that out would mangle ordinary text.
+# Local servers take a word such as "ollama" for a key. Redacting that would mangle ordinary text.
 _PLACEHOLDER = re.compile(r".{0,5}|[A-Za-z-]{0,10}")
 _LONG_KEY = 8
 _REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")

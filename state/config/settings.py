@@ -50,7 +50,7 @@ class Settings:
     home: Path
     config_path: Path
     config: Config
-    addresses: ServiceUrls = field(default_factory=ServiceUrls, kw_only=True)
+    service_urls: ServiceUrls = field(default_factory=ServiceUrls, kw_only=True)
 
     @classmethod
     def load(cls) -> "Settings":
@@ -59,7 +59,7 @@ class Settings:
         path = find_config(home)
         if os.environ.get("DESKHAND_CONFIG") and not path.is_file():
             raise UsageError(f"DESKHAND_CONFIG names {path}, which is not a file. Fix it, or run: deskhand init")
-        return cls(home, path, read_config(path), addresses=ServiceUrls.from_environment())
+        return cls(home, path, read_config(path), service_urls=ServiceUrls.from_environment())
 
     def desk(self, name: str) -> Desk:
         desks = self.config.desks

@@ -13,7 +13,7 @@ from state.actions import ActionStatus as Status
 from state.config.desks import ToolPolicy
 from state.config.secrets import redact
 from state.errors import DeskhandError
-from state.progress import watcher
+from state.progress import progress_listener
 from state.report import Receipt
 from state.runs import Run
 from state.tracing import tool_span
@@ -94,7 +94,7 @@ class Executor:
                 for _ in (map if writes or scope else in_parallel)(self._advance, batch):
                     finished += 1
                     if len(allowed) > 1:
-                        watcher().progress("Applying", finished, len(allowed))
+                        progress_listener().progress("Applying", finished, len(allowed))
         done = {action.id for action in self._finished if action.status == Status.DONE}
         if not self._run.job and any(action.id not in done for action in pending):
             for step in {each.step for each in self._ledger.actions.of_run(self._run.id, *UNSTARTED)}:
@@ -238,7 +238,7 @@ class Executor:
         if finished:
             self._finished.append(finished)
         if finished and not finished.internal:
-            watcher().called(Receipt.of(finished))
+            progress_listener().called(Receipt.of(finished))
 
     def _move(self, action: Action, to: Status, remark: str = "") -> Action | None:
         return self._ledger.actions.move(self._run, action, to, remark=remark)

@@ -8,7 +8,7 @@ from ledger.ledger import Ledger
 from state.actions import Action
 from state.actions import ActionStatus as Status
 from state.errors import DeskhandError, UsageError
-from state.progress import watcher
+from state.progress import progress_listener
 from state.report import Receipt, UndoReport
 from state.runs import PARTLY_UNDONE, UNDONE, Person, Run, RunStatus
 from tools.execution.executor import ToolboxFor, holding
@@ -121,7 +121,7 @@ class Undo:
             with holding(scope, self._ledger, self._toolbox_for):
                 for action in batch:
                     self._take_back_one(action)
-                    watcher().progress("Undoing", next(handled), len(effects))
+                    progress_listener().progress("Undoing", next(handled), len(effects))
 
     def _take_back_one(self, action: Action) -> None:
         try:

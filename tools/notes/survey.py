@@ -12,7 +12,7 @@ from librarian.note import INBOX
 from librarian.survey import survey
 from state.actions import ActionStatus, Result
 from state.errors import UsageError
-from state.progress import watcher
+from state.progress import progress_listener
 from tools.approvals.dedupe import STANDING, proposal_key, twin_key
 from tools.approvals.expiry import close_expired
 from tools.contract import Args, Attempt, TypedTool
@@ -74,7 +74,7 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
             summaries=options.summaries,
             tags=options.tags,
             summary_limit=options.summary_limit,
-            progress=watcher().progress,
+            progress=progress_listener().progress,
             paraphrases=partial(find_paraphrases, self._workspace.context, self._workspace.collection),
         )
         findings = [finding for finding in findings if selection.includes(finding.note)]

@@ -46,7 +46,7 @@ def is_evidence(action: Action) -> bool:
     return not action.internal or action.kind in _ANSWERED_BY_A_PERSON
 
 
-class Known:
+class KnownValues:
     """What the user has said, what the desk's tools have returned, and what the desk itself states."""
 
     def __init__(self, context: Context, stated: Iterable[str] = ()) -> None:
@@ -80,7 +80,7 @@ def check_identifiers(context: Context, args: Arguments, names: list[str] | None
     ]
     if not identifiers:
         return
-    known = Known(context, [as_text(list(_fixed_values(schema())))])
+    known = KnownValues(context, [as_text(list(_fixed_values(schema())))])
     for name, value in identifiers:
         if value not in known:
             raise DeskhandError(f"{name} {value} came from neither the user nor a result. Look it up, or ask the user.")

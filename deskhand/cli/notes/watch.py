@@ -37,16 +37,16 @@ def watch_inbox(session: Session, request: Request) -> None:
     if request.job.options_as(OrganizeOptions).confirm and not request.dry_run:
         typer.confirm(FIRST_TIME, abort=True, err=True)
     job = request.job.model_copy(update={"confirm": False, "dry_run": request.dry_run})
-    watching, looked = InboxWatcher(session, inbox, job), -float(_RESCAN_SECONDS)
+    inbox_watcher, looked = InboxWatcher(session, inbox, job), -float(_RESCAN_SECONDS)
     with _until_signalled() as stop:
         say(f"Watching {inbox}. Press Ctrl-C to stop.", aside=True)
         ticks = watch(inbox, stop_event=stop, rust_timeout=500, yield_on_timeout=True, ignore_permission_denied=True)
         for changes in ticks:
             now = time.monotonic()
-            if changes or watching.files.pending or now - looked >= _RESCAN_SECONDS:
+            if changes or inbox_watcher.files.pending or now - looked >= _RESCAN_SECONDS:
                 looked = now
-                watching.step(now)
-    say("Stopped watching.", aside=True)
+                inbox_watcher.step(now)
+    say("Stopped inbox_watcher.", aside=True)
 
 
 class InboxWatcher:

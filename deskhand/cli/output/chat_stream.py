@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from deskhand.cli.output.reports import show_ending, show_receipt
 from deskhand.cli.output.terminal import say
-from state.progress import Watcher, watching
+from state.progress import ProgressListener, reporting_to
 from state.report import Receipt, Report
 
 
-class ChatStream(Watcher):
+class ChatStream(ProgressListener):
     """Prints a run's text and calls as they arrive."""
 
     def __init__(self) -> None:
@@ -20,7 +20,7 @@ class ChatStream(Watcher):
     @contextmanager
     def listening(self) -> Iterator[None]:
         try:
-            with watching(self):
+            with reporting_to(self):
                 yield
         finally:
             self._end_line()

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from state.progress import Watcher, watching
+from state.progress import ProgressListener, reporting_to
 from state.text.clip import fit
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ def clock(timestamp: float) -> str:
     return datetime.fromtimestamp(timestamp).strftime("%Y-%m-%d %H:%M:%S")
 
 
-class _Bars(Watcher):
+class _Bars(ProgressListener):
     def __init__(self, bars: "Progress") -> None:
         self._bars = bars
         self._task = bars.add_task("Working", total=None)
@@ -125,5 +125,5 @@ def progress_bars() -> Iterator[None]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
 
     columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
-    with Progress(*columns, console=console(aside=True), transient=True) as bars, watching(_Bars(bars)):
+    with Progress(*columns, console=console(aside=True), transient=True) as bars, reporting_to(_Bars(bars)):
         yield

@@ -20,6 +20,6 @@ def install(home: Path, shop: Shop, database: str | None = None) -> None:
     for name, value in (("SHOP_URL", shop.url), ("SHOP_TOKEN", shop.token)):
         save_secret(home, name, value)
     config = home / DESK.name
-    people = Ledger(Settings(home, config, read_config(config), addresses=ServiceUrls(database))).people
+    people = Ledger(Settings(home, config, read_config(config), service_urls=ServiceUrls(database))).people
     for name, roles in ROLES.items():
         people.set_roles(name, roles)

@@ -33,6 +33,8 @@ _SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
 class BackupResult(BaseModel):
+    """What a backup wrote and left out."""
+
     file: Path
     files: int
     size: int
@@ -40,7 +42,7 @@ class BackupResult(BaseModel):
 
 
 def refuse_postgres(settings: Settings, tool: str) -> None:
-    if settings.addresses.database or (settings.home / PAIRING).exists():
+    if settings.service_urls.database or (settings.home / PAIRING).exists():
         raise UsageError(
             f"The ledger is in PostgreSQL ({DATABASE}), and this command is for SQLite. "
             f"Use {tool} and a copy of the home, as “Backup and restore” in docs/cluster.md shows."

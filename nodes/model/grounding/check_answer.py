@@ -5,7 +5,7 @@ import re
 from state.actions import RAN, WITHDRAW, ActionStatus
 from state.text.chinese import has_chinese
 from tools.builtin.read_result import text_of
-from tools.policy.provenance import Known
+from tools.policy.provenance import KnownValues
 from tools.toolbox import Toolbox
 
 _VALUE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]*\d{3,}[A-Za-z0-9]*")
@@ -31,7 +31,7 @@ def _filled_in(answer: str, toolbox: Toolbox) -> list[str]:
     failures = [action.result.summary for action in last_reads.values() if action.result and action.result.error]
     if not failures:
         return []
-    known = Known(context, failures)
+    known = KnownValues(context, failures)
     return [
         each.strip() for each in SENTENCE.findall(answer) if any(value not in known for value in _VALUE.findall(each))
     ]

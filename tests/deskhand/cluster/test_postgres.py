@@ -111,7 +111,7 @@ def test_a_wrong_address_is_explained_without_its_password(desk, monkeypatch, ad
 
 
 def test_the_password_is_a_secret(desk):
-    password = desk.service.settings.addresses.database.split(":")[2].partition("@")[0]
+    password = desk.service.settings.service_urls.database.split(":")[2].partition("@")[0]
     assert password not in redact(f"It is {password}.") + repr(desk.service.settings)
 
 

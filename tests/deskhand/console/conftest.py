@@ -29,7 +29,7 @@ class Api:
     def post(self, path, **body):
         return _json(self.send("POST", path, body))
 
-    def settled(self, run):
+    def when_idle(self, run):
         until(lambda: self.get(f"/runs/{run}")["status"] != "running", "the run to pause or end")
         return self.get(f"/runs/{run}/outcome")
 

@@ -69,7 +69,7 @@ def test_the_token_says_who_decided_and_a_role_sees_only_what_it_decides(desk, m
     ann, lead = owner.as_user("ann"), owner.as_user("lee", "lead")
     model.script(calls("send_mail", to="bo@example.com"), says("Sent."))
     run = ann.post("/runs", goal="Mail bo@example.com", desk="ops")["run"]
-    (action,) = ann.settled(run)["waiting"]
+    (action,) = ann.when_idle(run)["waiting"]
     yes = {"action": action, "approve": True}
     assert [each.get(f"/approvals/{action}")["may_approve"] for each in (ann, lead)] == [False, True]
     assert lead.get("/pulse")["waiting"] == 1 and lead.send("GET", f"/runs/{run}").status_code == 404
@@ -78,7 +78,7 @@ def test_the_token_says_who_decided_and_a_role_sees_only_what_it_decides(desk, m
         assert ann.send("POST", "/decisions", forged).status_code == 422
     for _ in range(2):
         lead.post("/decisions", decisions=[yes])
-    assert ann.settled(run)["answer"] == "Sent." and effects(desk) == ["mail bo@example.com"]
+    assert ann.when_idle(run)["answer"] == "Sent." and effects(desk) == ["mail bo@example.com"]
     assert [(row["kind"], row["user"]) for row in lead.get("/audit")["rows"]] == [("decision", "lee")]
 
 

@@ -89,7 +89,7 @@ def test_pages_join_up_and_filters_narrow(desk, model, ops):
     assert [row["kind"] for row in ops.get("/audit", text="0%_s")["rows"]] == ["call", "verdict"]
     model.script(says("Mended."))
     ops.post(f"/runs/{failed}/resume")
-    assert ops.settled(failed)["answer"] == "Mended."
+    assert ops.when_idle(failed)["answer"] == "Mended."
 
 
 def test_the_overview_counts_each_event_once(desk, model, ops):
@@ -156,8 +156,8 @@ def test_the_models_text_and_a_jobs_progress_show_while_they_run(desk, model, op
 
     model.script(says("Good morning."))
     with patch.object(desk.ledger.runs, "conclude", looking_first):
-        ops.settled(ops.post("/runs", goal="Hello", desk="ops")["run"])
-        ops.settled(ops.post("/runs", job={"name": "demo", "dry_run": True, "use_model": False})["run"])
+        ops.when_idle(ops.post("/runs", goal="Hello", desk="ops")["run"])
+        ops.when_idle(ops.post("/runs", job={"name": "demo", "dry_run": True, "use_model": False})["run"])
     chat, job = seen
     assert chat["text"] == "Good morning." and job["progress"]["done"] == job["progress"]["total"] > 0
 
@@ -168,6 +168,6 @@ def test_a_hand_overs_note_is_shown_only_to_staff(desk, model, connect):
     customer, staff = owner.as_user("cy"), owner.as_user("sam", "agent")
     model.script(calls("hand_over", reason="Looks like fraud."))
     run = customer.post("/runs", goal="Refund me", desk="ops")["run"]
-    (action,) = customer.settled(run)["waiting"]
+    (action,) = customer.when_idle(run)["waiting"]
     assert "fraud" not in str([customer.get("/approvals"), customer.get(f"/approvals/{action}")])
     assert "fraud" in staff.get(f"/approvals/{action}")["staff_note"]

@@ -142,7 +142,7 @@ def test_an_archive_that_is_not_whole_is_refused(archive, empty, change, cause):
 
 def test_wrong_calls_change_nothing(desk, archive, empty):
     settings, sound = Settings.load(), archive.read_bytes()
-    on_postgres = replace(empty, addresses=ServiceUrls("postgresql://localhost/none"))
+    on_postgres = replace(empty, service_urls=ServiceUrls("postgresql://localhost/none"))
     for call, cause in (
         (lambda: back_up(settings, archive), "exists already"),
         (lambda: back_up(empty, archive.with_name("c.zip")), "nothing to back up"),

@@ -18,12 +18,12 @@ from tests.support.notes import NEW_GIT, NEW_SOUP, UNSURE
 @pytest.fixture
 def reports(desk, capsys):
     """Waits until the files are stable, and gives what the watch printed."""
-    watching = InboxWatcher(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library))
+    inbox_watcher = InboxWatcher(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library))
     clock = count(0, RETRY_SECONDS)
 
     def wait_until_stable(ticks=2):
         for _ in range(ticks):
-            watching.step(next(clock))
+            inbox_watcher.step(next(clock))
         return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
     return wait_until_stable
@@ -107,7 +107,7 @@ def test_the_command_prints_a_line_for_each_run_and_ends_cleanly(desk, stop):
             desk.drop({"pick.md": NEW_GIT})
             assert actions([json.loads(process.stdout.readline())]) == [{"pick.md": "filed"}]
             process.send_signal(stop)
-            assert process.communicate(timeout=60) == ("", "Stopped watching.\n")
+            assert process.communicate(timeout=60) == ("", "Stopped inbox_watcher.\n")
             assert process.returncode == 0
         finally:
             process.kill()

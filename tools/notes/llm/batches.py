@@ -13,7 +13,7 @@ from provider.messages import Json, Message, compact_json, estimate_tokens
 from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.model import ModelSettings
-from state.progress import watcher
+from state.progress import progress_listener
 from state.text.prompts import read_prompt
 from tools.contract import Context
 from tools.execution.model_trace import ModelCall
@@ -94,7 +94,7 @@ class Batches:
         questions = task.questions(self._room(task))
         waiting = [question for question in questions if not self._recall(task, question)]
         while waiting and self._may_go_on():
-            watcher().progress(task.title, len(questions) - len(waiting), len(questions))
+            progress_listener().progress(task.title, len(questions) - len(waiting), len(questions))
             batch = self._first_batch(task, waiting)
             try:
                 if batch:

@@ -15,7 +15,7 @@ from librarian.tidy.synonyms import synonymous_tags
 from state.actions import OPEN, Action, Result
 from state.actions import ActionStatus as Status
 from state.errors import UsageError
-from state.progress import watcher
+from state.progress import progress_listener
 from state.report import WeakSummary
 from tools.approvals.dedupe import proposal_key
 from tools.approvals.expiry import close_expired
@@ -80,9 +80,9 @@ class TidyLibrary(TypedTool[TidyOptions]):
         )
         decided = (each for each in earlier if each.status != Status.DONE or kind_of(each) in _ONCE)
         claims = {word for each in decided for word in str(each.series).split()[2:]}
-        watcher().progress("Reading notes", 0, 1)
+        progress_listener().progress("Reading notes", 0, 1)
         notes = workspace.privacy.public(workspace.collection.topic_notes)
-        watcher().progress("Reading notes", 1, 1)
+        progress_listener().progress("Reading notes", 1, 1)
         written = [note for note in notes if not is_index(note)]
         scope = Scope(written, options.folder, workspace.lineage.identity, claims, workspace.collection.template_lines)
         weak = [
