@@ -46,7 +46,7 @@ def watch_inbox(session: Session, request: Request) -> None:
             if changes or inbox_watcher.files.pending or now - looked >= _RESCAN_SECONDS:
                 looked = now
                 inbox_watcher.step(now)
-    say("Stopped inbox_watcher.", aside=True)
+    say("Stopped watching.", aside=True)
 
 
 class InboxWatcher:

@@ -107,7 +107,7 @@ def test_the_command_prints_a_line_for_each_run_and_ends_cleanly(desk, stop):
             desk.drop({"pick.md": NEW_GIT})
             assert actions([json.loads(process.stdout.readline())]) == [{"pick.md": "filed"}]
             process.send_signal(stop)
-            assert process.communicate(timeout=60) == ("", "Stopped inbox_watcher.\n")
+            assert process.communicate(timeout=60) == ("", "Stopped watching.\n")
             assert process.returncode == 0
         finally:
             process.kill()
