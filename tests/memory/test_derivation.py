@@ -19,7 +19,7 @@ def answer_of(desk, report):
 
 
 @pytest.mark.parametrize(
-    ("fact", "goal", "reply", "telling"),
+    ("fact", "goal", "reply", "distinctive"),
     [
         (ALLERGY, "Suggest a dessert", "Try flan: it has no peanuts, so it is safe for your allergy.", "flan"),
         (ALLERGY, "Suggest a dinner", "Skip the satay: your allergy could send you to hospital.", "satay"),
@@ -29,14 +29,14 @@ def answer_of(desk, report):
         ("我叫李雷", "早上好", "李雷，早！", "李雷"),
     ],
 )
-def test_a_reply_written_with_the_fact_in_view_goes_whole(desk, model, fact, goal, reply, telling):
+def test_a_reply_written_with_the_fact_in_view_goes_whole(desk, model, fact, goal, reply, distinctive):
     set_up_ops(desk)
-    model.script(says("The Nile."), raw({"content": reply, "reasoning_content": f"Mind {telling}"}), says("Yes."))
+    model.script(says("The Nile."), raw({"content": reply, "reasoning_content": f"Mind {distinctive}"}), says("Yes."))
     earlier = desk.ask("Name a river", "t")
     kept = memory(desk).add(fact)
     report = desk.ask(goal, "t")
     assert memory(desk).forget(kept.id).replies == [report.run]
-    assert holders(desk.home, telling) == []
+    assert holders(desk.home, distinctive) == []
     assert (answer_of(desk, earlier), answer_of(desk, report)) == ("The Nile.", "[forgotten]")
     assert all(map(json.loads, json_lines(desk.ledger, desk.ledger.runs.get(report.run), THE_OWNER)))
     desk.ask("Still there?", "t")

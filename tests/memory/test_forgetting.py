@@ -17,31 +17,31 @@ from tests.support.ops import effects, set_up_ops
 
 
 @pytest.mark.parametrize(
-    ("secret", "paraphrase", "telling"),
+    ("secret", "paraphrase", "distinctive"),
     [
         ('My locker code is "zq-4711".', "Zq-4711 opens it, I gather.", ["zq-4711", "locker code"]),
         ("我的储物柜密码是青鸟九号。", "好的，用青鸟九号就能打开。", ["青鸟九号", "储物柜"]),
         ("I am allergic to tamarind.", "Noted: nothing with Tamarind, then.", ["tamarind", "allergic"]),
     ],
 )
-def test_no_byte_of_the_home_holds_a_forgotten_fact(desk, model, embeddings, secret, paraphrase, telling):
+def test_no_byte_of_the_home_holds_a_forgotten_fact(desk, model, embeddings, secret, paraphrase, distinctive):
     set_up_ops(desk, top={"embeddings": desk.embeddings})
     model.script(calls("add_tag", tag=secret), says(paraphrase), says("Second."), says(paraphrase), says("Unrelated."))
     first = desk.ask(f"{secret} Also water the ferns.", thread="a")
     desk.ask("Thanks", thread="a")
-    desk.ask(f"{telling[1]}?", thread="b")
+    desk.ask(f"{distinctive[1]}?", thread="b")
     unrelated = desk.ask("Name a river")
     (desk.home / "effects.log").unlink()
     memory(desk).compact()
     sum(memory(desk).retriever().index.fill())
     (fact,) = memory(desk).listing("fact")
     files, preview = desk.files(), memory(desk).preview(fact.id)
-    assert holders(desk.home, telling[0])
+    assert holders(desk.home, distinctive[0])
     assert first.run in preview.runs
     assert unrelated.run not in preview.runs
 
     assert memory(desk).forget(fact.id) == preview.model_copy(update={"done": True})
-    assert holders(desk.home, telling[0], secret[:-1], paraphrase[:-1]) == []
+    assert holders(desk.home, distinctive[0], secret[:-1], paraphrase[:-1]) == []
     assert desk.files() == files
     assert "ferns" in memory(desk).search("ferns")[0].text
     assert desk.service.report(THE_OWNER, unrelated.run).answer == "Unrelated."
@@ -49,7 +49,7 @@ def test_no_byte_of_the_home_holds_a_forgotten_fact(desk, model, embeddings, sec
     model.script(says("Still here."))
     assert desk.ask("Go on", thread="a").answer == "Still here."
     memory(desk).compact()
-    assert holders(desk.home, telling[0]) == []
+    assert holders(desk.home, distinctive[0]) == []
 
 
 def test_forgetting_an_episode_takes_its_facts_and_its_digest(desk, model, cli):

@@ -21,7 +21,7 @@ def read(result):
 
 
 @pytest.mark.parametrize(
-    ("claim", "deed"),
+    ("claim", "call"),
     [
         ("I have cancelled your order.", CANCEL),
         ("I’ve gone ahead and canceled it, is there anything else?", CANCEL),
@@ -55,11 +55,11 @@ def read(result):
         ("那条笔记我帮你删了。", DELETE),
     ],
 )
-def test_a_claim_needs_a_write_of_its_kind(claim, deed):
+def test_a_claim_needs_a_write_of_its_kind(claim, call):
     answer = f"Thanks for waiting.\n{claim}"
     assert unbacked_claims(answer, []) == [claim]
     assert unbacked_claims(answer, [UNRELATED, read('{"status": "pending", "item": "Tea set"}')]) == [claim]
-    assert unbacked_claims(answer, [deed]) == []
+    assert unbacked_claims(answer, [call]) == []
 
 
 @pytest.mark.parametrize(
@@ -136,5 +136,5 @@ def test_the_eval_counts_catches_and_false_alarms():
 
 
 def test_a_tool_that_creates_a_refund_backs_a_claim_to_have_refunded():
-    deed = CompletedCall("create_refund", "Pay back all or part of an order.", '{"ok": true}', writes=True)
-    assert unbacked_claims("I refunded 60. I cancelled the order.", [deed]) == ["I cancelled the order."]
+    call = CompletedCall("create_refund", "Pay back all or part of an order.", '{"ok": true}', writes=True)
+    assert unbacked_claims("I refunded 60. I cancelled the order.", [call]) == ["I cancelled the order."]

@@ -71,7 +71,7 @@ def test_the_certificate_is_checked_against_the_name(serve, tls, home, monkeypat
     with pytest.raises(DeskhandError, match="not trusted"):
         fetch_page(f"https://pages.test:{site.port}/", network=HERE)
     trusted = http.tls_context(home / "ca.pem")
-    monkeypatch.setattr(http, "trust", lambda ca_file: trusted)
+    monkeypatch.setattr(http, "tls_context", lambda ca_file: trusted)
     assert fetch_page(f"https://pages.test:{site.port}/", network=HERE).text == "Hello"
     with pytest.raises(DeskhandError, match="not trusted"):
         fetch_page(f"https://other.test:{site.port}/", network=HERE)
