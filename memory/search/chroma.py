@@ -15,6 +15,7 @@ import numpy as np
 
 from ledger.locks import Locks
 from memory.search.bm25 import Floats, Ints
+from memory.search.chroma_files import clear_unused_bytes
 from memory.search.vectors import VectorStore
 from state.errors import DeskhandError
 from state.progress import progress_listener
@@ -105,6 +106,8 @@ class Chroma:
                 self._connect()
             _, client, collection = _open[self._folder]
             yield collection
+            if _open[self._folder][0] != self._state():
+                clear_unused_bytes(self._folder)
         except Exception as error:  # Chroma reports damage with errors of many kinds.
             self._drop()
             raise ChromaFailed(f"Cannot use the vector index in {self._folder}: {error}") from error

@@ -1,6 +1,8 @@
 """The hybrid search, through notes and memories."""
 
+import ctypes
 import json
+import platform
 import shutil
 
 import pytest
@@ -137,6 +139,23 @@ def test_a_damaged_chroma_folder_is_rebuilt_with_nothing_lost(desk, embeddings, 
     assert memory(desk).search("automobile") == before
     assert (folder / "chroma.sqlite3").read_bytes().startswith(b"SQLite")
     assert embeddings.texts.count("The car is blue") == 1
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc can mark the memory that it hands out.")
+@pytest.mark.parametrize("count", [40, 1100])
+def test_chromas_files_hold_no_leftover_process_memory(desk, embeddings, monkeypatch, count):
+    monkeypatch.setattr(dense, "SAMPLE", 8)
+    memory(desk).import_lines(lines("The car is blue", *(f"filler{n} item{n}" for n in range(count))), "test")
+    mallopt, perturb = ctypes.CDLL(None).mallopt, -6
+    mallopt(perturb, ord("Z") ^ 0xFF)
+    try:
+        sum(memory(desk).retriever().index.fill())
+        assert memory(desk).search("automobile")[0].text == "The car is blue"
+    finally:
+        mallopt(perturb, 0)
+    files = {path.name: path.read_bytes() for path in (desk.home / "index").rglob("*.bin")}
+    assert "length.bin" in files and [name for name, data in files.items() if b"Z" * 16 in data] == []
+    assert desk.command("memory", "search", "automobile", "--json")[0]["text"] == "The car is blue"
 
 
 def test_an_answer_is_found_by_its_question_its_speaker_and_its_date(desk):
