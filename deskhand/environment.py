@@ -11,8 +11,6 @@ _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # The matrices here are small, so more threads would only spin.
     "OPENBLAS_NUM_THREADS": "1",
-    # Pydantic would read every installed package's metadata in search of plugins, which see all that is validated.
-    "PYDANTIC_DISABLE_PLUGINS": "1",
 }
 _OBJECTS_BEFORE_FIRST_COLLECTION = 600_000  # Loading LangGraph, the model's client and the ledger makes 400,000.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
