@@ -58,7 +58,7 @@ class RunService:
     """
 
     def __init__(self, settings: Settings, stub: StubFactory | None = None, durability: "Durability" = "sync") -> None:
-        """With `exit`, a checkpoint is written only at a pause and the end. A crash then resumes from the ledger."""
+        """With `exit`, checkpoints are written at the start, a pause and the end. A crash resumes from the ledger."""
         self._durability = durability
         self.settings = settings
         if settings.config.notes.private and tracing.is_on():
@@ -97,7 +97,11 @@ class RunService:
             run = self.open(person, request, thread, run_id)
             if opened:
                 opened(run)
-            self._invoke(run, {"resume": run.id, "messages": [{"role": "user", "content": run.goal}]})
+            first = {"resume": run.id, "messages": [{"role": "user", "content": run.goal, "id": f"goal-{run.id}"}]}
+            if self._durability == "exit":  # Or a crash would leave a server's view of the thread without the message.
+                with tracing.untraced():
+                    self.graph.update_state(_config(run), first, as_node="__start__")
+            self._invoke(run, first)
         return self._report(run.id)
 
     def open(self, person: Person, request: Request, thread: str, run_id: str | None = None) -> Run:

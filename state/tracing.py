@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from state.actions import Action, Result
@@ -16,6 +16,15 @@ def is_on() -> bool:
 def withhold_content() -> None:
     """Send only names, ids and times. It must be called before the first run."""
     os.environ.update(LANGSMITH_HIDE_INPUTS="true", LANGSMITH_HIDE_OUTPUTS="true")
+
+
+def untraced() -> AbstractContextManager[None]:
+    """For bookkeeping that LangGraph would send as a trace of its own."""
+    if not is_on():
+        return nullcontext()
+    from langsmith import tracing_context
+
+    return tracing_context(enabled=False)
 
 
 def _labels(run: Run) -> dict[str, Any]:

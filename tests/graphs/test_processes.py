@@ -73,3 +73,21 @@ def test_a_kill_in_mid_call_is_unknown_unless_the_tool_is_idempotent(desk, model
         assert (report["status"], effects(desk), len(model.requests)) == ("waiting", ["tag x"], 1)
         desk.approve(report["approvals"][0]["id"])
     assert effects(desk) == ["tag x", "tag x"]
+
+
+def test_a_command_that_is_killed_leaves_its_message_in_the_threads_state(desk, model):
+    set_up_ops(desk, {"add_tag": {"level": "L2", "idempotent": True}})
+    model.script(calls("send_mail", to="ops"), calls("add_tag", tag="x"), says("Tagged."), says("Sent."))
+    paused = desk.ask("Mail ops", thread="ops")
+    (desk.home / "die").touch()
+    desk.command("run", "Tag it", "--thread", "ops", code=-signal.SIGKILL)
+
+    def shown():
+        state = desk.service.graph.get_state({"configurable": {"thread_id": paused.thread}})
+        return [message.text for message in state.values["messages"]]
+
+    assert shown() == ["Mail ops", "Tag it"]
+    desk.command("resume", desk.ledger.runs.latest(limit=1)[0].id)
+    desk.approve(paused.approvals[0].id)
+    assert shown() == ["Mail ops", "Tag it", "Tagged.", "Sent."]
+    assert effects(desk) == ["tag x", "tag x", "mail ops"]

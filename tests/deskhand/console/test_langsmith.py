@@ -58,6 +58,7 @@ def test_runs_arrive_with_desk_user_and_action_ids(desk, langsmith, monkeypatch,
     report = desk.command("organize", desk.inbox, "--library", desk.library, "--json")
     (root,) = labels(parts, "deskhand")
     assert (root["desk"], root["user"], root["run"]) == ("notes", "owner", report["run"])
+    assert len({span["trace_id"] for key, span in parts.items() if key.count(".") == 1}) == 1
     filed = {each["id"] for each in report["receipts"] if each["tool"] == "file_note"}
     assert {each["action"] for each in labels(parts, "file_note")} == filed != set()
     assert ("onion.md" in json.dumps(parts)) != private
