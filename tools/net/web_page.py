@@ -119,7 +119,7 @@ def _from_html(url: str, html: str) -> Page:
     if html.startswith(_MISLABELLED) or "\0" in html[:1000]:
         raise DeskhandError(f"{url} cannot be read as a page. It says that it is HTML, but it is a binary file.")
     root = parse_html(html)
-    title, base = " ".join((root.findtext(".//title") or "").split()), url
+    title, base = " ".join(root.xpath("string(//title[not(ancestor::svg)])").split()), url
     with suppress(ValueError):
         base = urljoin(url, root.xpath("string(//base/@href)"))
     for menu in root.xpath("//nav"):

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffe\uffff\ud800-\udfff]")
+# The same characters as references, such as &#8;. lxml parses them, and then refuses to handle the text.
+_CONTROL_REFERENCE = re.compile(
+    r"&#(?:0*(?:[1-8]|1[124-9]|2[0-9]|3[01]|6553[45])(?![0-9])|x0*(?:[1-8bcef]|1[0-9a-f]|fff[ef])(?![0-9a-f]));?",
+    re.IGNORECASE,
+)
 # Only what a viewer would act on, so that the note still reads well as plain text.
 _ACTIVE = re.compile(
     r"[`*]|\\(?=[!-/:-@\[-`{-~]|$)|<(?=[A-Za-z/!?%])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
@@ -21,6 +26,8 @@ _ACTIVE = re.compile(
 )
 _URL = re.compile(r"(https?://[^\s<>\[\]`*]+)")
 _REMOTE = re.compile(r"https?://|mailto:|tel:|evernote:", re.IGNORECASE)
+_IN_HEAD = ("title", "base", "link", "meta", "style", "script", "noscript", "template")
+_HIDING = ("hidden", "style")  # The converter leaves out an element that these attributes hide.
 _UNSEEN = "//head|//script|//style|//template|//svg|//iframe|//object|//select|//noscript"
 # A Markdown table holds one line a cell, so a table that only lays out other things is taken apart.
 _LAYOUT = "//table[@role='presentation' or .//table or .//pre or .//h1 or .//h2 or count(.//td|.//th) = 1]"
@@ -68,7 +75,12 @@ def parse_html(text: str) -> "HtmlElement":
     # An HTML parser would take XHTML's <title/> for the start of an element, and stop at a stray </html>.
     text = re.sub(r"(?i)<(title|script|style|iframe|textarea)\b[^<>]*/>|</(?:html|body)\s*>", "", text)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    return document_fromstring(_printable(text).encode() + b"<p></p>", parser=parser)
+    root = document_fromstring(_printable(_CONTROL_REFERENCE.sub("", text)).encode() + b"<p></p>", parser=parser)
+    # Where <body> is left out, the parser keeps the elements that it does not know, such as <main>, in the head.
+    for head in () if re.search(r"(?i)<body\b", text) else root.xpath("head"):
+        for stray in reversed([each for each in head if each.tag not in _IN_HEAD]):
+            head.addnext(stray)
+    return root
 
 
 def from_html(
@@ -117,7 +129,10 @@ def _resolve_address(
         elif address[:1] not in ("", "#") and (remote_pictures or not picture):
             address = urljoin(base, address)
             kept = quote(address, safe="%/:?#@!$&'+,;=") if _REMOTE.match(address) else None
+    # A picture that is hidden until a script loads it is still kept.
+    hiding = {name: value for name, value in element.items() if name in _HIDING and not (picture and kept)}
     element.attrib.clear()
+    element.attrib.update(hiding)
     if kept:
         element.attrib.update({"src": kept, "alt": re.sub(r"[][<>`*\\]", "", alt)} if picture else {"href": kept})
     else:

@@ -65,6 +65,22 @@ def test_a_page_is_converted_as_a_saved_one_is(site):
     assert fetch_page(f"{site.url}/empty", network=HERE).text == ""
 
 
+@pytest.mark.parametrize(
+    ("html", "title", "text"),
+    [
+        ("<title>Soup</title><header>A</header><main><h1>B</h1></main><p>C", "Soup", "A\n\n# B\n\nC"),
+        ("<p>A</p><a hidden href='/b'>B</a><a style='display:none'>C</a><img hidden alt='D'>", "", "A"),
+        ("<p>A&#8;B&#x1B;C&#x1F600;&#33;</p>", "", "ABC😀!"),
+        ("<body><svg><title>Icon</title></svg><p>A</p>", "", "A"),
+    ],
+    ids=["no body tag", "hidden links", "control characters", "an icon's title"],
+)
+def test_a_page_reads_as_a_browser_shows_it(site, html, title, text):
+    site.routes = {"/": (200, html, HTML)}
+    page = fetch_page(site.url, network=HERE)
+    assert (page.title, page.text) == (title, text)
+
+
 def test_the_certificate_is_checked_against_the_name(serve, tls, home, monkeypatch):
     site = serve(tls=tls)
     site.routes = {"/": "Hello"}
