@@ -86,9 +86,15 @@ def _lines_of(text: str, events: list[Any]) -> tuple[int, int]:
 
 def _comments(text: str, start: int, end: int, events: list[Any]) -> list[str]:
     scalars: list[Any] = [each for each in events if isinstance(each, yaml.ScalarEvent)]
-    edges = [start, *(mark.index for each in scalars for mark in (each.start_mark, each.end_mark)), end]
+    edges = [start, *(edge for each in scalars for edge in (_text_start(text, each), each.end_mark.index)), end]
     gaps = (text[since:until] for since, until in zip(edges[::2], edges[1::2], strict=True))
     return [comment for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap)]
+
+
+def _text_start(text: str, scalar: Any) -> int:
+    """A block's text starts below its `|` or `>`, which a comment may follow."""
+    start: int = scalar.start_mark.index
+    return text.index("\n", start) if scalar.style in ("|", ">") else start
 
 
 def _with_comments(lines: str, comments: list[str]) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 from yaml.composer import Composer, ComposerError
-from yaml.constructor import SafeConstructor
+from yaml.constructor import ConstructorError, SafeConstructor
 from yaml.resolver import Resolver
 
 from state.errors import UsageError
@@ -107,6 +107,12 @@ class _Loader(Composer, SafeConstructor, Resolver):
                 raise ComposerError(problem=f"{key.value} is there twice", problem_mark=key.start_mark)
             seen.add((key.tag, key.value))
         return node
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except ValueError as error:  # Such as the date 2024-13-01.
+            raise ConstructorError(problem=str(error), problem_mark=node.start_mark) from error
 
     def _integer(self, node: yaml.ScalarNode) -> int:
         digits = node.value.replace("_", "")

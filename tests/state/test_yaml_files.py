@@ -55,7 +55,12 @@ def test_types_are_those_of_version_1_2():
 
 @pytest.mark.parametrize(
     ("content", "error"),
-    [(b"a: 1\na: 2", "line 2.*a is there twice"), (b"a: [", "not valid YAML"), ("a: 茶".encode("gbk"), "not UTF-8")],
+    [
+        (b"a: 1\nb: 2024-13-01", "line 2.*month"),
+        (b"a: 1\na: 2", "line 2.*a is there twice"),
+        (b"a: [", "not valid YAML"),
+        ("a: 茶".encode("gbk"), "not UTF-8"),
+    ],
 )
 def test_a_mistake_is_named(tmp_path, content, error):
     (path := tmp_path / "a.yaml").write_bytes(content)
@@ -84,6 +89,10 @@ def test_an_edit_rewrites_only_what_changed_and_keeps_every_comment(tmp_path, en
 def test_a_file_of_any_shape_takes_an_entry(text):
     changed = edited(text, {"a": {"b": 2}})
     assert load(changed) == {"a": {"b": 2}} and ("# Mine." in changed) == bool(text)
+
+
+def test_the_comment_beside_a_block_outlasts_its_text():
+    assert edited("a: >-  # Mine.\n  # Text.\nb: 1\n", {"a": "new", "b": 1}) == "a: new  # Mine.\nb: 1\n"
 
 
 def test_an_edit_that_would_break_an_alias_is_refused(tmp_path):
