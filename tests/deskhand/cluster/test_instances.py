@@ -144,7 +144,7 @@ def forgetting_reaches_aegra(desk, model, first, second):
     assert holders(desk.home, "tamarind") == []
 
 
-def test_a_backup_restores_with_what_waited(desk, model, instances, tmp_path, monkeypatch):
+def test_a_backup_restores_and_what_waited_must_be_checked(desk, model, instances, tmp_path, monkeypatch):
     set_up_ops(desk)
     model.script(calls("send_mail", to="ops"), says("Sent."))
     programs, dump = Path(os.environ["TEST_PROGRAMS"]), tmp_path / "deskhand.dump"
@@ -160,7 +160,11 @@ def test_a_backup_restores_with_what_waited(desk, model, instances, tmp_path, mo
         monkeypatch.setenv(DATABASE, restored)
         with instances.one() as server:
             assert server.sdk.threads.get(report["thread"])["status"] == "interrupted"
-            assert server.sdk.runs.wait(report["thread"], "agent", command=yes(report))["result"]["status"] == "done"
+            with pytest.raises(httpx.HTTPStatusError, match="restored from a copy"):
+                server.sdk.runs.wait(report["thread"], "agent", command=yes(report))
+            assert effects(desk) == []
+            checked = {"approvals": desk.command("approvals", "--json")}
+            assert server.sdk.runs.wait(report["thread"], "agent", command=yes(checked))["result"]["status"] == "done"
         assert postgres.ask(restored, "SELECT status FROM deskhand_ledger.runs") == [("done",)]
     assert effects(desk) == ["mail ops"]
 
