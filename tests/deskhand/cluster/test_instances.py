@@ -6,6 +6,9 @@ import subprocess
 from pathlib import Path
 from uuid import uuid4
 
+import httpx
+import pytest
+
 from deskhand.server.requests.tokens import Tokens
 from evals.scripted import calls, says
 from state.config.service_urls import DATABASE, REDIS
