@@ -9,7 +9,7 @@ from uuid import UUID, uuid4, uuid5
 
 from graphs.thread_lock import ThreadLocks
 from nodes.run.report import report
-from nodes.run.save_memories import remember
+from nodes.run.save_memories import save_memories
 from nodes.run.start import open_run
 from nodes.run.subagents import only_waits
 from nodes.services import Services
@@ -165,7 +165,7 @@ class RunService:
                 raise UsageError(f"Run {run_id} cannot be undone: its record was erased with its user's memory.")
             undo = self._undo_of(self.ledger.runs.get(top.id), person)
             undone = undo.only(only) if only else undo.whole()
-            remember(self.services, self.ledger.runs.get(run_id))
+            save_memories(self.services, self.ledger.runs.get(run_id))
         self.sweep()
         return undone
 

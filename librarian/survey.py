@@ -14,7 +14,7 @@ from librarian.duplicates.records import are_separate, may_be_separate
 from librarian.duplicates.templates import made_from
 from librarian.duplicates.text import holds_text
 from librarian.filing.lead_sentence import lead_sentence
-from librarian.links.replaceable import exposure, is_copy_but_for_links
+from librarian.links.merge_safety import exposure, is_copy_but_for_links
 from librarian.note import INBOX, Note, has_note_suffix
 from librarian.text.boilerplate import recurring_lines
 

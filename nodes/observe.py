@@ -2,7 +2,7 @@
 
 from nodes.approve import first_waiting
 from nodes.run.report import for_state, report
-from nodes.run.save_memories import remember
+from nodes.run.save_memories import save_memories
 from nodes.services import Services
 from state.actions import ActionStatus
 from state.graph import State, Update
@@ -17,6 +17,6 @@ def observe(state: State, run: Run, services: Services) -> Update:
     may_wait = ActionStatus.WAITING in context.counts or ActionStatus.DELEGATED in context.counts
     waiting = [action.id for action in first_waiting(run, services)] if may_wait else []
     if waiting:
-        remember(services, run)  # It may never be taken up again.
+        save_memories(services, run)  # It may never be taken up again.
     paused = report(services.ledger, run.model_copy(update={"status": RunStatus.WAITING})) if waiting else None
     return {"stop": stop, "waiting": waiting, "result": paused and for_state(paused)}

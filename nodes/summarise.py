@@ -3,7 +3,7 @@
 from langchain_core.messages import AIMessage
 
 from nodes.run.report import for_state, report
-from nodes.run.save_memories import remember
+from nodes.run.save_memories import save_memories
 from nodes.services import Services
 from state.graph import State, Update
 from state.runs import Run, reply_id
@@ -13,7 +13,7 @@ def summarise(state: State, run: Run, services: Services) -> Update:
     if run.ending is None:
         services.planner(run).fold()
         return {}
-    remember(services, run)
+    save_memories(services, run)
     services.ledger.runs.update(run.id, status=run.ending)
     result = report(services.ledger, run.model_copy(update={"status": run.ending}))
     answer = AIMessage(result.answer, id=f"answer-{run.id}" if run.reason else reply_id(run.id, run.usage.calls))

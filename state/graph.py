@@ -21,7 +21,7 @@ def recent_messages(old: list[Any], new: list[Any]) -> list[AnyMessage]:
 Messages = Annotated[list[AnyMessage], recent_messages]
 
 
-class Input(BaseModel):
+class Input(BaseModel):  # noqa: D101
     # What a client sends. A docstring would be published in the server's schemas.
     messages: Messages = []
     desk: str | None = None
@@ -29,13 +29,13 @@ class Input(BaseModel):
     resume: str | None = None  # A run of this thread to carry on, in place of a new one.
 
 
-class Output(BaseModel):
+class Output(BaseModel):  # noqa: D101
     # What a client gets back. A docstring would be published in the server's schemas.
     messages: Messages = []
     result: dict[str, Any] | None = None
 
 
-class State(Input, Output):
+class State(Input, Output):  # noqa: D101
     # What passes between nodes. A docstring would be published in the server's schemas.
     run: str | None = None
     goal: str = ""

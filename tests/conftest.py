@@ -4,7 +4,7 @@ import pytest
 
 from deskhand.environment import prepare_process
 from evals.scripted import ScriptedEndpoint
-from librarian.files import writers
+from librarian.files import unfinished
 from tests.support import postgres
 from tests.support.desk import Desk
 
@@ -26,7 +26,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch):
     """A test's files were all written a moment ago, and it need not wait to see whether they grow."""
-    monkeypatch.setattr(writers, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(unfinished, "PAUSE_SECONDS", 0)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from evals.harness.snapshots import Drift
 CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
 
 
-class Judgement(BaseModel):
+class Judgement(BaseModel):  # noqa: D101
     # A model's marks for one trial. A docstring would be sent to the model, in the schema.
     reason: str
     goal_met: int = Field(ge=0, le=5)

@@ -11,7 +11,7 @@ from librarian.changes.folders import is_archived
 from librarian.changes.operations import Create, JournalledFile, Move, Operation, Remove, Rewrite
 from librarian.changes.transaction import Transaction
 from librarian.files.disk import as_path, as_text, digest_at, digest_of, placeholder_of
-from librarian.files.writers import check_finished
+from librarian.files.unfinished import check_finished
 from librarian.text.splice import Patch, patched
 from state.errors import DeskhandError
 

@@ -13,7 +13,7 @@ from librarian.changes.folders import MadeFolders
 from librarian.files import durable
 from librarian.files.disk import NOT_A_FILE, as_text, digest_at, digest_of
 from librarian.files.metadata import PRIVATE, Metadata, is_closed_to_us, read_metadata, set_modified
-from librarian.files.writers import StillWrittenError, has_writer
+from librarian.files.unfinished import StillWrittenError, has_writer
 from state.errors import DeskhandError
 
 

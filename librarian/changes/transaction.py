@@ -10,7 +10,7 @@ from librarian.changes.folders import MadeFolders
 from librarian.changes.operations import JournalledFile, Move, Operation, Progress, Rewrite, UndoStores
 from librarian.files.disk import as_path, as_text
 from librarian.files.metadata import read_metadata
-from librarian.files.writers import check_finished, record_own_writes
+from librarian.files.unfinished import check_finished, record_own_writes
 from state.atomic_write import discard
 from state.errors import DeskhandError
 

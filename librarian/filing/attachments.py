@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from librarian.collection import Collection
 from librarian.files.disk import NOT_A_FILE, as_native, as_path, as_text, digest_at
 from librarian.files.names import portable
-from librarian.files.writers import partial_download_of
+from librarian.files.unfinished import partial_download_of
 from librarian.filing.destinations import folder_named
 from librarian.links.index import LinkIndex, holds_links
 from librarian.links.repairs import Shift, is_shared

@@ -11,7 +11,7 @@ from librarian.files.disk import as_path
 from librarian.files.names import filing_name, fold
 from librarian.filing.destinations import free_path, topic_folder
 from librarian.filing.relocation import Move, Relocation
-from librarian.links.replaceable import objections_to_merging, objections_to_retiring
+from librarian.links.merge_safety import objections_to_merging, objections_to_retiring
 from librarian.note import Note, parse_note, with_newline
 from librarian.text.diffs import unified_diff
 from librarian.text.splice import patched

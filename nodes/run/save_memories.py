@@ -22,7 +22,7 @@ LONGEST_CHINESE_WORD = 6
 _TOLD = (*RAN, ActionStatus.WAITING, ActionStatus.REJECTED)
 
 
-def remember(services: Services, run: Run) -> None:
+def save_memories(services: Services, run: Run) -> None:
     """A dry run and one on sample data leave nothing, and a sub-agent's goal is not the user's."""
     if run.dry_run or run.parent_run or run.is_scratch:
         return

@@ -17,7 +17,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from sqlalchemy import Connection
 
 from graphs.service import RunService
-from librarian.files import durable, writers
+from librarian.files import durable, unfinished
 from state.config.settings import Settings
 from state.runs import Job, Request
 from tests.support import postgres
@@ -96,7 +96,7 @@ def attempt(root, durability, point):
 
 if __name__ == "__main__":
     root, durability, stride = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-    writers.PAUSE_SECONDS = 0
+    unfinished.PAUSE_SECONDS = 0
     warm = Desk(root.with_name("warm"), None)
     warm.drop(INBOX)
     carry_on(warm)

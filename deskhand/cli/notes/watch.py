@@ -16,7 +16,7 @@ from deskhand.cli.output.terminal import print_json, say
 from deskhand.cli.session import Session
 from librarian.files.disk import as_path, as_text
 from librarian.files.stable_files import StableFiles
-from librarian.files.writers import Version
+from librarian.files.unfinished import Version
 from nodes.playbooks.organize.playbook import OrganizeOptions
 from state.actions import ActionStatus
 from state.errors import DeskhandError

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from librarian.changes.revert import Revert
-from librarian.files import durable, writers
-from librarian.files.writers import StillWrittenError
+from librarian.files import durable, unfinished
+from librarian.files.unfinished import StillWrittenError
 from librarian.filing.moves import plan_filing, plan_merge, plan_set_aside
 from state.errors import DeskhandError
 from tests.support.desk import read_files
@@ -197,7 +197,7 @@ def test_a_file_that_grows_between_closes_is_left(vault, monkeypatch):
         with (vault.inbox / "cup.png").open("a") as picture:
             picture.write(" and more")
 
-    monkeypatch.setattr(writers, "PAUSE_SECONDS", 1000)
+    monkeypatch.setattr(unfinished, "PAUSE_SECONDS", 1000)
     monkeypatch.setattr(time, "sleep", another_part_comes)
     with pytest.raises(StillWrittenError, match=r"cup\.png"):
         change.apply(vault.saved)

@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from librarian.files import writers
+from librarian.files import unfinished
 from state.actions import Decision
 from state.runs import Job, Request
 from tests.graphs.kill_points import die_at, in_child
@@ -122,7 +122,7 @@ def play(root, seed, length, tally):
 if __name__ == "__main__":
     root, first_seed, seeds, length = Path(sys.argv[1]), *map(int, sys.argv[2:])
     os.fsync = lambda descriptor: None  # Only a power cut could tell, and a kill is none.
-    writers.PAUSE_SECONDS = 0
+    unfinished.PAUSE_SECONDS = 0
     warm, _ = new_desk(root.with_name("warm"), random.Random(0))
     organize(warm, None)
     tidy(warm, random.Random(1))

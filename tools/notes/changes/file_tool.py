@@ -5,7 +5,7 @@ from typing import Any
 from librarian.changes.journal import FileChange
 from librarian.changes.protections import broken_rule, only_relinked, protected_files
 from librarian.files.disk import as_path
-from librarian.files.writers import StillWrittenError
+from librarian.files.unfinished import StillWrittenError
 from librarian.links.repairs import link_state
 from state.actions import Result
 from tools.contract import Attempt, M, TryAgainError

@@ -8,7 +8,7 @@ from typing import Any
 from librarian.changes.folders import protect_archives
 from librarian.changes.journal import FileChange
 from librarian.changes.revert import Revert
-from librarian.files.writers import StillWrittenError
+from librarian.files.unfinished import StillWrittenError
 from state.actions import Result
 from state.errors import DeskhandError
 from tools.contract import M, TryAgainError, TypedTool

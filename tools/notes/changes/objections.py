@@ -1,7 +1,7 @@
 """Checks a stored change again for what a person must see first. It may have been planned long ago."""
 
 from librarian.collection import Collection
-from librarian.links.replaceable import objections_to_merging, objections_to_retiring
+from librarian.links.merge_safety import objections_to_merging, objections_to_retiring
 from librarian.note import has_note_suffix
 from state.errors import DeskhandError
 from tools.notes.changes.note_change import NoteChange

@@ -18,12 +18,12 @@ from tools.notes.workspace import Workspace
 REPLY_GROWTH = 1.3  # A draft is a little longer than the longer version.
 
 
-class Draft(Entry):
+class Draft(Entry):  # noqa: D101
     # One merged text. A docstring would be sent to the model, in the schema.
     text: str
 
 
-class Drafts(BaseModel):
+class Drafts(BaseModel):  # noqa: D101
     # The reply to one batch. A docstring would be sent to the model, in the schema.
     entries: list[Draft]
 

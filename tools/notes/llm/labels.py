@@ -25,13 +25,13 @@ REPLY_TOKENS = 70
 MOST_NEW_TOPICS = 20
 
 
-class Label(Entry):
+class Label(Entry):  # noqa: D101
     # One note's summary and topic. A docstring would be sent to the model, in the schema.
     summary: str | None = None
     topic: str | None = None
 
 
-class Labels(BaseModel):
+class Labels(BaseModel):  # noqa: D101
     # The reply to one batch. A docstring would be sent to the model, in the schema.
     entries: list[Label]
 

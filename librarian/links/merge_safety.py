@@ -1,4 +1,4 @@
-"""Tells whether one note can replace another, in the library and for the links that lead to it."""
+"""Finds what a merge or a setting aside would lose or expose, in the library and in the links to the note."""
 
 import re
 
