@@ -67,9 +67,12 @@ class Home:
 
     def cpu_seconds(self, line: str) -> float:
         words = [getattr(self, word[1:-1])() if word[0] == "{" else word for word in shlex.split(line)]
-        if line not in SERVERS:
-            return cpu_seconds([DESKHAND, *words], self._root, _environment(self._root))
+        config = self._root / "home" / "deskhand.yaml"
         with ExitStack() as stack:
+            if line.startswith("desk new"):  # Its desk has no token, so `doctor` would fail in the next round.
+                stack.callback(config.write_bytes, config.read_bytes())
+            if line not in SERVERS:
+                return cpu_seconds([DESKHAND, *words], self._root, _environment(self._root))
             return RunningServer(self._root / "home", stack, line).cpu_seconds()
 
     def longest(self) -> str:
