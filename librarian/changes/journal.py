@@ -1,7 +1,7 @@
 """A change to files that is its own journal: the hashes on disk tell how far it got."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
@@ -109,7 +109,7 @@ class FileChange(BaseModel):
             return "the converted copy is no longer in the cache"
         return self._mismatch({edit.path: edit.before for edit in self.edits} | self.unchanged)
 
-    def revert_conflict(self, restored: Collection[Path] = ()) -> str | None:
+    def revert_conflict(self, restored: Container[Path] = ()) -> str | None:
         """Why it could not be reverted, leaving aside the files that other reverts put back first."""
         changed = (edit for edit in self.edits if edit.before != edit.after)
         mismatch = self._mismatch({e.path: e.after for e in changed if self.place_of(e.path) not in restored})
@@ -124,7 +124,7 @@ class FileChange(BaseModel):
         self.check_finished()
         if conflict := self.conflict():
             raise DeskhandError(f"Nothing was changed: {conflict}.")
-        self._transaction(saved).commit(self.overwritten)
+        self._transaction(saved).commit(set(self.overwritten))
 
     def recover(self, saved: Path) -> bool:
         """After a crash in `apply`, finish and return True; if a file has changed since, roll back and return False."""

@@ -3,15 +3,12 @@
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from librarian.changes.journal import FileChange
 from librarian.files.disk import as_text
 from state.errors import DeskhandError
-
-
-class LibraryMissingError(DeskhandError):
-    """The same request may work once the library is back."""
 
 
 def inodes_of(*folders: Path | None) -> dict[str, int]:
@@ -29,11 +26,11 @@ def find_library(library: Path, change: FileChange, used_since: Sequence[Path]) 
         there = change.model_copy(update={"moved_folders": {_name(library): _name(place)}})
         return any(os.path.lexists(there.place_of(each.path)) for each in change.edits if each.path.startswith(prefix))
 
-    same = list(_with_inode(inode, [*used_since, *_nearby(library)]))
+    same = list(_with_inode(inode, chain(used_since, _nearby(library))))
     with_files = filter(has_its_files, [library, *same, *used_since])
     if found := next(with_files, None) or next(filter(Path.is_dir, [library, *same]), None):
         return found
-    raise LibraryMissingError(
+    raise DeskhandError(
         f"The library {as_text(library)} is not there. If its drive is unplugged, plug it in. "
         "If it has moved, say where with `deskhand init --library DIR`. Then try again."
     )
@@ -67,7 +64,8 @@ def _nearby(folder: Path) -> Iterator[Path]:
 
 
 def _with_inode(inode: int | None, places: Iterable[Path]) -> Iterator[Path]:
-    return (place.resolve() for place in places if inode and _inode(place) == inode)
+    if inode:  # Changes by version 0.1.0 have none, and then no folder need be listed.
+        yield from (place.resolve() for place in places if _inode(place) == inode)
 
 
 def _inode(folder: Path) -> int | None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Collection as Several
+from collections.abc import Container
 from pathlib import Path
 
 from librarian.changes.backups import write_private
@@ -27,9 +27,10 @@ class Revert:
         self._collection, self._change, self._saved = collection, change, saved
         self._backup = change.backup(saved)
         self._made = [e.path for e in change.edits if e.after and not e.before and not is_archived(e.path)]
+        self._origins = {new: old for old, new in change.moves.items()}
         self._own = {self._location(edit.path) for edit in change.edits}
 
-    def conflict(self, restored: Several[Path] = ()) -> str | None:
+    def conflict(self, restored: Container[Path] = ()) -> str | None:
         """Leaving aside the files that other reverts put back first."""
         return self._change.revert_conflict(restored) or self._linked_note(restored)
 
@@ -51,7 +52,7 @@ class Revert:
         with contextlib.suppress(OSError):  # A copy that stays harms nothing.
             self._remove_unused_copies()
 
-    def _linked_note(self, restored: Several[Path]) -> str | None:
+    def _linked_note(self, restored: Container[Path]) -> str | None:
         for note in filter(holds_links, self._made):
             for source in self._linked_from(note):
                 if as_path(source) not in restored:
@@ -66,9 +67,8 @@ class Revert:
         index, place = self._collection.links, self._location(path)
         sources = {source for source, _ in index.uses(place)} - self._own
         later = {source for source in sources if self._has_changed(source, even_moved=not holds_links(path))}
-        origins = {new: old for old, new in self._change.moves.items()}
-        if later and path in origins:
-            later &= repairs_for(index, Shift(moved={place: self._location(origins[path])})).keys()
+        if later and path in self._origins:
+            later &= repairs_for(index, Shift(moved={place: self._location(self._origins[path])})).keys()
         return sorted(later)
 
     def _has_changed(self, path: str, even_moved: bool) -> bool:

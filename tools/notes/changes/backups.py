@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger.ledger import Ledger
+from librarian.changes.backups import Backup
 from librarian.changes.journal import FileChange
 from state.actions import RAN, Action, ActionStatus
 from state.atomic_write import discard
@@ -20,11 +21,8 @@ _SAVED_BY_A_CHANGE = re.compile(r"[0-9a-f]{64}(\.undoing)?|[0-9a-f]{32}\.fetch")
 class _Change(NamedTuple):
     action: Action
     files: FileChange
-
-    def saved_files(self, saved: Path) -> set[Path]:
-        backup, call = self.files.backup(saved), self.action.call
-        journals = [journal_path(saved, call.change)] if call.tool == FetchLinks.name else []
-        return {backup.path, backup.undo_mark, *journals}
+    backup: Backup
+    saved_files: set[Path]
 
 
 def files_changed_by(action: Action, saved: Path) -> FileChange | None:
@@ -41,8 +39,8 @@ def delete_backups(settings: Settings, ledger: Ledger, run_ids: Collection[str])
     saved = settings.folder("saved")
     changes = list(_changes(ledger, saved))
     # The same change, made again by another run, has the same backup.
-    needed = {path for each in changes if each.action.run not in run_ids for path in each.saved_files(saved)}
-    for path in {path for each in changes for path in each.saved_files(saved)} - needed:
+    needed = {path for each in changes if each.action.run not in run_ids for path in each.saved_files}
+    for path in {path for each in changes for path in each.saved_files} - needed:
         discard(path)
 
 
@@ -52,10 +50,10 @@ def prune_backups(settings: Settings, ledger: Ledger, before: float) -> None:
     # Listed first, since an action is recorded before its backup is written.
     unused = {path for path in saved.iterdir() if _SAVED_BY_A_CHANGE.fullmatch(path.name)}
     for change in _changes(ledger, saved):
-        unused -= change.saved_files(saved)
+        unused -= change.saved_files
         if change.action.status == ActionStatus.DONE:  # Version 0.1.0 saved each file that it moved.
             with ledger.locks.hold("scope", str(change.action.scope)), suppress(DeskhandError):
-                change.files.backup(saved).keep_only(change.files.overwritten)
+                change.backup.keep_only(change.files.overwritten)
     for path in unused:
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < before:
@@ -66,4 +64,6 @@ def _changes(ledger: Ledger, saved: Path) -> Iterator[_Change]:
     for run in ledger.runs.latest():
         for action in ledger.actions.of_run(run.id, *RAN, ActionStatus.STARTED) if run.library else ():
             if files := files_changed_by(action, saved):
-                yield _Change(action, files)
+                backup, call = files.backup(saved), action.call
+                journals = [journal_path(saved, call.change)] if call.tool == FetchLinks.name else []
+                yield _Change(action, files, backup, {backup.path, backup.undo_mark, *journals})

@@ -29,7 +29,7 @@ class MovedFolders:
         self._collection_at = cache(collection_at)  # The changes of one undo share an index of links.
 
     def follow(self, change: FileChange) -> RelocatedChange:
-        """Raises LibraryMissingError."""
+        """Raises DeskhandError if the library is not found."""
         old, inbox = self._run.library, self._run.inbox
         assert old
         library = find_library(old, change, self._used_since)
