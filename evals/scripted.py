@@ -72,6 +72,8 @@ class ScriptedEndpoint(LoopbackApi):
 
     def __init__(self, *, key: str | None = None, models: tuple[str, ...] = (MODEL,)) -> None:
         self.key, self.models = key, models
+        self.pages: dict[str, object] = {}  # Bodies by path, for what a server tells about its model.
+        self.pages_asked: list[str] = []
         self.requests: list[Json] = []
         self.request_headers: list[dict[str, str]] = []
         self.objections: list[str] = []
@@ -132,12 +134,21 @@ class _Handler(ApiHandler):
 
     def do_GET(self) -> None:
         listing = {"object": "list", "data": [{"id": name, "object": "model"} for name in self.endpoint.models]}
-        self._send(self._refusal("/v1/models") or Turn(body=listing), {})
+        self._send(self._page() or self._refusal("/v1/models") or Turn(body=listing), {})
 
     def do_POST(self) -> None:
         request = self.read_json()
         headers = {name.lower(): value for name, value in self.headers.items()}
-        self._send(self._refusal("/v1/chat/completions") or self.endpoint._answer(request, headers), request)
+        turn = self._page() or self._refusal("/v1/chat/completions") or self.endpoint._answer(request, headers)
+        self._send(turn, request)
+
+    def _page(self) -> Turn | None:
+        path = self.path.partition("?")[0]
+        if path not in self.endpoint.pages:
+            return None
+        self.endpoint.pages_asked.append(path)
+        page = self.endpoint.pages[path]
+        return page if isinstance(page, Turn) else Turn(body=page)
 
     def _refusal(self, path: str) -> Turn | None:
         if self.path != path:

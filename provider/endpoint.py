@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ from state.model import ModelSettings
 T = TypeVar("T")
 _LONGEST_WAIT = 120
 _INTERRUPTED = ("insufficient_system_resource", "abort", "error")
+_BAD_SCHEMA = re.compile(r"json schema|grammar|required for format", re.IGNORECASE)  # Ollama and llama.cpp answer 500.
 
 
 class RequestRefused(EndpointError):
@@ -63,6 +65,14 @@ class Endpoint:
         with self._translated():
             listing: Any = self._client.get("/models", cast_to=object, options={"timeout": self._time_left()})
             return [model["id"] for model in listing["data"] or []]
+
+    def look_up(self, url: str, seconds: float, *, query: Json | None = None, body: Json | None = None) -> Any:
+        """One try at a path, or at an address under the same origin. A redirect could take the key elsewhere."""
+        options: Any = {"timeout": seconds, "follow_redirects": False, "params": query or {}}
+        with self._translated():
+            if body:
+                return self._client.post(url, body=body, cast_to=object, options=options)
+            return self._client.get(url, cast_to=object, options=options)
 
     def send(self, request: Json, on_content: Callable[[str, bool], None]) -> Json:
         raw = assemble(self._parts(request), on_content)
@@ -106,9 +116,11 @@ class Endpoint:
             yield
         except openai.APIStatusError as error:
             failure = explain(settings, error.status_code, error.body, error.response.headers)
-            if type(failure) is EndpointError and error.status_code in (400, 422):
+            complaint = redact(complaint_in(error.body), settings.api_key)
+            bad_request = type(failure) is EndpointError and error.status_code in (400, 422)
+            if bad_request or (error.status_code == 500 and _BAD_SCHEMA.search(complaint)):
                 failure = RequestRefused(str(failure), error.status_code)
-                failure.complaint = redact(complaint_in(error.body), settings.api_key)
+                failure.complaint = complaint
             raise failure from None
         except openai.APITimeoutError:
             raise TransientError(

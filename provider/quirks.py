@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import urlsplit
 
-from provider.messages import Json
+from provider.messages import Json, compact_json
 from state.model import ModelSettings
 
 _OPTIONAL = ("temperature", "top_p", "stop", "parallel_tool_calls", "stream_options")
 _REFUSAL = re.compile(
     r"unsupported|not support|unknown|unrecognized|not (permitted|allowed)|deprecated|only .* (allowed|supported)"
 )
+_NO_SCHEMAS = re.compile(r"(?!.*invalid schema)(?=.*(response_format|json_schema))(?=.*(support|unavailable|unknown))")
 # The templates of these models write <think> into the prompt, so a reply starts inside its reasoning.
 _THINKS_FIRST = re.compile(r"\br1\b|qwq|thinking|qwen3\.\d", re.IGNORECASE)
 
@@ -21,6 +22,7 @@ class Quirks:
     """The ways in which one endpoint departs from the usual request format."""
 
     refused: frozenset[str] = frozenset()
+    refused_schemas: frozenset[int] = frozenset()  # Hashes: an endpoint may take some schemas and not others.
     # DeepSeek and Ollama silently ignore the newer name, while OpenAI says when it refuses the older one.
     max_tokens_name: str = "max_tokens"
     send_reasoning: str = "auto"
@@ -28,9 +30,22 @@ class Quirks:
     needs_signature: bool = False
     thinks_first: bool = False
 
-    def after_refusal(self, complaint: str, request: Json) -> Self:
+    def takes(self, schema: Json) -> bool:
+        if "response_format" in self.refused:
+            return False
+        return not self.refused_schemas or hash(compact_json(schema)) not in self.refused_schemas
+
+    def after_refusal(self, complaint: str, request: Json, schema: Json | None = None) -> Self:
         """The quirks that would avoid this complaint; the same ones if it is about something else."""
         complaint = complaint.lower()
+        if schema and self.takes(schema) and _NO_SCHEMAS.match(complaint):
+            return replace(self, refused=self.refused | {"response_format"})
+        adapted = self._for_named_cause(complaint, request)
+        if adapted == self and schema and self.takes(schema):  # Each server has its own words for a schema's faults.
+            return replace(self, refused_schemas=self.refused_schemas | {hash(compact_json(schema))})
+        return adapted
+
+    def _for_named_cause(self, complaint: str, request: Json) -> Self:
         if re.search(r"only supports? stream|for non-streaming calls", complaint):
             return replace(self, stream_only=True)
         if "thought_signature" in complaint and "missing" in complaint:

@@ -27,12 +27,17 @@ def with_instruction(messages: Sequence[Message], instruction: str) -> list[Mess
 
 
 def build_request(
-    settings: ModelSettings, quirks: Quirks, messages: Sequence[Message], tools: Sequence[ToolSpec], stream: bool
+    settings: ModelSettings,
+    quirks: Quirks,
+    messages: Sequence[Message],
+    tools: Sequence[ToolSpec],
+    stream: bool,
+    schema: Json | None = None,
 ) -> Json:
     if settings.tool_calling == "text":
         messages, tools = _as_plain_turns(messages, tools), ()
     stream = stream or quirks.stream_only
-    options = {
+    options: Json = {
         "temperature": settings.temperature,
         "top_p": settings.top_p,
         quirks.max_tokens_name: settings.max_tokens,
@@ -42,6 +47,8 @@ def build_request(
         "stream": stream or None,
         "stream_options": {"include_usage": True} if stream else None,
     }
+    if schema and quirks.takes(schema):  # Not `strict`, with which OpenAI refuses most schemas.
+        options["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
     reasoning = quirks.send_reasoning if settings.send_reasoning == "auto" else settings.send_reasoning
     turns = [_turn(message, reasoning, quirks) for message in messages]
     for turn in turns[1:]:

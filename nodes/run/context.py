@@ -29,8 +29,10 @@ class RunContext:
         if self.run.job:
             return playbook_of(self._ledger, self.run)
         from nodes.model.planner import ModelPlanner
+        from provider.model_info import with_server_window
 
-        return ModelPlanner(self.run, self.toolbox, self.toolbox.context.settings.required_model(self.run.desk))
+        model = self.toolbox.context.settings.required_model(self.run.desk)
+        return ModelPlanner(self.run, self.toolbox, with_server_window(model))
 
     @property
     def counts(self) -> dict[str, int]:

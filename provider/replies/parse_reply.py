@@ -21,7 +21,8 @@ _BROKEN = (
 )
 
 
-def parse_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings) -> Reply:
+def parse_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings, as_text: bool = False) -> Reply:
+    """With `as_text`, the content is never searched for calls."""
     given = raw["message"]
     thought, text = split_reasoning(given.get("content") or given.get("refusal") or "")
     reasoning = given.get("reasoning_content") or given.get("reasoning") or thought
@@ -29,11 +30,11 @@ def parse_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings) -
     problem = None
     try:
         found = given.get("tool_calls")
-        if not found:
+        if not (found or as_text):
             text_mode = settings.tool_calling == "text"
             text, written = text_tool_calls(text, tools, text_mode)
             found = [{"function": call} for call in (written[:1] if text_mode else written)]
-        for call in found:
+        for call in found or ():
             calls.append(_repaired(call, tools, taken=[earlier.id for earlier in calls]))
     except ValueError as error:
         problem = _BROKEN.format(error)

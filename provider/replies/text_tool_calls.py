@@ -26,11 +26,18 @@ _BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"|([{\[])|([}\]])""", re.DOTALL)
 
 def split_reasoning(content: str) -> tuple[str, str]:
     """Reasoning and the rest. The opening tag may be missing, because some templates put it in the prompt."""
+    if _is_json_object(content):  # A tag in one of its strings is text.
+        return "", content.strip()
     start, end = THINK_START.match(content), THINK_END.search(content)
     begin = start.end() if start else 0
     if end:
         return content[begin : end.start()].strip(), content[end.end() :].strip()
     return (content[begin:].strip(), "") if start else ("", content.strip())
+
+
+def _is_json_object(content: str) -> bool:
+    text = content.strip()
+    return text.startswith("{") and text.endswith("}") and not _split_value(text)[1]
 
 
 def text_tool_calls(text: str, tools: Sequence[ToolSpec], text_mode: bool) -> tuple[str, list[Json]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from provider.messages import estimate_tokens
+from provider.model_info import with_server_window
 from state.actions import Action, Result
 from state.errors import DeskhandError
 from tools.contract import Args, Attempt, Context, TypedTool
@@ -60,7 +61,7 @@ class ReadResult(TypedTool[ReadResultArgs]):
         text = texts[lookup.id]
         model = self._context.settings.model_for(self._context.run.desk)
         # A little less than may be shown, so that the page is not itself cut.
-        room = length_shown(text[lookup.offset :], model.context_window) if model else LONGEST_SHOWN
+        room = length_shown(text[lookup.offset :], with_server_window(model).context_window) if model else LONGEST_SHOWN
         end = len(text) if lookup.offset + room >= len(text) else lookup.offset + int(room * 0.9)
         hint = f"This is up to {end} of {len(text)} characters. Go on with offset {end}." if end < len(text) else None
         return Result(data=text[lookup.offset : end], hint=hint, summary=f"{lookup.id} from {lookup.offset} to {end}")

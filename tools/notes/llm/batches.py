@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from ledger.tables.contents import Content
 from provider.errors import ContextOverflow, ProviderError, UnusableReply
 from provider.messages import Json, Message, compact_json, estimate_tokens
+from provider.model_info import with_server_window
 from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.model import ModelSettings
@@ -74,7 +75,7 @@ class Batches:
     def __init__(self, context: Context, model: ModelSettings, notes: int) -> None:
         self._context, self._ledger = context, context.ledger
         self._model = model.model_copy(update={"max_retries": min(model.max_retries, MOST_RETRIES)})
-        self._window = model.context_window
+        self._window = with_server_window(model).context_window
         self._calls_left = max(FEWEST_CALLS, int(notes * CALLS_A_NOTE))
         self._setbacks = 0
         self.failure: str | None = None
