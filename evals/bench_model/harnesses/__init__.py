@@ -1,0 +1,1 @@
+"""What drives the model: Deskhand, or a peer."""

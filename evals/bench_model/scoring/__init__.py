@@ -1,0 +1,1 @@
+"""Judges a goal by its end state and its answer."""
