@@ -73,6 +73,15 @@ class Collection:
         """Documents too, as the notes that they would become."""
         return self._inbox_contents[0] + self._inbox_documents[0]
 
+    @property
+    def inbox_files(self) -> list[str]:
+        return self._inbox_scan.files
+
+    @property
+    def inbox_text_notes(self) -> list[Note]:
+        """Without the documents, which are slow to convert."""
+        return self._inbox_contents[0]
+
     @cached_property
     def documents(self) -> "DocumentStore":
         from librarian.documents.store import DocumentStore

@@ -39,13 +39,16 @@ def _document(note: Note, embedded: bool) -> Document:
     return Document(f"{labels}\n{note.body}", f"{heading}\n{_MARKUP.sub('', note.body)}" if embedded else "")
 
 
-def _preview(note: Note, query: str) -> str:
-    """From the sentence that has most of the query's words."""
+def best_passage(note: Note, query: str, width: int) -> str:
+    """From the sentence that has most of the query's words, or from before it if the note ends too soon."""
     wanted = set(terms(query[:LONGEST_QUERY]))
-    parts = [part for part in sentences(note.body)[:_SENTENCES_READ] if part.lstrip("# ") != note.title]
+    parts = [
+        " ".join(part.split()) for part in sentences(note.body)[:_SENTENCES_READ] if part.lstrip("# ") != note.title
+    ]
     start = max(range(len(parts)), key=lambda at: len(wanted.intersection(terms(parts[at]))), default=0)
-    text = ("…" if start else "") + " ".join(" ".join(parts[start : start + PREVIEW_LENGTH // 4]).split())
-    return fit(text, PREVIEW_LENGTH)
+    while start and len(" ".join(parts[start - 1 : start + width])) < width:
+        start -= 1
+    return fit(("…" if start else "") + " ".join(parts[start : start + width]), width)
 
 
 class NoteSearch:
@@ -63,11 +66,14 @@ class NoteSearch:
 
         self.index = Index(settings, locks, IndexLocation(kind, str(root)), keys, read)
 
-    def search(self, query: str, limit: int, for_model: bool = False) -> list[FoundNote]:
-        hidden = self._private if for_model else set()
-        ranked = self.index.search(query, limit + len(hidden))
-        hits = [(self.notes[at], score) for at, score in ranked if at not in hidden][:limit]
+    def search(self, query: str, limit: int) -> list[FoundNote]:
+        hits = ((self.notes[at], score) for at, score in self.index.search(query, limit))
         return [
-            FoundNote(id=note.name, title=note.title, preview=_preview(note, query), score=score)
+            FoundNote(id=note.name, title=note.title, preview=best_passage(note, query, PREVIEW_LENGTH), score=score)
             for note, score in hits
         ]
+
+    def best_notes(self, query: str, limit: int) -> list[Note]:
+        """For a model, so without the private ones."""
+        ranked = self.index.search(query, limit + len(self._private))
+        return [self.notes[at] for at, _ in ranked if at not in self._private][:limit]

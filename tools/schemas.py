@@ -10,6 +10,8 @@ _HOLDS_ONE = ("items", "additionalProperties", "not", "contains", "propertyNames
 _HOLDS_LIST = ("anyOf", "oneOf", "allOf", "prefixItems")
 _HOLDS_NAMED = ("properties", "patternProperties", "$defs", "definitions")
 _NULL = {"type": "null"}
+HIDDEN: Schema = {"x-deskhand-hidden": True}
+"""Marks an optional parameter that a model is not shown. A playbook or a person's edit may still give it."""
 
 
 def map_children(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
@@ -31,6 +33,9 @@ def map_children(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
 
 def compact(parameters: Schema) -> Schema:
     schema = _compact(parameters)
+    for name, parameter in parameters.get("properties", {}).items():
+        if isinstance(parameter, dict) and HIDDEN.items() <= parameter.items():
+            del schema["properties"][name]
     schema.pop("description", None)  # The tool's own description says it.
     return {"type": "object", "properties": {}} | schema
 

@@ -4,9 +4,7 @@ notes:
   roles: [owner]
   instructions: |
     You look after the user's notes: an inbox of new ones, and a library of topic folders.
-    Take a note's name from a listing or a search, and write it exactly as it is given there.
-    To organise several notes, call organize_inbox once. To leave some out, list the inbox first and name them in leave.
-    Prefer a topic that exists. Unless a preview holds the whole note, read it before you summarise it or answer from it.
+    Search to answer from the notes, or to find a note that the user only describes. Prefer a topic that exists.
   tools:
     list_inbox: {level: L1}
     list_topics: {level: L1}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from ledger.locks import Locks
+from librarian.note import Note, stem_and_suffix
 from state.actions import Result
 from state.config.settings import Settings, fingerprint
 from tools.contract import Args, Attempt, TypedTool
@@ -14,6 +15,10 @@ from tools.notes.workspace import Workspace
 if TYPE_CHECKING:
     from librarian.collection import Collection
     from librarian.searching import NoteSearch
+
+BEST_HITS = 2
+"""How many hits get a passage that is long enough to answer from. The others get enough to be told apart."""
+LONG_PASSAGE, SHORT_PASSAGE = 600, 120
 
 
 def open_library(settings: Settings, locks: Locks, library: Path) -> "NoteSearch":
@@ -49,7 +54,7 @@ def open_inbox(settings: Settings, locks: Locks, library: Path, inbox: Path) -> 
 class SearchNotesArgs(Args):
     """The arguments of `search_notes`."""
 
-    query: str = Field(min_length=1, description="A few words, or a question.")
+    query: str = Field(min_length=1, description="a few words")
     limit: int = Field(default=5, ge=1, le=20)
 
 
@@ -57,21 +62,46 @@ class SearchNotes(TypedTool[SearchNotesArgs]):
     """The tool that searches the notes."""
 
     name = "search_notes"
-    description = (
-        "Find notes in the library, not the inbox, by topic or wording. Gives previews, with … where cut. "
-        "When you answer from a note, cite it by its id, as [topic/name.md]."
-    )
+    description = "Find notes on a subject, with their best passages."
     args = SearchNotesArgs
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        context = self._workspace.context
+        query, limit, context = change["query"], change["limit"], self._workspace.context
         library = open_library(context.settings, context.ledger.locks, self._workspace.collection.library)
-        found = library.search(change["query"], change["limit"], for_model=True)
+        filed, arrived = library.best_notes(query, limit), self._in_inbox(query)
+        arrived = arrived[: max(limit // 2, limit - len(filed))]
+        filed = filed[: limit - len(arrived)]
+        found = [*filed[:1], *arrived, *filed[1:]]
+        if not found:
+            hint = "No note matches. Try other words, or the notes' own language."
+            return Result(data=[], hint=hint, summary="Found no note")
         return Result(
-            data=[note.model_dump(exclude={"score"}) for note in found],
-            hint=None if found else "No note matches. Try other words, or the notes' own language.",
-            summary=f"Found {', '.join(note.id for note in found) or 'no note'}",
+            data=[
+                _hit(note, query, LONG_PASSAGE if at < BEST_HITS else SHORT_PASSAGE) for at, note in enumerate(found)
+            ],
+            hint=f"Cite a note that you answer from, as [{found[0].name}]. A preview has … where it is cut.",
+            summary=f"Found {', '.join(note.name for note in found)}",
         )
+
+    def _in_inbox(self, query: str) -> list[Note]:
+        """By their words alone: an inbox is small and changes often, so an index would not pay."""
+        from memory.search.text import key_terms
+
+        collection, wanted = self._workspace.fresh_collection(), key_terms(query)
+        shared = {
+            note.name: len(wanted & key_terms(f"{note.relative_name} {note.title} {' '.join(note.tags)} {note.body}"))
+            for note in collection.inbox_text_notes
+        }
+        fitting = [note for note in collection.inbox_text_notes if shared[note.name] * 2 > len(wanted)]
+        fitting.sort(key=lambda note: (-shared[note.name], -len(wanted & key_terms(note.title))))
+        return self._workspace.public(fitting, collection)
+
+
+def _hit(note: Note, query: str, width: int) -> dict[str, str]:
+    from librarian.searching import best_passage
+
+    title = {} if note.title == stem_and_suffix(note.name)[0] else {"title": note.title}
+    return {"id": note.name, **title, "preview": best_passage(note, query, width)}

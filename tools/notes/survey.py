@@ -1,11 +1,10 @@
 """Compares the inbox with the library, leaving out notes that wait for a person or that a person has refused."""
 
 from collections import Counter
-from fnmatch import fnmatchcase
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from librarian.files.disk import as_path, as_text
 from librarian.note import INBOX
@@ -17,6 +16,7 @@ from tools.approvals.dedupe import STANDING, proposal_key, twin_key
 from tools.approvals.expiry import close_expired
 from tools.contract import Args, Attempt, TypedTool
 from tools.notes.findings import ORGANIZE, RULES, Survey, surveys_of
+from tools.notes.inbox_filter import MOST_LISTED, InboxFilter
 from tools.notes.paraphrases import find_paraphrases
 from tools.notes.workspace import Workspace
 
@@ -26,32 +26,22 @@ SERIES = "organize"
 class OrganizeInboxArgs(Args):
     """The arguments of `organize_inbox`: which inbox files to take or leave."""
 
-    only: list[str] = Field(default=[], description='Inbox notes or patterns such as "*.txt". Empty means all.')
-    leave: list[str] = Field(default=[], description='Inbox notes or patterns to leave alone, such as "meetings/*".')
+    leave: list[str] = Field(default=[], description="notes to leave alone: names, patterns or describing words")
+    only: list[str] = Field(default=[], description="notes to take, if not all the rest")
 
-    def includes(self, note: str) -> bool:
-        return (not self.only or note in self.named or _matches(note, self.only)) and not _matches(note, self.leave)
-
-    @cached_property
-    def named(self) -> set[str]:
-        """An export can bring thousands, which are too many to try as patterns."""
-        return set(self.only)
-
-
-def _matches(note: str, patterns: list[str]) -> bool:
-    path = note.removeprefix(INBOX)
-    bare = (pattern.removeprefix(INBOX) for pattern in patterns)
-    return any(path == each or path.startswith(f"{each.rstrip('/')}/") or fnmatchcase(path, each) for each in bare)
+    @field_validator("leave", "only", mode="before")
+    @classmethod
+    def _without_blanks(cls, given: object) -> object:
+        """Models write one entry without its list, and null or "" for none."""
+        entries = [given] if given is None or isinstance(given, str) else given
+        return [each for each in entries if each not in (None, "")] if isinstance(entries, list) else entries
 
 
 class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
     """The tool that surveys the inbox. It changes no file."""
 
     name = ORGANIZE
-    description = (
-        "Organise the inbox in one step: set copies aside, file the notes whose topic is sure, and ask the user about "
-        "merges and the rest. Use it, not file_note, when many notes are meant."
-    )
+    description = "Organise the inbox: file its notes and archive copies."
     args = OrganizeInboxArgs
     timed = False
 
@@ -64,30 +54,36 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
         ledger = self._workspace.context.ledger
         close_expired(ledger)
         self._workspace.clear_cache()
-        notes = self._workspace.collection.inbox_notes
+        notes, inbox = self._workspace.collection.inbox_notes, InboxFilter(self._workspace)
+        left = inbox.matching(selection.leave, to_leave=True)
+        taken = (inbox.matching(selection.only, to_leave=False) if selection.only else inbox.files) - left
         identity = self._workspace.lineage.identity
         keys = {note.name: proposal_key(SERIES, self._workspace.scope, identity(note.digest)) for note in notes}
         held = self._held(keys)
         findings = survey(
             self._workspace.collection,
-            held=held.keys() | {name for name in keys if not selection.includes(name)},
+            held=held.keys() | (keys.keys() - taken),
             summaries=options.summaries,
             tags=options.tags,
             summary_limit=options.summary_limit,
             progress=progress_listener().progress,
             paraphrases=partial(find_paraphrases, self._workspace.context, self._workspace.collection),
         )
-        findings = [finding for finding in findings if selection.includes(finding.note)]
+        findings = [finding for finding in findings if finding.note in taken]
         undone = ledger.actions.with_keys(set(keys.values()), ActionStatus.UNDONE)
         taken_back = [name for name, key in keys.items() if key in undone]
-        found = Survey(findings=findings, rules=RULES, held=held, taken_back=taken_back)
+        found = Survey(findings=findings, rules=RULES, held=held, taken_back=taken_back, left=inbox.public(left))
+        found.all_filtered_out = bool(selection.only or selection.leave) and not findings
         if self._workspace.privacy:
             for finding in findings:
                 finding.spans = [topic for topic in finding.spans if not self._workspace.privacy.hides_path(topic)]
             found.withheld = sorted(self._withheld(found))
         self._consult(found)
         kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(each.kind for each in findings).most_common())
-        summary = f"Read the inbox: {kinds or 'it is empty'}"
+        summary = f"Read the inbox: {kinds or ('no file is to be taken' if found.all_filtered_out else 'it is empty')}"
+        if found.left:
+            names = ", ".join(name.removeprefix(INBOX) for name in found.left[:MOST_LISTED])
+            summary += f". Left alone ({len(found.left)}): {names}{', …' if found.left[MOST_LISTED:] else ''}"
         return Result(data=found.as_result(ledger, self._workspace.context.run), summary=summary)
 
     def _withheld(self, found: Survey) -> set[str]:

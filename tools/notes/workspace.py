@@ -1,15 +1,13 @@
 """A run's inbox and library, and what of them a model may see."""
 
 import os
-import posixpath
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from librarian.files.names import fold
-from librarian.note import INBOX, Note
+from librarian.note import Note
 from librarian.privacy import Privacy
 from memory.facts import notes_preferences
 from memory.store import MemoryStore
@@ -19,6 +17,7 @@ from state.errors import DeskhandError
 from tools.contract import Context
 from tools.notes.changes.lineage import Lineage
 from tools.notes.changes.moved_folders import MovedFolders
+from tools.notes.names import near_matches, notes_called
 
 if TYPE_CHECKING:
     from librarian.collection import Collection
@@ -111,6 +110,14 @@ class Workspace:
         hidden = sharing_text(arrivals, private)
         return [note for note in notes if note.name not in hidden]
 
+    def file_names(self, *, library: bool) -> list[str]:
+        """The inbox's files, and perhaps the library's notes. Empty if they cannot be listed: a call will say why."""
+        try:
+            collection = self.fresh_collection()
+            return collection.inbox_files + (collection.note_names if library else [])
+        except DeskhandError:
+            return []
+
     def public_topics(self, collection: "Collection") -> list[str]:
         return [topic for topic in collection.topics if not self.privacy.hides_path(topic)]
 
@@ -124,19 +131,18 @@ class Workspace:
             if self.context.run.job or (os.path.lexists(self.collection.path(name)) and not self.privacy):
                 raise
         missing = f"There is no note {name}{', or it is private' if self.privacy else ''}."
-        raise DeskhandError(f"{missing} {self._nearest(name)}")
+        close = near_matches(name, self._public_notes())
+        advice = f"Did you mean {' or '.join(close)}?" if close else "Take its name from a listing or a search."
+        raise DeskhandError(f"{missing} {advice}")
 
-    def _nearest(self, name: str) -> str:
+    def full_name(self, name: str) -> str:
+        """The one note that a model means by a title or a short name. Otherwise, and in a job, the name as it is."""
+        with suppress(DeskhandError):
+            if self.context.run.job or os.path.isfile(self.collection.path(name)):  # noqa: PTH113 - It never raises.
+                return name
+        called = notes_called(name, self._public_notes()) if self.context.run.library else []
+        return called[0].name if len(called) == 1 else name
+
+    def _public_notes(self) -> list[Note]:
         collection = self.fresh_collection()
-        notes = self.public(collection.inbox_notes + collection.library_notes, collection)
-        wanted = _stem(name)
-        close = [note.name for note in notes if wanted in (_stem(note.name), fold(note.title))]
-        if not close:
-            stems = get_close_matches(wanted, {_stem(note.name) for note in notes}, cutoff=0.7)
-            close = [note.name for stem in stems for note in notes if _stem(note.name) == stem]
-        close.sort(key=lambda each: not fold(each.removeprefix(INBOX)).startswith(fold(name.removeprefix(INBOX))))
-        return f"Did you mean {' or '.join(close[:3])}?" if close else "Take its name from a listing or a search."
-
-
-def _stem(name: str) -> str:
-    return fold(posixpath.basename(name.removeprefix(INBOX))).removesuffix(".md").removesuffix(".txt")
+        return self.public(collection.inbox_notes + collection.library_notes, collection)

@@ -38,13 +38,12 @@ def _rows(toolbox: "Toolbox") -> list[dict[str, Any]]:
     from tools.policy.permissions import ruling_of
     from tools.schemas import compact
 
-    offered = {spec.name for spec in toolbox.specs}
     return [
         {
             "id": name,
             "desk": toolbox.context.run.desk,
             "level": entry.policy.level,
-            "verdict": "refused" if name not in offered else "waits" if ruling_of(entry.policy).stages else "runs",
+            "verdict": ("waits" if ruling_of(entry.policy).stages else "runs") if toolbox.may_call(name) else "refused",
             "source": entry.source,
             "description": entry.tool.description,
             "parameters": compact(entry.tool.parameters()),

@@ -48,7 +48,8 @@ def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
     context, workspace = toolbox.context, Workspace(toolbox.context)
     done = context.ledger.actions.done_on(context.run.thread)
     shown = " ".join(f"{action.call.args} {text_of(action)}" for action in done)
-    read = " ".join(f"{a.call.args} {text_of(a)}" for a in done if a.call.tool in (SearchNotes.name, ReadNote.name))
+    # The prepared change has a note's full name, where the call may have only its title.
+    read = " ".join(f"{a.call.change} {text_of(a)}" for a in done if a.call.tool in (SearchNotes.name, ReadNote.name))
     moved = " ".join(f"{action.call.args} {text_of(action)}" for action in done if action.writes)
     for claim, names in _claims(answer):
         notes = []
@@ -56,7 +57,7 @@ def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
             if name in moved or (name in shown and name not in read):
                 continue  # It is named in an account of the work, which receipts vouch for.
             try:
-                note = workspace.note(name)
+                note = workspace.note(workspace.full_name(name))
             except DeskhandError:
                 yield f"There is no note {name}."
                 continue

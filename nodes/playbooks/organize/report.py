@@ -51,6 +51,12 @@ class OrganizeReport:
         bound = {note for note, action in moves.items() if (action.call.change or {}).get("private")}
         return bound.union(*listed)
 
+    @property
+    def left_alone(self) -> list[str]:
+        """The files that a call was told to leave, and that no other call took."""
+        left = {name for survey in self._work.found for name in survey.left} - self._work.tasks.keys()
+        return sorted(name.removeprefix(INBOX) for name in left)
+
     def sentence(self) -> str:
         question = self._work.consent
         if question and question.status == Status.WAITING:
@@ -70,7 +76,9 @@ class OrganizeReport:
         counts: Counter[str] = Counter(item.action for item in self.all)
         parts = ", ".join(words.format(counts[action]) for action, words in _WORDS.items() if counts[action])
         if not self.all:
-            return "The inbox is empty." if self._work.surveys else ""
+            if any(survey.all_filtered_out for survey in self._work.found):
+                return "The filter leaves no inbox file to organise, so nothing was changed."
+            return "The inbox is empty." if self._work.found else ""
         sentence = f"{len(self.all)} {'file' if len(self.all) == 1 else 'files'}: {parts}."
         return f"Dry run, so nothing was changed. It would be {sentence}" if self._run.dry_run else sentence
 

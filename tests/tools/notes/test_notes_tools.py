@@ -20,7 +20,7 @@ DIARY = (
 def test_reads_are_paged_and_see_what_was_just_written(desk, model, notes):
     desk.drop({f"n{n:02}.md": f"Note {n}" for n in range(21)})
     model.script(
-        calls("list_inbox") + calls("list_inbox", page=2) + calls("read_note", note="N20"),
+        calls("list_inbox") + calls("list_inbox", page=2) + calls("read_note", note="n200"),
         calls("file_note", note="inbox:n20.md", topic="git") + calls("list_inbox") + calls("list_topics"),
         calls("list_topics", topic="Git") + calls("read_note", note="git/n20.md"),
         says("Done."),
@@ -32,7 +32,7 @@ def test_reads_are_paged_and_see_what_was_just_written(desk, model, notes):
         [{"note": "inbox:n20.md", "start": "Note 20"}],
     )
     assert "page 2" in first["hint"]
-    assert "Did you mean inbox:n20.md?" in missed["error"]
+    assert "Did you mean inbox:n20.md" in missed["error"]
     assert (inbox["data"]["total"], git["data"]["total"], text["data"]) == (20, 6, "Note 20")
     assert topics["data"]["topics"] == [["cooking", 5], ["git", 6]]
 
@@ -154,3 +154,32 @@ def test_organising_keeps_an_address_in_a_note_s_own_sentence_and_the_library_s_
     desk.drop({"pick.md": NEW_GIT.replace("rebase does", "rebase does at www.git.test today")})
     desk.organize(use_model=False)
     assert (desk.library / "git/pick.md").read_text().count("www.git.test") == 3
+
+
+@pytest.mark.parametrize(
+    ("files", "extra"),
+    [
+        ({"pick.md": NEW_GIT}, set()),
+        ({"old.enex": "<en-export/>"}, {"unpack_export"}),
+        ({"later.md": "https://example.test/a\n"}, {"fetch_links"}),
+    ],
+)
+def test_the_model_is_shown_only_the_tools_and_arguments_that_it_can_use(desk, model, notes, files, extra):
+    desk.drop(files)
+    model.script(says("Hello."))
+    desk.ask("Hello")
+    tools = {each["function"]["name"]: each["function"]["parameters"] for each in model.requests[0]["tools"]}
+    assert tools.keys() & {"unpack_export", "fetch_links"} == extra
+    assert list(tools["file_note"]["properties"]) == ["note", "topic"]
+
+
+def test_a_search_covers_the_inbox_and_gives_a_short_note_whole(desk, model, notes):
+    notes(private=["#secret"])
+    write_files(desk.library, {"cooking/tea.md": "# Tea\n\nUse soft water. Steep oolong briefly. Pour it twice.\n"})
+    long = f"{'Filler comes first. ' * 60}Oolong keeps a year. {'More follows. ' * 60}"
+    desk.drop({"long.md": long, "zebra.md": "Oolong. #secret"})
+    model.script(calls("search_notes", query="oolong"), says("Two notes."))
+    desk.ask("What do my notes say about oolong?")
+    filed, arrived = results(model.requests[-1])[0]["data"]
+    assert filed["preview"] == "Use soft water. Steep oolong briefly. Pour it twice."
+    assert (arrived["id"], arrived["preview"][:21]) == ("inbox:long.md", "…Oolong keeps a year.")

@@ -1,7 +1,9 @@
 """Turns an Evernote export into inbox notes."""
 
 from dataclasses import replace
+from functools import cached_property
 
+from librarian.documents import is_export
 from tools.contract import Prepared
 from tools.notes.changes.moves import NoteArgs, NoteMove
 
@@ -13,8 +15,12 @@ class UnpackExport(NoteMove[NoteArgs]):
     """The tool that turns an Evernote export into inbox notes."""
 
     name = "unpack_export"
-    description = "Turn an Evernote export (.enex) in the inbox into one inbox note for each of its notes."
+    description = "Turn an Evernote export in the inbox into notes."
     args = NoteArgs
+
+    @cached_property
+    def offered(self) -> bool:  # type: ignore[override]
+        return any(map(is_export, self._workspace.file_names(library=False)))
 
     def prepare(self, args: NoteArgs) -> Prepared:
         from librarian.documents.plans import plan_unpacking

@@ -1,6 +1,8 @@
 """Fetches the pages that a note names. The addresses come from a file and not from the user, so it always asks."""
 
 import secrets
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +11,7 @@ from pydantic import BaseModel
 from librarian.changes.backups import write_private
 from librarian.changes.journal import FileChange
 from librarian.changes.protections import protection_of
-from librarian.documents import is_document
+from librarian.documents import is_document, suffix_of
 from librarian.documents.link_lists import listed_links, source_of
 from librarian.files import disk
 from state.actions import Result
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from librarian.documents.fetched import Download
 
 MOST_LINKS = 50
+MOST_CHECKED = 200  # With more files, the tool is offered without reading them.
 LEFT = "left"
 """The key, in a result, for why the list is still in the inbox."""
 OUTBOUND = "The addresses come from a file, not from you, and fetching one tells its site that you have it."
@@ -61,11 +64,21 @@ class FetchLinks(NoteMove[NoteArgs]):
     """The tool that downloads the pages that a note lists."""
 
     name = "fetch_links"
-    description = (
-        "Fetch each page of an inbox note that is only links, as a new inbox note. For a note with a source address "
-        "in its front matter, fetch that page again and merge it into the note. The user is asked first."
-    )
+    description = "Download the pages of an inbox note that is only links, or a clipped note's source again."
     args = NoteArgs
+
+    @cached_property
+    def offered(self) -> bool:  # type: ignore[override]
+        names = self._workspace.file_names(library=True)
+        return len(names) > MOST_CHECKED or any(map(self._has_pages, names))
+
+    def _has_pages(self, name: str) -> bool:
+        if is_document(name):
+            return suffix_of(name) in (".url", ".webloc")
+        with suppress(DeskhandError):
+            note = self._workspace.collection.read(name)
+            return bool(source_of(note) or (note.in_inbox and listed_links(note)))
+        return False
 
     def prepare(self, args: NoteArgs) -> Prepared:
         collection, note = self._workspace.collection, self._read(args.note)

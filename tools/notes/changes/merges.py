@@ -26,13 +26,9 @@ def drafted_from(base: Note, note: Note) -> str:
 class MergeNotesArgs(NoteArgs):
     """The arguments of `merge_notes`."""
 
-    into: str = Field(description="The note that stays and takes in the other's text.")
-    draft: str | None = Field(
-        default=None,
-        description="Your own merged text, with no front matter, if you have read both. "
-        "It must keep every figure, link and piece of code of both. Without it, all that is worded differently is kept "
-        "side by side as a conflict, so write one unless the notes are nearly the same.",
-    )
+    naming_notes = ("note", "into")
+    into: str = Field(description="the note that stays")
+    draft: str | None = Field(default=None, description="your merged text, only if you read both")
     drafted_from: SkipJsonSchema[str | None] = None
 
 
@@ -40,10 +36,7 @@ class MergeNotes(NoteMove[MergeNotesArgs]):
     """The tool that merges one note into another."""
 
     name = "merge_notes"
-    description = (
-        "Merge one note into another, and set the first aside. Nothing from either is lost: passages that conflict "
-        "are both kept and marked. The user sees the diff and decides."
-    )
+    description = "Merge one note into another."
     args = MergeNotesArgs
 
     def prepare(self, args: MergeNotesArgs) -> Prepared:

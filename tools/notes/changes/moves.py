@@ -1,7 +1,7 @@
 """The tools that file, set aside and summarise one note."""
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import Field
 
@@ -21,14 +21,18 @@ from tools.notes.changes.note_change import NoteChange, prepare_change
 from tools.notes.changes.objections import unseen_objection
 from tools.notes.findings import surveys_of
 from tools.notes.workspace import Workspace
-
-NOTE_NAME = 'A note: "topic/name.md" in the library, or "inbox:name.md" in the inbox.'
+from tools.schemas import HIDDEN
 
 
 class NoteArgs(Args):
     """The arguments of a tool that works on one note."""
 
-    note: str = Field(description=NOTE_NAME)
+    naming_notes: ClassVar[tuple[str, ...]] = ("note",)
+    note: str = Field(description="name or title")
+
+    def with_full_names(self, workspace: Workspace) -> Self:
+        """So that the policy, the preview and the check for repeats all see which notes are meant."""
+        return self.model_copy(update={key: workspace.full_name(getattr(self, key)) for key in self.naming_notes})
 
 
 N = TypeVar("N", bound=NoteArgs)
@@ -40,6 +44,9 @@ class NoteMove(LibraryChange[N]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._in_playbook = workspace.context.run.job is not None
+
+    def validate(self, args: Arguments) -> N:
+        return super().validate(args).with_full_names(self._workspace)
 
     def conflict(self, change: Any) -> str | None:
         return super().conflict(change) or unseen_objection(
@@ -79,16 +86,18 @@ def marked_private(text: str, note: Note) -> str:
 class FileNoteArgs(NoteArgs):
     """The arguments of `file_note`."""
 
-    topic: str = Field(description='The folder in the library, such as "cooking" or "code/git".')
-    summary: str | None = Field(default=None, description="One sentence for the note's front matter.")
-    tags: list[str] = Field(default=[], description="Tags for a note that has none. Leave out if unsure.")
+    topic: str = Field(description="folder")
+    summary: str | None = Field(
+        default=None, description="One sentence for the note's front matter.", json_schema_extra=HIDDEN
+    )
+    tags: list[str] = Field(default=[], description="Tags for a note that has none.", json_schema_extra=HIDDEN)
 
 
 class FileNote(NoteMove[FileNoteArgs]):
     """The tool that moves a note into a topic's folder."""
 
     name = "file_note"
-    description = "Move one note into a topic folder of the library. Nothing is overwritten, and it can be undone."
+    description = "Move one note into a topic folder."
     args = FileNoteArgs
 
     def edited(self, args: Arguments, edit: Arguments) -> Arguments:
@@ -121,17 +130,15 @@ class FileNote(NoteMove[FileNoteArgs]):
 class SetAsideArgs(NoteArgs):
     """The arguments of `set_aside`."""
 
-    copy_of: str = Field(description="The note that already holds its text, and that stays.")
+    naming_notes = ("note", "copy_of")
+    copy_of: str = Field(description="the note that stays")
 
 
 class SetAside(NoteMove[SetAsideArgs]):
     """The tool that archives a copy of another note."""
 
     name = "set_aside"
-    description = (
-        "Put away a note that another note already contains. It is kept in the library's .deskhand folder. "
-        "Unless it is an exact copy, the user is asked first."
-    )
+    description = "Archive a note that is a copy of another."
     args = SetAsideArgs
 
     def prepare(self, args: SetAsideArgs) -> Prepared:
@@ -143,17 +150,14 @@ class SetAside(NoteMove[SetAsideArgs]):
 class SummariseNoteArgs(NoteArgs):
     """The arguments of `summarise_note`."""
 
-    summary: str = Field(description="One plain sentence, in the note's own language.")
+    summary: str = Field(description="one sentence in the note's language")
 
 
 class SummariseNote(NoteMove[SummariseNoteArgs]):
     """The tool that writes a summary into a note's front matter."""
 
     name = "summarise_note"
-    description = (
-        "Save a summary, which you write, in a note's front matter. Read the note first. "
-        "If the user only wants to hear a summary, answer without this."
-    )
+    description = "Save a summary in a note that you have read, if asked to save one."
     args = SummariseNoteArgs
 
     def prepare(self, args: SummariseNoteArgs) -> Prepared:
