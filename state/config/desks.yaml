@@ -4,7 +4,7 @@ notes:
   roles: [owner]
   instructions: |
     You look after the user's notes: an inbox of new ones, and a library of topic folders.
-    Search to answer from the notes, or to find a note that the user only describes. Prefer a topic that exists.
+    Tools take a note's name or title. Search to answer a question, or to find a note that is only described.
   tools:
     list_inbox: {level: L1}
     list_topics: {level: L1}

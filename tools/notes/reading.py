@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
+from librarian.documents import is_export
 from librarian.duplicates.copies import is_copy, losses
 from librarian.duplicates.text import holds_text
 from librarian.files.names import fold
@@ -18,6 +19,7 @@ from state.text.validation_errors import suggest
 from tools.contract import Args, Attempt, TypedTool
 from tools.notes.changes.moves import NoteArgs
 from tools.notes.workspace import Workspace
+from tools.schemas import HIDDEN
 
 NOTES_A_PAGE = 20
 TOPICS_A_PAGE = 100
@@ -49,6 +51,13 @@ class ListInbox(NotesReadTool[PageArgs]):
     name = "list_inbox"
     description = "List the notes in the inbox."
     args = PageArgs
+
+    def parameters(self) -> dict[str, Any]:
+        """A small model fills in whatever it is shown, so an inbox that fits on one page has no `page`."""
+        schema, files = super().parameters(), self._workspace.file_names(library=False)
+        if len(files) <= NOTES_A_PAGE and not any(map(is_export, files)):
+            schema["properties"]["page"] |= HIDDEN
+        return schema
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         collection = self._workspace.fresh_collection()

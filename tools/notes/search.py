@@ -54,7 +54,7 @@ def open_inbox(settings: Settings, locks: Locks, library: Path, inbox: Path) -> 
 class SearchNotesArgs(Args):
     """The arguments of `search_notes`."""
 
-    query: str = Field(min_length=1, description="a few words")
+    query: str = Field(min_length=1)
     limit: int = Field(default=5, ge=1, le=20)
 
 

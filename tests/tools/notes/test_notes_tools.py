@@ -171,6 +171,7 @@ def test_the_model_is_shown_only_the_tools_and_arguments_that_it_can_use(desk, m
     tools = {each["function"]["name"]: each["function"]["parameters"] for each in model.requests[0]["tools"]}
     assert tools.keys() & {"unpack_export", "fetch_links"} == extra
     assert list(tools["file_note"]["properties"]) == ["note", "topic"]
+    assert ("page" in tools["list_inbox"]["properties"]) == ("unpack_export" in extra)
 
 
 def test_a_search_covers_the_inbox_and_gives_a_short_note_whole(desk, model, notes):

@@ -28,7 +28,7 @@ class NoteArgs(Args):
     """The arguments of a tool that works on one note."""
 
     naming_notes: ClassVar[tuple[str, ...]] = ("note",)
-    note: str = Field(description="name or title")
+    note: str
 
     def with_full_names(self, workspace: Workspace) -> Self:
         """So that the policy, the preview and the check for repeats all see which notes are meant."""
@@ -86,7 +86,7 @@ def marked_private(text: str, note: Note) -> str:
 class FileNoteArgs(NoteArgs):
     """The arguments of `file_note`."""
 
-    topic: str = Field(description="folder")
+    topic: str = Field(description="an existing folder, if one fits")
     summary: str | None = Field(
         default=None, description="One sentence for the note's front matter.", json_schema_extra=HIDDEN
     )
