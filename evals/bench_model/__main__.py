@@ -2,16 +2,18 @@
 
 import argparse
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 from evals.bench_model.desks.fixtures import FIXTURES
 from evals.bench_model.desks.session import Endpoint
 from evals.bench_model.goals import SPLITS, Goal, load_goals
 from evals.bench_model.harnesses.harness import Deskhand
+from evals.bench_model.harnesses.peer import PEERS, PeerProcess
 from evals.bench_model.results import COMMITTED, Results
 from evals.bench_model.runner import Runner
-from evals.bench_model.summary import summary
+from evals.bench_model.server import ollama_version, serving
+from evals.bench_model.summary import HARNESSES, summary
 from state.errors import DeskhandError, UsageError
 from state.text.validation_errors import suggest
 
@@ -19,9 +21,11 @@ from state.text.validation_errors import suggest
 def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m evals.bench_model", description=__doc__)
     add = parser.add_argument
-    add("--url", required=True, help="an endpoint that already runs, such as http://localhost:11434/v1")
-    add("--model", default="granite")
-    add("--harness", nargs="+", choices=["deskhand"], default=["deskhand"])
+    add("--url", help="an endpoint that already runs, such as http://localhost:11434/v1")
+    add("--model", default="granite", help="the model's name at the endpoint")
+    add("--local", type=Path, default=Path(".bench/model"), metavar="FOLDER", help="what to serve, without --url")
+    add("--peers", type=Path, default=Path(".venv-model-peers/bin/python"), metavar="PYTHON")
+    add("--harness", nargs="*", choices=HARNESSES, default=[Deskhand.name], help="with none, only print the table")
     add("--split", choices=[*SPLITS, "all"], default=SPLITS[0])
     add("--desk", nargs="+", choices=list(FIXTURES))
     add("--goal", nargs="+", metavar="ID")
@@ -42,12 +46,20 @@ def chosen_goals(options: argparse.Namespace) -> list[Goal]:
     return [goal for goal in goals if goal.id in (options.goal or known)]
 
 
+def run(options: argparse.Namespace, endpoint: Endpoint, goals: list[Goal], results: Results) -> None:
+    ollama = ollama_version(endpoint.url)
+    runner = Runner(endpoint, results, options.transcripts, {"ollama": ollama} if ollama else {}, options.again)
+    for name in options.harness:
+        with closing(PeerProcess(name, options.peers, bool(ollama)) if name in PEERS else Deskhand()) as harness:
+            runner.run(harness, goals, options.repeats)
+
+
 def main(arguments: list[str] | None = None) -> None:
     options = parse(arguments)
     goals, results = chosen_goals(options), Results(options.results, options.model)
-    endpoint = Endpoint(options.url, options.model, options.timeout)
-    with closing(Deskhand()) as harness:
-        Runner(endpoint, results, options.transcripts, {}, options.again).run(harness, goals, options.repeats)
+    if options.harness:
+        with nullcontext(options.url) if options.url else serving(options.local, options.model) as url:
+            run(options, Endpoint(url, options.model, options.timeout), goals, results)
     print(summary(results, goals))
 
 

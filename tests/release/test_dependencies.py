@@ -15,7 +15,7 @@ pytestmark = pytest.mark.release
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
-RUN_AMONG_THE_PEERS = {"evals/bench/agent_subjects.py", "evals/bench/textbook.py"}
+RUN_AMONG_THE_PEERS = ("evals/bench/agent_subjects.py", "evals/bench/textbook.py", "evals/bench_model/peers/")
 ONLY_IN_THE_CLUSTER = {"aegra_api": "aegra-api", "redis": "redis"}
 NEEDED_WITHOUT_AN_IMPORT = {
     "langgraph-cli": "it is the `langgraph` command",
@@ -26,7 +26,7 @@ NEEDED_WITHOUT_AN_IMPORT = {
 
 def imports():
     for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
-        if path.relative_to(ROOT).as_posix() not in RUN_AMONG_THE_PEERS:
+        if not path.relative_to(ROOT).as_posix().startswith(RUN_AMONG_THE_PEERS):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 if isinstance(node, ast.Import):
                     yield from (alias.name for alias in node.names)

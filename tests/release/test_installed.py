@@ -49,7 +49,7 @@ def test_the_wheel_holds_the_packages_files_but_for_the_benchmarks(wheel):
     packages = {name.split("/")[0] for name in files if name.endswith("/__init__.py")} - {"tests"}
     with ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert packed == {name for name in files if name.split("/")[0] in packages and not name.startswith("evals/bench/")}
+    assert packed == {name for name in files if name.split("/")[0] in packages and not name.startswith("evals/bench")}
 
 
 def test_the_demo_organises_its_sample(elsewhere):
