@@ -73,7 +73,7 @@ def check_identifiers(context: Context, args: Arguments, names: list[str] | None
     """`names` lists the arguments that identify something. None picks them by name, such as order_id."""
     identifiers = [
         (name, str(value))
-        for name, value in _leaves(args)
+        for name, value in leaves(args)
         if type(value) in (str, int)
         and value != ""
         and (IDENTIFIER_NAME.search(name) if names is None else name in names)
@@ -162,17 +162,17 @@ def _text_of(action: Action) -> tuple[ArgumentSource, str]:
     return origin, "\n".join(_texts(action.result and action.result.data, keys=True))
 
 
-def _leaves(value: Any, name: str = "", keys: bool = False) -> Iterator[tuple[str, Any]]:
+def leaves(value: Any, name: str = "", keys: bool = False) -> Iterator[tuple[str, Any]]:
     """Each plain value, with the key that it stands under. With `keys`, the keys count as values too."""
     if isinstance(value, dict):
-        yield from (leaf for key, each in value.items() for leaf in _leaves(each, key, keys))
+        yield from (leaf for key, each in value.items() for leaf in leaves(each, key, keys))
         yield from ((name, key) for key in value if keys)
     elif isinstance(value, list):
-        yield from (leaf for each in value for leaf in _leaves(each, name, keys))
+        yield from (leaf for each in value for leaf in leaves(each, name, keys))
     elif value is not None and not isinstance(value, bool):
         yield name, value
 
 
 def _texts(value: Any, keys: bool = False) -> list[str]:
-    leaves = (leaf for _, leaf in _leaves(value, keys=keys))
-    return [str(int(leaf) if isinstance(leaf, float) and leaf.is_integer() else leaf) for leaf in leaves]
+    plain = (leaf for _, leaf in leaves(value, keys=keys))
+    return [str(int(leaf) if isinstance(leaf, float) and leaf.is_integer() else leaf) for leaf in plain]
