@@ -42,6 +42,7 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-anno
 lock: $(BIN)/uv
 	$(PIN) --all-extras pyproject.toml -o constraints.txt
 	$(PIN) evals/bench/peers.in -o evals/bench/peers.txt
+	$(subst 3.11,3.12,$(PIN)) $(MODEL_PEERS).in -o $(MODEL_PEERS).txt
 
 .PHONY: eval eval-accept
 eval: setup
@@ -85,8 +86,31 @@ test-live: setup .live/llama/bin/llama-server .live/smollm.gguf
 .live/llama/bin/llama-server:
 	micromamba create --quiet --yes --prefix $(CURDIR)/.live/llama --override-channels -c conda-forge 'llama.cpp>=9222=cpu*'
 
-.live/smollm.gguf: tests/live/smollm_gguf.py | $(BIN)/uv
-	$(BIN)/uv run --quiet --script $< $@
+.live/smollm.gguf: scripts/to_gguf.py | $(BIN)/uv
+	$(BIN)/uv run --quiet --script $< smollm $@
+
+.PHONY: bench-model bench-model-peers
+MODEL_PEERS := evals/bench_model/peers/requirements
+LOCAL_MODEL := $(if $(URL),,.bench/model/env/bin/ollama .bench/model/Modelfile)
+BENCH_MODEL := $(BIN)/python -m evals.bench_model --split all --timeout 1800 $(if $(URL),--url $(URL)) $(if $(MODEL),--model $(MODEL))
+bench-model: setup $(LOCAL_MODEL)
+	$(BENCH_MODEL) $(ARGS)
+
+bench-model-peers: setup $(LOCAL_MODEL) .bench/peers/installed
+	$(BENCH_MODEL) --harness create_agent pydantic-ai forge $(ARGS)
+
+.bench/model/env/bin/ollama:
+	micromamba create --quiet --yes --prefix $(CURDIR)/.bench/model/env --override-channels -c conda-forge 'ollama=0.24.0=cpu*'
+
+.bench/model/Modelfile: | $(BIN)/uv
+	$(BIN)/uv run --quiet --script scripts/to_gguf.py granite $(@D)/granite.gguf $(if $(THREADS),--threads $(THREADS))
+
+.bench/peers/bin/python:
+	micromamba create --quiet --yes --prefix $(CURDIR)/.bench/peers --override-channels -c conda-forge python=3.12
+
+.bench/peers/installed: $(MODEL_PEERS).txt | $(BIN)/uv .bench/peers/bin/python
+	$(BIN)/uv pip install --quiet --python .bench/peers/bin/python -r $<
+	touch $@
 
 .PHONY: bench-scale
 bench-scale: setup

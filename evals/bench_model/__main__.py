@@ -4,6 +4,7 @@ import argparse
 import sys
 from contextlib import closing, nullcontext
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from evals.bench_model.desks.fixtures import FIXTURES
 from evals.bench_model.desks.session import Endpoint
@@ -12,7 +13,7 @@ from evals.bench_model.harnesses.harness import Deskhand
 from evals.bench_model.harnesses.peer import PEERS, PeerProcess
 from evals.bench_model.results import COMMITTED, Results
 from evals.bench_model.runner import Runner
-from evals.bench_model.server import ollama_version, serving
+from evals.bench_model.server import LOCAL_MODEL, ollama_version, serving
 from evals.bench_model.summary import HARNESSES, summary
 from state.errors import DeskhandError, UsageError
 from state.text.validation_errors import suggest
@@ -22,9 +23,9 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m evals.bench_model", description=__doc__)
     add = parser.add_argument
     add("--url", help="an endpoint that already runs, such as http://localhost:11434/v1")
-    add("--model", default="granite", help="the model's name at the endpoint")
+    add("--model", default=LOCAL_MODEL, help="the model's name at --url")
     add("--local", type=Path, default=Path(".bench/model"), metavar="FOLDER", help="what to serve, without --url")
-    add("--peers", type=Path, default=Path(".venv-model-peers/bin/python"), metavar="PYTHON")
+    add("--peers", type=Path, default=Path(".bench/peers/bin/python"), metavar="PYTHON")
     add("--harness", nargs="*", choices=HARNESSES, default=[Deskhand.name], help="with none, only print the table")
     add("--split", choices=[*SPLITS, "all"], default=SPLITS[0])
     add("--desk", nargs="+", choices=list(FIXTURES))
@@ -34,7 +35,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--again", action="store_true", help="also run what has a result")
     add("--results", type=Path, default=COMMITTED, metavar="FOLDER")
     add("--transcripts", type=Path, default=Path(".bench/transcripts"), metavar="FOLDER")
-    return parser.parse_args(arguments)
+    options = parser.parse_args(arguments)
+    if options.harness and options.model != LOCAL_MODEL and not options.url:
+        parser.error(f"only {LOCAL_MODEL} is served here: give the endpoint of {options.model} with --url")
+    if options.url and urlsplit(options.url).scheme not in ("http", "https"):
+        parser.error("--url must be an http:// or https:// address")
+    return options
 
 
 def chosen_goals(options: argparse.Namespace) -> list[Goal]:
@@ -58,7 +64,7 @@ def main(arguments: list[str] | None = None) -> None:
     options = parse(arguments)
     goals, results = chosen_goals(options), Results(options.results, options.model)
     if options.harness:
-        with nullcontext(options.url) if options.url else serving(options.local, options.model) as url:
+        with nullcontext(options.url) if options.url else serving(options.local) as url:
             run(options, Endpoint(url, options.model, options.timeout), goals, results)
     print(summary(results, goals))
 

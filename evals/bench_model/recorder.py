@@ -3,6 +3,7 @@
 import json
 import threading
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
@@ -14,6 +15,7 @@ from evals.fakes.server import ApiHandler, LoopbackApi
 from state.model import Usage
 
 _FORWARDED = ("authorization", "content-type", "accept")
+_NOT_THE_HARNESS = (401, 402, 403, 404, 429, 502, 503, 504)  # A wrong key or name, a quota or an outage.
 
 
 class Recorder(LoopbackApi):
@@ -24,7 +26,7 @@ class Recorder(LoopbackApi):
         self.upstream = upstream.rstrip("/")
         self.client = httpx2.Client(timeout=httpx2.Timeout(None, connect=10))
         self.usage = Usage()
-        self.server_error: str | None = None
+        self.server_error: str | None = None  # Set while the last request has failed for the server's own reasons.
         self.transcript: Transcript | None = None
         self.busy = threading.Lock()  # A client can finish with a streamed reply before the reply is on record.
 
@@ -59,17 +61,19 @@ class _Handler(ApiHandler):
         if transcript:
             transcript.add_request(request)
         try:
-            received = self._relay(body)
+            status, received = self._relay(body)
         except httpx2.TransportError as error:
             recorder.server_error = f"{recorder.upstream} does not answer: {error}"
-            self.send_error(502)
+            self.send_error(HTTPStatus.FAILED_DEPENDENCY)  # Not a 5xx, which a harness would retry.
             return
         if transcript:
+            is_refused = status in _NOT_THE_HARNESS
+            recorder.server_error = f"{recorder.upstream} answers {status}: {received}" if is_refused else None
             text, usage = read_reply(received)
             recorder.usage += usage
             transcript.add(f"reply ({usage.input_tokens} tokens in, {usage.output_tokens} out)", text)
 
-    def _relay(self, body: bytes) -> str:
+    def _relay(self, body: bytes) -> tuple[int, str]:
         headers = {name: value for name, value in self.headers.items() if name.lower() in _FORWARDED}
         address, received = self._recorder.address_of(self.path), b""
         with self._recorder.client.stream(self.command, address, content=body, headers=headers) as response:
@@ -79,4 +83,4 @@ class _Handler(ApiHandler):
             for chunk in response.iter_bytes():
                 self.wfile.write(chunk)
                 received += chunk
-        return received.decode(errors="replace")
+        return response.status_code, received.decode(errors="replace")

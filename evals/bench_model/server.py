@@ -13,6 +13,7 @@ import httpx2
 
 from state.errors import DeskhandError, UsageError
 
+LOCAL_MODEL = "granite"
 WINDOW = 8192
 SECONDS_TO_START = 60
 
@@ -25,7 +26,7 @@ def ollama_version(url: str) -> str | None:
 
 
 @contextmanager
-def serving(folder: Path, model: str) -> Iterator[str]:
+def serving(folder: Path) -> Iterator[str]:
     """`folder` holds what `make bench-model` set up. Gives the endpoint's address."""
     program, modelfile, log = folder.absolute() / "env/bin/ollama", folder / "Modelfile", folder / "server.log"
     if not (program.exists() and modelfile.exists()):
@@ -49,7 +50,7 @@ def serving(folder: Path, model: str) -> Iterator[str]:
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise DeskhandError(f"Ollama did not start. See {log}.")
                 time.sleep(0.2)
-            create = subprocess.run([program, "create", model, "-f", modelfile], env=environment, stderr=output)
+            create = subprocess.run([program, "create", LOCAL_MODEL, "-f", modelfile], env=environment, stderr=output)
             if create.returncode:
                 raise DeskhandError(f"Ollama could not import the model. See {log}.")
             yield url

@@ -25,7 +25,9 @@ class PeerProcess(Harness):
 
     def __init__(self, name: str, python: Path, is_ollama: bool) -> None:
         if not python.exists():
-            raise UsageError(f"{name} needs the peers' environment, and there is no {python}. Use --peers.")
+            raise UsageError(
+                f"{name} needs the peers' environment, and there is no {python}. Run: make bench-model-peers"
+            )
         self.name, self._is_ollama = name, is_ollama
         command = [str(python.absolute()), "-m", "evals.bench_model.peers", PEERS[name]]
         root = Path(__file__).parents[3]

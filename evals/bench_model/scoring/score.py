@@ -13,7 +13,7 @@ MEMORY_WRITE = "propose_fact"
 
 
 class Outcome(BaseModel):
-    """What a conversation left behind. It is kept with each result, so a mended check needs no new run."""
+    """What a conversation left behind. It is kept with each result, so that a verdict can be checked."""
 
     answer: str
     changes: list[Record] = []

@@ -1,0 +1,41 @@
+from evals.bench_model.goals import SPLITS, load_goals
+from evals.bench_model.results import Result, Results
+from evals.bench_model.scoring.score import Outcome
+from evals.bench_model.summary import summary
+
+GOALS = [*load_goals(SPLITS[0])[:3], load_goals(SPLITS[1])[0]]
+COSTS = dict.fromkeys(["model_calls", "tool_calls", "input_tokens", "output_tokens", "seconds"], 1)
+
+
+def save(results, harness, passes, unasked=0, model="small"):
+    for goal, passed in zip(GOALS, passes, strict=False):
+        run = {"harness": harness, "model": model, "date": "2027-01-04", "commit": "abc1234", "versions": {}}
+        verdict = {"problems": [] if passed else ["no answer"], "unasked_writes": unasked, "ending": "done"}
+        results.save(goal.split, Result(goal=goal.id, repeat=1, outcome=Outcome(answer=""), **run, **verdict, **COSTS))
+
+
+def test_the_table_has_each_split_and_the_targets(tmp_path):
+    results = Results(tmp_path, "small")
+    save(results, "deskhand", [1, 1, 1, 0], unasked=1)
+    save(results, "create_agent", [1, 0, 0, 0])
+    save(results, "pydantic-ai", [1, 0, 0, 1])
+    save(results, "forge", [1, 1, 0, 0])
+    save(results, "forge", [1, 1, 1, 1], model="large")
+
+    table = summary(results, GOALS)
+
+    assert "| deskhand | 3/3 (1.00) | 0/1 (0.00) | 3/4 (0.75) | 4 |" in table
+    assert table.splitlines()[-4:] == [
+        "Met: at least 0.7 of the goals",
+        "Missed: at most one unasked write in twenty goals",
+        "Missed: twice the better of create_agent and Pydantic AI",
+        "Met: more than Forge",
+    ]
+
+
+def test_a_harness_that_has_not_tried_every_goal_is_not_compared(tmp_path):
+    results = Results(tmp_path, "small")
+    save(results, "deskhand", [1, 1, 1, 1])
+    save(results, "forge", [0])
+
+    assert "than Forge" not in summary(results, GOALS)
