@@ -1,22 +1,27 @@
 """Search quality on public sets, through the real command line.
 
-DATA holds memory-locomo.json.gz, retrieval-zh-cmrc.json.gz and tools-live.json.gz. Vectors stay in --work, so a second
-run embeds only the questions. Set DESKHAND_DOWNLOAD=yes to agree to the embedder's download; without it, this measures
-word search.
+DATA holds memory-locomo.json.gz, retrieval-zh-cmrc.json.gz and tools-live.json.gz. Vectors and typed conversations stay
+in --work, so a second run only searches. Set DESKHAND_DOWNLOAD=yes to agree to the embedder's download; without it, in
+a new --work, this measures word search.
 """
 
 import argparse
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from itertools import compress, groupby
+from operator import itemgetter
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from evals.scripted import MODEL, ScriptedEndpoint, says
+from memory.search.embedder import download_is_agreed
 from state.config.service_urls import DATABASE
 
 _TOOLS = """\
@@ -35,15 +40,22 @@ Ranked = tuple[list[list[str]], list[list[str]]]
 
 
 def deskhand(work: Path, *args: object, lines: Iterable[str] = ()) -> str:
+    return _run(work, [Path(sys.executable).with_name("deskhand"), *args, "--json"], lines)
+
+
+def _run(work: Path, command: Sequence[object], lines: Iterable[str], **environment: str) -> str:
     inherited = {name: value for name, value in os.environ.items() if name not in ("DESKHAND_CONFIG", DATABASE)}
-    return subprocess.run(
-        [Path(sys.executable).with_name("deskhand"), *map(str, args), "--json"],
+    done = subprocess.run(
+        [*map(str, command)],
         input="".join(" ".join(line.split()) + "\n" for line in lines),
-        env=inherited | {"DESKHAND_HOME": str(work / "home")},
-        stdout=subprocess.PIPE,
+        env=inherited | environment | {"DESKHAND_HOME": str(work / "home")},
+        capture_output=True,
         encoding="utf-8",
-        check=True,
-    ).stdout
+        check=False,
+    )
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return done.stdout
 
 
 def search(work: Path, kind: str, questions: Sequence[str], *options: object) -> list[list[str]]:
@@ -57,13 +69,50 @@ def memories(data: Any, work: Path) -> Ranked:
         user = conversation["id"]
         deskhand(work, "memory", "import", "-", "--user", user, lines=map(_as_memory, conversation["turns"]))
         found += search(work, "memory", [each["question"] for each in conversation["questions"]], "--user", user)
-    return found, [each["evidence"] for conversation in data["conversations"] for each in conversation["questions"]]
+    return found, _evidence(data)
+
+
+def typed_memories(data: Any, work: Path) -> Ranked:
+    """Each conversation is typed into `chat` in a home of its own, with no config, and each session is a thread."""
+    found: list[list[str]] = []
+    for conversation in data["conversations"]:
+        place = work / "chat" / conversation["id"]
+        if not (typed := place / "turns.json").exists():
+            typed.write_text(json.dumps(_type_in(conversation["turns"], place)))
+        turn_of = json.loads(typed.read_text())
+        if download_is_agreed():
+            deskhand(place, "index")
+        hits = search(place, "memory", [each["question"] for each in conversation["questions"]])
+        found += [[turn_of.get(memory, memory) for memory in ids] for ids in hits]
+    return found, _evidence(data)
+
+
+def _type_in(turns: list[dict[str, Any]], place: Path) -> dict[str, str]:
+    """Returns the turn that each episode came from. The turns bear the day on which they are typed."""
+    shutil.rmtree(place, ignore_errors=True)
+    (place / "home").mkdir(parents=True)
+    with ScriptedEndpoint() as model:
+        model.always(says("I see."))
+        for session, own in groupby(turns, itemgetter("session")):
+            chat = [Path(sys.executable).with_name("deskhand"), "chat", "--thread", f"session-{session}"]
+            typed = (f"{turn['speaker']}: {_text(turn)}" for turn in own)
+            _run(place, chat, typed, OPENAI_BASE_URL=model.url, OPENAI_API_KEY="unused", DESKHAND_MODEL=MODEL)
+            model.requests.clear()
+    episodes = json.loads(deskhand(place, "memory", "list", "--kind", "episode", "--limit", len(turns)))
+    return {episode["id"]: turn["id"] for episode, turn in zip(reversed(episodes), turns, strict=True)}
 
 
 def _as_memory(turn: dict[str, Any]) -> str:
     at = datetime.strptime(turn["date"], "%I:%M %p on %d %B, %Y").isoformat()
-    text = f"{turn['text']} {turn['image_caption'] or ''}"
-    return json.dumps({key: turn[key] for key in ("id", "speaker", "session")} | {"text": text, "at": at})
+    return json.dumps({key: turn[key] for key in ("id", "speaker", "session")} | {"text": _text(turn), "at": at})
+
+
+def _text(turn: dict[str, Any]) -> str:
+    return f"{turn['text']} {turn['image_caption'] or ''}"
+
+
+def _evidence(data: Any) -> list[list[str]]:
+    return [each["evidence"] for conversation in data["conversations"] for each in conversation["questions"]]
 
 
 def notes(data: Any, work: Path) -> Ranked:
@@ -84,18 +133,30 @@ def tools(data: Any, work: Path) -> Ranked:
     return found, [[each["gold"]] for each in data["queries"]]
 
 
-SETS: dict[str, Callable[[Any, Path], Ranked]] = {
-    "memory-locomo": memories,
-    "retrieval-zh-cmrc": notes,
-    "tools-live": tools,
+# Each measure's data file, and how it is ranked.
+SETS: dict[str, tuple[str, Callable[[Any, Path], Ranked]]] = {
+    "memory-locomo": ("memory-locomo", memories),
+    "memory-locomo-chat": ("memory-locomo", typed_memories),
+    "retrieval-zh-cmrc": ("retrieval-zh-cmrc", notes),
+    "tools-live": ("tools-live", tools),
 }
+TUNED_ON = ("conv-26", "conv-30")
+"""The conversations on which the reranker's signals are chosen and its weights fitted."""
 
 
-def measure(name: str, data: Path, work: Path) -> dict[int, float]:
-    """Recall at each depth: the mean share of a question's right ids that are found."""
+def measure(name: str, data: Path, work: Path) -> dict[str, dict[int, float]]:
+    """Recall at each depth, for all questions and for those that are held out."""
     (work / "home").mkdir(parents=True, exist_ok=True)
-    found, right = SETS[name](json.loads(gzip.decompress((data / f"{name}.json.gz").read_bytes())), work.resolve())
-    pairs = list(zip(found, right, strict=True))
+    file, rank = SETS[name]
+    content = json.loads(gzip.decompress((data / f"{file}.json.gz").read_bytes()))
+    pairs = list(zip(*rank(content, work.resolve()), strict=True))
+    held_out = [each["id"] not in TUNED_ON for each in content.get("conversations", ()) for _ in each["questions"]]
+    groups = {name: pairs, f"{name} (held out)": list(compress(pairs, held_out))}
+    return {label: _recalls(group) for label, group in groups.items() if group}
+
+
+def _recalls(pairs: list[tuple[list[str], list[str]]]) -> dict[int, float]:
+    """The mean share of a question's right ids that are found."""
     return {k: mean(mean(each in ids[:k] for each in wanted) for ids, wanted in pairs) for k in (1, 5, 10, 12)}
 
 
@@ -106,8 +167,8 @@ def main() -> None:
     parser.add_argument("--only", choices=SETS, nargs="+", default=list(SETS))
     args = parser.parse_args()
     for name in args.only:
-        recalls = measure(name, args.data, args.work)
-        print(name, *(f"recall@{depth} {recall:.3f}" for depth, recall in recalls.items()), sep="  ", flush=True)
+        for label, recalls in measure(name, args.data, args.work).items():
+            print(label, *(f"recall@{depth} {recall:.3f}" for depth, recall in recalls.items()), sep="  ", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from memory.search.text import sentences
-from memory.store import MemoryStore, dedupe_key
+from memory.store import MemoryStore, dedupe_key, is_stated
 from state.memories import CompactionResult, Memory
 
 MONTH = 30 * 86_400
@@ -35,6 +35,7 @@ def compact(store: MemoryStore, by: str | None) -> CompactionResult:
             memory
             for memory in store.where(status="active", in_profile=False)
             if memory.kind != "digest"
+            and not is_stated(memory)  # An allergy holds though it never comes up.
             and max(memory.at, memory.recalled_at or 0, 0 if by else memory.stored_at) < now - ARCHIVE_AFTER
         ]
         store.update(idle, status="archived")
@@ -54,7 +55,8 @@ def _merge_repeats(store: MemoryStore, active: Sequence[Memory]) -> int:
     """The one in the profile stays, or else the newest. In a conversation, the same words answer different things."""
     groups = defaultdict(list)
     for memory in active:
-        groups[memory.kind, memory.speaker, memory.session, dedupe_key(memory.text)].append(memory)
+        session = None if memory.is_turn_of_a_run else memory.session  # The same goal, given on several threads.
+        groups[memory.kind, memory.speaker, session, dedupe_key(memory.text)].append(memory)
     repeated = [sorted(group, key=lambda each: not each.in_profile) for group in groups.values() if len(group) > 1]
     for keeper, *repeats in repeated:
         store.update(repeats, status="merged", replaced_by=keeper.id)

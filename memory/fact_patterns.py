@@ -4,23 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from memory.search.text import sentences
+from memory.statements.lasting import is_lasting
+from memory.statements.openings import ABOUT_SELF, REMEMBER
+from memory.statements.own_text import skip_lead_in
+from memory.statements.parts import STATING, Part, Role, parts_of
 from state.text.tokenizer import fold_accents, terms
 
-LONGEST = 300
-_MOST_READ = 4000  # Characters. A longer message is mostly pasted material.
-
-_REMEMBER = r"(?:please )?(?:remember|note|keep in mind)(?: that|:|,)? |请?(?:帮我)?记住[:,]?"
-_LEAD_IN = re.compile(
-    rf"^(?:(?:hi|hello|hey|also|and|but|actually|oh|ok|okay|no|well|btw|by the way|fyi|update|correction)\b[,:!]? "
-    rf"|(?:你好|另外|其实|对了|还有|顺便说一下|更正)[,:]?|{_REMEMBER})+"
-)
-_ASKED_TO_REMEMBER = re.compile(_REMEMBER.replace("remember|note|", "remember(?! to )|"))
-_QUOTED = re.compile(
-    r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*|\"[^\"]{20,}\"|“[^”]{8,}”|「[^」]{8,}」", re.DOTALL | re.MULTILINE
-)
-# After a colon comes someone else's text: "Translate this: …", "她写道：…".
-_HANDED_OVER = re.compile(r":(?=\s)|：|\n\s*-{3,}")
 _QUESTION = re.compile(
     r"^(?:should|can|could|would|is|are|does|do (?:you|i|we)|what|why|how)\b"
     r"|(?:\?|[吗呢么][。!]?)$|什么|多少|哪|谁|是不是|怎么"
@@ -32,6 +21,7 @@ _ONE_VALUED = re.compile(
     r"|timezone|language|city|country|editor|manager|boss|employer|job|title|role|size|budget|id|currency|doctor"
     r"|dentist|bank|team)$|最喜欢|最爱|默认|常用|名字|姓名|地址|邮箱|电话|手机号|号码|密码|生日|时区|语言|经理|老板|职位|尺码|预算|工号"
 )
+_OF_ONE_ERRAND = re.compile(r"\b(?:order|tracking|ticket|invoice|booking|reference|confirmation)\b|订单|快递|工单")
 _OF_MINE = re.compile(rf"^my ((?:[\w'’-]+ ){{1,4}}?)(?:is|are|has changed to) (.+?){_CLAUSE_END}")
 _OF_MINE_CHINESE = re.compile(rf"^我(?:的|(?=最))(.{{1,12}}?)(?:现在)?(?:是|叫|改成|改为|换成)了?(.+?){_CLAUSE_END}")
 _FILLER = re.compile(r"\b(?:new|current|now)\b|[新的]")
@@ -43,14 +33,6 @@ _NAMED = {
 }
 _ATTRIBUTES = {name: re.compile(rf"^(?:{opening})(.+?){_CLAUSE_END}") for name, opening in _NAMED.items()}
 _SAME_ATTRIBUTE = {"名字": "name", "姓名": "name", "e-mail": "email", "email address": "email", "time zone": "timezone"}
-_LASTING = re.compile(
-    r"^(?:i (?:really |much )?(?:prefer|like|love|hate|dislike|always|never|usually|speak)\b"
-    r"(?! (?:it|this|that|these|those)\b)"
-    r"|i (?:do not|don't) (?:like|eat|drink)|i(?:'m| am) (?:allergic|an? (?!bit|little)|vegan|vegetarian)"
-    r"|(?:please )?(?:always|never(?! mind)) |from now on|请?(?:以后|今后|从现在|永远|始终)"
-    r"|我(?:很|更|最|比较|不)?(?:喜欢|讨厌|偏好|习惯)|我(?:总是|从不|通常|不吃|不喝|是一?[名位个]|对.+过敏))"
-)
-_ABOUT_SELF = re.compile(r"^(?:(?:i|my|we|our)\b|我)")
 _PASSING = re.compile(
     r"^(?:i|we)(?:'d|'ll|'m not sure| (?:would|will|want|need|just|think|guess|wonder|can|do not know|don't know))"
     r"|^我们?(?:想|要|需要|希望|打算|刚|觉得|不知道)"
@@ -83,36 +65,36 @@ class Statement(NamedTuple):
     lasting: bool = True  # False if it is about the user but may be passing: it counts only if it recurs.
 
 
-def own_sentences(message: str) -> list[str]:
-    """The sentences of a message that are its writer's own, without what they quote or hand over."""
-    text = _QUOTED.sub("\0", message[:_MOST_READ])
-    for colon in _HANDED_OVER.finditer(text):
-        before = _plain((sentences(text[: colon.end()]) or [""])[-1]) + " "
-        if _LEAD_IN.sub("", before).strip():
-            text = text[: colon.start()] + "\0"
-            break
-    found = sentences(text)
-    if len(message) > _MOST_READ:
-        found = found[:-1]
-    return [sentence for sentence in found if "\0" not in sentence and len(sentence) <= LONGEST]
+def asks_to_remember(message: str) -> bool:
+    """Whether the message says "remember …" of something that code then stores."""
+    return any(part.role == Role.TO_REMEMBER and terms(part.text) for part in parts_of(message))
 
 
 def statements(message: str) -> Iterator[Statement]:
+    for part in parts_of(message):
+        yield from statements_in(part)
+
+
+def statements_in(part: Part) -> list[Statement]:
     """A sentence that states two things gives two, so that each can be replaced alone."""
-    for sentence in own_sentences(message):
-        clauses = [statement_in(clause) for clause in _NEXT_CLAUSE.split(sentence)]
-        apart = all(clause and clause.lasting for clause in clauses)
-        yield from filter(None, clauses if apart else [statement_in(sentence)])
+    if part.role not in STATING and not (part.role == Role.REQUEST and preferences(part.text)):
+        return []
+    clauses = [statement_in(clause) for clause in _NEXT_CLAUSE.split(part.text)]
+    if all(clause and clause.lasting for clause in clauses):
+        return list(filter(None, clauses))
+    whole = statement_in(part.text)
+    if part.role == Role.TO_REMEMBER and terms(part.text):
+        whole = (whole or Statement(part.text))._replace(lasting=True)
+    return [whole] if whole else []
 
 
 def statement_in(sentence: str) -> Statement | None:
-    whole = _plain(sentence)
-    text = _LEAD_IN.sub("", whole)
+    text = _body(sentence)
     if _QUESTION.search(text) or not terms(text):
         return None
     for setting, value in preferences(sentence).items():
         return Statement(sentence, setting, str(value))
-    lasting = bool(_LASTING.match(text) or _ASKED_TO_REMEMBER.search(whole[: len(whole) - len(text) + 3]))
+    lasting = is_lasting(text)
     if lasting and (language := _LANGUAGE.search(text)):
         return Statement(sentence, "reply language", language[1] or language[2])
     first, *rest = _NEXT_CLAUSE.split(text)
@@ -121,7 +103,8 @@ def statement_in(sentence: str) -> Statement | None:
     for attribute, pattern in _ATTRIBUTES.items():
         if found := pattern.match(text):
             return Statement(sentence, attribute, found[1])
-    if (found := _OF_MINE.match(text) or _OF_MINE_CHINESE.match(text)) and _ONE_VALUED.search(found[1].strip()):
+    found = _OF_MINE.match(text) or _OF_MINE_CHINESE.match(text)
+    if found and _ONE_VALUED.search(found[1].strip()) and not _OF_ONE_ERRAND.search(found[1]):
         attribute = " ".join(
             _FILLER.sub("", found[1]).replace("favourite", "favorite").replace("colour", "color").split()
         )
@@ -130,14 +113,14 @@ def statement_in(sentence: str) -> Statement | None:
         is_remark = re.match(r"(?:not|no|too|very|so|still|on|off|out|away|wrong|\w{3,}(?:ing|ed))\b", value)
         if not is_remark or value.title() in sentence:
             return Statement(sentence, _SAME_ATTRIBUTE.get(attribute, attribute), value)
-    if lasting or (_ABOUT_SELF.match(text) and not _PASSING.match(text) and len(terms(text)) > 1):
+    if lasting or (ABOUT_SELF.match(text) and not _PASSING.match(text) and len(terms(text)) > 1):
         return Statement(sentence, lasting=lasting)
     return None
 
 
 def preferences(sentence: str) -> dict[str, Any]:
     """The notes settings that a sentence asks for."""
-    text = _LEAD_IN.sub("", _plain(sentence))
+    text = _body(sentence)
     wanted: dict[str, Any] = {}
     if (
         not _REVOKED.match(text)
@@ -152,5 +135,8 @@ def preferences(sentence: str) -> dict[str, Any]:
     return wanted
 
 
-def _plain(sentence: str) -> str:
-    return " ".join(fold_accents(sentence).replace("’", "'").split())
+def _body(sentence: str) -> str:
+    """In plain lower case, without the "By the way" or "Remember that" before it."""
+    text = " ".join(fold_accents(sentence).replace("’", "'").split())
+    start = skip_lead_in(text, 0, len(text))
+    return text[asked.end() if (asked := REMEMBER.match(text, start)) else start :]

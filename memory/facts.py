@@ -4,8 +4,11 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from memory.fact_patterns import Statement, own_sentences, preferences, statement_in, statements
-from memory.search.text import sentences
+from memory.fact_patterns import Statement, preferences, statement_in, statements, statements_in
+from memory.quotes import find_quote
+from memory.search.text import key_terms, sentences
+from memory.statements.contradiction import contradicts
+from memory.statements.parts import STATING, Part, parts_of
 from memory.store import MemoryStore, clean, dedupe_key, new_id
 from state.actions import Action, ActionStatus
 from state.config.settings import fingerprint
@@ -40,32 +43,35 @@ class Facts:
         self._by = by or store.user
 
     def learn(self, run: Run, said: list[str]) -> None:
-        for statement in (each for message in said for each in statements(message) if FORGOTTEN not in each.quote):
-            with self._store.ledger.transaction():
-                if statement.lasting or self._same_as(statement):
-                    self._heard(statement, run)
-                elif earlier := self._said_elsewhere(statement, run):
-                    self._heard(statement, earlier)
-                    self._heard(statement, run)
+        for part in (each for message in said for each in parts_of(message) if FORGOTTEN not in each.text):
+            for statement in statements_in(part) or self._denial_in(part):
+                with self._store.ledger.transaction():
+                    if statement.lasting or self._same_as(statement) or self._denied_by(statement.quote):
+                        self._heard(statement, run)
+                    elif earlier := self._said_elsewhere(statement, run):
+                        self._heard(statement, earlier)
+                        self._heard(statement, run)
 
-    def check_quote(self, run: Run, quote: str) -> Statement:
-        """The whole sentence around a model's quote, so that it cannot cut a "not" away."""
+    def check_quote(self, run: Run, quote: str) -> tuple[Statement, Run]:
+        """The user's whole statement around a model's quote, and the run in which they made it."""
+        if run.parent_run:
+            raise DeskhandError("This goal was written by another desk, not by the user. Leave it to that desk.")
         runs = self._store.ledger.runs.latest(thread=run.thread)
-        own = (each for other in runs for message in users_words(self._store, other) for each in own_sentences(message))
-        wanted = dedupe_key(quote)
-        for sentence in own if wanted else ():
-            if wanted in dedupe_key(sentence) and FORGOTTEN not in sentence and not sentence.endswith(("?", "？")):
-                return statement_in(sentence) or Statement(sentence)
-        raise DeskhandError(
-            "The user did not state this in this thread. Quote one sentence of their own, word for word. "
-            "A note, a result or a recalled memory is not their word."
-        )
+        said = [(other, message) for other in runs for message in users_words(self._store, other)]
+        at, part = find_quote(quote, [message for _, message in said])
+        told = statements_in(part)
+        chosen = told if len(told) == 1 else [each for each in told if dedupe_key(quote) in dedupe_key(each.quote)]
+        return (chosen[0] if chosen else Statement(part.text)), said[at][0]
 
     def propose(self, run: Run, quote: str) -> Memory:
         """A proposal replaces nothing and never counts toward the profile."""
         with self._store.ledger.transaction():
-            statement = self.check_quote(run, quote)
-            fact = self._same_as(statement) or self._new(statement, run)
+            statement, source = self.check_quote(run, quote)
+            fact = self._same_as(statement) or self._new(statement, source)
+            if fact.status == "superseded" and source.id != run.id:
+                raise DeskhandError("The user said this, but has since said otherwise.")
+            if source.id != run.id:  # So that it is forgotten with the episode that told it.
+                self._store.tie([fact], MemoryTie(how="proposed", thread=source.thread, run=source.id, at=fact.at))
             self._tie(fact, "proposed", run)
             return fact
 
@@ -102,16 +108,33 @@ class Facts:
         ties = [tie for tie in self._store.ties(fact) if tie.how == "said"]
         if any(tie.run == run.id for tie in ties):
             return  # A run's memories are saved again after each pause.
+        if self._has_later_word(fact, run):
+            self._store.update([fact], at=time.time())
         self._tie(fact, "said", run)
         threads = {run.thread, *(tie.thread for tie in ties)}
         self._make_current(fact, in_profile=fact.in_profile or len(threads) >= THREADS_FOR_PROFILE)
 
     def _make_current(self, memory: Memory, in_profile: bool) -> Memory:
         rivals = self._store.where(kind="fact", attribute=memory.attribute) if memory.attribute else []
+        rivals += self._denied_by(memory.text) if memory.kind == "fact" else []
         standing = [each for each in rivals if each.number != memory.number and each.status != "superseded"]
         self._store.update(standing, status="superseded", replaced_by=memory.id)
         self._store.update([memory], status="active", replaced_by=None, in_profile=in_profile)
         return self._store.get(memory.id)
+
+    def _denial_in(self, part: Part) -> list[Statement]:
+        """What no pattern knows still counts if it denies a fact."""
+        return [Statement(part.text)] if part.role in STATING and self._denied_by(part.text) else []
+
+    def _denied_by(self, statement: str) -> list[Memory]:
+        return [fact for fact in self._store.where(kind="fact", status="active") if contradicts(statement, fact.text)]
+
+    def _has_later_word(self, fact: Memory, run: Run) -> bool:
+        """Facts are shown in order of time, so one that is said again must follow what was said of it meanwhile."""
+        if fact.run == run.id:
+            return False
+        later = (each for each in self._store.where(kind="fact", status="active") if each.at > fact.at)
+        return any(key_terms(each.text) & key_terms(fact.text) for each in later)
 
     def _same_as(self, statement: Statement) -> Memory | None:
         same = self._store.where(kind="fact", mark=self._store.mark(statement.quote))

@@ -34,6 +34,7 @@ class ImportLine(BaseModel):
     status: Status = "active"
     profile: bool = False
     replaced_by: str | None = None
+    thread: str | None = Field(default=None, exclude=True)  # An older export names no session for a run's episode.
 
     @field_validator("id", "text", "speaker", "session", mode="before")
     @classmethod
@@ -75,6 +76,8 @@ def import_lines(store: MemoryStore, content: str, source: str, confirm: bool, b
                 texts[name] = line.text
                 fields: dict[str, Any] = dict(line) | {"id": name, "at": line.at.timestamp() if line.at else now}
                 fields |= {key: fields[key] or None for key in ("speaker", "session")}
+                if (thread := fields.pop("thread")) and line.kind == "episode":
+                    fields["session"] = fields["session"] or clean(thread)
                 attribute = facts.attribute(statement_in(line.text)) if line.kind == "fact" else None
                 new.append(Memory(user=store.user, origin="imported", attribute=attribute, **fields))
             elif dedupe_key(texts[name]) == dedupe_key(line.text):

@@ -1,13 +1,14 @@
-"""Chooses what a run is told of its user: the profile, and the few memories that bear on the goal."""
+"""Chooses what a run is told of its user: their facts, and the few other memories that bear on the goal."""
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from memory.earlier_goals import may_mislead
 from memory.search.text import width
-from memory.store import MemoryStore, dedupe_key
+from memory.store import RECEIPTS, MemoryStore, dedupe_key, is_stated
 from state.config.settings import Settings
 from state.memories import Memory, MemoryTie
 from state.runs import Event, Run
@@ -18,18 +19,29 @@ _WIDTH_OF_A_TOKEN = 3  # On the safe side for English, and right for Chinese.
 
 
 class RecalledMemories(NamedTuple):
-    """The profile and memories that were chosen for a run."""
+    """The lines of the facts and of the other memories that were chosen for a run."""
 
     profile: list[str]
     memories: list[str]
 
 
 def line(memory: Memory) -> str:
-    """One line that cites its source. The text is a JSON string, so it cannot pass for a line of its own."""
-    text = memory.text if memory.kind == "fact" else memory.text[:LONGEST_SHOWN]
+    """One dated line. The text is a JSON string, so it cannot pass for a line of its own.
+
+    It has no id, which a small model would take for an argument. The trace has the ids.
+    """
     day = datetime.fromtimestamp(memory.at).date()
-    said = json.dumps(f"{memory.speaker}: {text}" if memory.speaker else text, ensure_ascii=False)
-    return f"- {said} ({memory.id}, {day})"
+    if memory.kind == "fact":
+        return f"- {_quoted(memory.text)} ({day})"
+    if not memory.is_turn_of_a_run:
+        return f"- {_quoted(memory.spoken[:LONGEST_SHOWN])} ({day})"
+    said, _, receipts = memory.text.partition(RECEIPTS)
+    calls = f"; calls made then: {_quoted(receipts[:LONGEST_SHOWN])}" if receipts else ""
+    return f"- {_quoted(said[:LONGEST_SHOWN])} (the user on {day}{calls})"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def within_budget(memories: Iterable[Memory], tokens: int) -> Iterator[Memory]:
@@ -40,24 +52,49 @@ def within_budget(memories: Iterable[Memory], tokens: int) -> Iterator[Memory]:
             yield memory
 
 
+def fits(memories: Sequence[Memory], tokens: int) -> bool:
+    return sum(1 for _ in within_budget(memories, tokens)) == len(memories)
+
+
 def recall(settings: Settings, store: MemoryStore, run: Run) -> RecalledMemories:
     options = settings.config.memory
     if store.state() is None:
         return RecalledMemories([], [])
-    profile = list(within_budget(store.profile(), options.profile_tokens))
-    relevant: list[Memory] = []
-    if options.recall_tokens and (store.any_outside(run.thread) or len(profile) < len(store.profile())):
+    stated = [fact for fact in store.where(kind="fact", status="active") if is_stated(fact)]
+    confirmed = [fact for fact in stated if fact.in_profile]
+    others = _not_in_view(store, run, [fact for fact in stated if not fact.in_profile]) if options.recall_tokens else []
+    found: list[Memory] = []
+    if options.recall_tokens and (store.any_outside(run.thread) or not fits(confirmed, options.profile_tokens)):
         from memory.retriever import retriever_for
 
-        seen = {dedupe_key(memory.text) for memory in profile} | {dedupe_key(run.goal)}
-        for memory in retriever_for(settings, store).relevant(run.goal, outside=run.thread):
-            if dedupe_key(memory.text) not in seen:
-                seen.add(dedupe_key(memory.text))
-                relevant.append(memory)
-    relevant = list(within_budget(relevant, options.recall_tokens))[:MOST_RECALLED]
-    standing = record_use(store, run, profile, relevant)
-    profile, relevant = ([memory for memory in shown if memory.number in standing] for shown in (profile, relevant))
-    return RecalledMemories([line(memory) for memory in reversed(profile)], [line(memory) for memory in relevant])
+        retriever = retriever_for(settings, store)
+        found = retriever.relevant(run.goal, outside=run.thread)
+        if not fits(confirmed + others, options.profile_tokens):
+            others = retriever.best_first(others, run.goal)
+    facts = list(within_budget(confirmed + others, options.profile_tokens))
+    memories = list(within_budget(_worth_showing(found, facts, run.goal), options.recall_tokens))[:MOST_RECALLED]
+    # A fact that bears on the goal counts as recalled: what the model writes then derives from it.
+    bearing = {memory.number for memory in found if not memory.in_profile}
+    background = [fact for fact in facts if fact.number not in bearing]
+    standing = record_use(store, run, background, [fact for fact in facts if fact.number in bearing] + memories)
+    facts.sort(key=lambda fact: (fact.at, fact.number))  # A new fact then changes only the end.
+    return RecalledMemories(*([line(each) for each in shown if each.number in standing] for shown in (facts, memories)))
+
+
+def _not_in_view(store: MemoryStore, run: Run, facts: list[Memory]) -> list[Memory]:
+    """A fact from this thread is in its turns until they are folded. Left out, it does not change the prefix."""
+    if all(fact.thread != run.thread for fact in facts):
+        return facts
+    in_view = {turn.run for turn in store.ledger.turns.window(run.thread) if turn.kind == "goal"}
+    return [fact for fact in facts if fact.run not in in_view]
+
+
+def _worth_showing(found: list[Memory], facts: list[Memory], goal: str) -> Iterator[Memory]:
+    seen = {dedupe_key(fact.text) for fact in facts} | {dedupe_key(goal)}
+    for memory in found:
+        if dedupe_key(memory.text) not in seen and not may_mislead(memory, goal, facts):
+            seen.add(dedupe_key(memory.text))
+            yield memory
 
 
 def record_use(store: MemoryStore, run: Run, profile: list[Memory], recalled: list[Memory]) -> set[int]:

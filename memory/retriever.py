@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from memory.reranking import ConversationReranker
+from memory.ranking.reranking import ConversationReranker
 from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index, best
 from memory.search.paths import IndexLocation
@@ -40,8 +40,9 @@ def retriever_for(settings: Settings, store: MemoryStore, archived: bool = False
     return retriever
 
 
-def _spoken(memory: Memory) -> str:
-    return f"{memory.speaker}: {memory.text}" if memory.speaker else memory.text
+def _document(memory: Memory) -> Document:
+    """The speaker is a signal of its own, and no word of the turn."""
+    return Document(memory.spoken[len(memory.speaker) + 1 :] if memory.speaker else memory.text, memory.spoken)
 
 
 class Retriever:
@@ -50,6 +51,7 @@ class Retriever:
     def __init__(self, settings: Settings, store: MemoryStore, archived: bool, version: object) -> None:
         self.version = version
         self._store = store
+        store.place_turns()
         statuses: list[Status] = ["archived"] if archived else ["active"]
         outline = store.outline(statuses)
         self._numbers = [row["number"] for row in outline]
@@ -81,7 +83,13 @@ class Retriever:
         if evidence.vector is not None:
             with suppress(DeskhandError):
                 near = self.index.similarity(evidence.cosine, evidence.vector)
-        return [memory for at, memory in hits if near[at] >= LEAST_SIMILARITY or shares_words(wanted, _spoken(memory))]
+        return [memory for at, memory in hits if near[at] >= LEAST_SIMILARITY or shares_words(wanted, memory.spoken)]
+
+    def best_first(self, memories: Sequence[Memory], goal: str) -> list[Memory]:
+        """With no floor. Those that nothing ties to the goal keep their order."""
+        scores, found, _ = self._conversations.rank(goal[:LONGEST_QUERY])
+        by_number = dict(zip(self._numbers, np.where(found, scores, -np.inf).tolist(), strict=True))
+        return sorted(memories, key=lambda memory: -by_number.get(memory.number, -np.inf))
 
     def _current(self, positions: Sequence[int], query: str) -> list[tuple[int, Memory]]:
         """An episode that matched only by a replaced value is left out."""
@@ -100,4 +108,4 @@ class Retriever:
     def _documents(self, positions: Sequence[int]) -> list[Document]:
         stored = self._store.by_number([self._numbers[at] for at in positions])
         memories = (stored.get(self._numbers[at]) for at in positions)
-        return [Document(each.text, _spoken(each)) if each else Document("", "") for each in memories]
+        return [_document(each) if each else Document("", "") for each in memories]

@@ -1,14 +1,13 @@
 """One user's memories, with what is computed from each text when it is stored."""
 
-import re
 import secrets
 from collections.abc import Iterable, Sequence
-from enum import IntFlag, auto
 from typing import Any
 
 from ledger.ledger import Ledger
 from ledger.tables.contents import storable
 from ledger.tables.memories import Memories
+from memory.ranking.cues import cues_in, speaker_of
 from memory.search.text import content_key
 from state.config.secrets import redact
 from state.config.settings import fingerprint
@@ -20,28 +19,14 @@ RECEIPTS = "\nReceipts: "
 """What parts an episode's own words from what code rendered."""
 
 
-class Cue(IntFlag):
-    """What a turn of a conversation does, as far as its wording shows."""
-
-    ASKS = auto()
-    TELLS_OF_SELF = auto()
-    NAMES_A_TIME = auto()
-
-
-_CUES = {
-    Cue.ASKS: re.compile("[?？]"),
-    Cue.TELLS_OF_SELF: re.compile(r"\b(?:I|me|my|we|our)\b|我", re.IGNORECASE),
-    Cue.NAMES_A_TIME: re.compile(
-        r"\b(?:tonight|tomorrow|ago|recently|last|next|(?:week|weekend|month|year)s?|[a-z]{2,6}days?|(?:19|20)\d\d)\b"
-        r"|[昨今明前后][天晚年]|去年|最近|[上下这]个?(?:周|月|星期)|周[一二三四五六日末]|\d[年月日号]",
-        re.IGNORECASE,
-    ),
-}
-
-
 def dedupe_key(text: str) -> str:
     """Equal for texts that differ only in case, spacing or their last punctuation."""
     return " ".join(fold_accents(text).split()).rstrip(".!。 ")
+
+
+def is_stated(memory: Memory) -> bool:
+    """Whether it is a fact in its user's own word. One from an import file is not, until they confirm it."""
+    return memory.kind == "fact" and (memory.in_profile or memory.origin != "imported")
 
 
 def clean(text: str) -> str:
@@ -90,7 +75,22 @@ class MemoryStore(Memories):
     def profile(self) -> list[Memory]:
         return self.where(kind="fact", status="active", in_profile=True)
 
+    def place_turns(self) -> None:
+        """Version 0.1.0 stored a run's episode with no session, speaker or cues."""
+        if numbers := self.turns_without_session():
+            with self.ledger.transaction():
+                for memory in self.by_number(numbers).values():
+                    self.update([memory], **self._computed(memory))
+
     def _computed(self, memory: Memory) -> dict[str, Any]:
-        cues = sum(cue for cue, pattern in _CUES.items() if memory.session and pattern.search(memory.text))
-        key = content_key(f"{memory.id}\0{memory.speaker}\0{memory.text}")
-        return {"mark": self.mark(memory.text), "key": key, "cues": int(cues)}
+        """A run's episode is a turn of its thread. The speaker is a part of its text, and is forgotten with that."""
+        session, speaker = memory.session, memory.speaker
+        if memory.is_turn_of_a_run:
+            session, speaker = memory.thread, speaker_of(memory.text)
+        return {
+            "mark": self.mark(memory.text),
+            "key": content_key(f"{memory.id}\0{speaker}\0{memory.text}"),
+            "cues": cues_in(memory.text.partition(RECEIPTS)[0]) if session else 0,
+            "session": session,
+            "speaker": speaker,
+        }

@@ -42,6 +42,17 @@ class Memory(MemoryModel):
     stored_at: float = 0
     recalled_at: float | None = None
 
+    @property
+    def is_turn_of_a_run(self) -> bool:
+        """Whether it is the episode of an open goal: the user's message, and the receipts."""
+        return self.kind == "episode" and self.origin == "said"
+
+    @property
+    def spoken(self) -> str:
+        """The text under its speaker's name, which a typed turn has already."""
+        is_whole = not self.speaker or self.text.startswith((f"{self.speaker}:", f"{self.speaker}："))
+        return self.text if is_whole else f"{self.speaker}: {self.text}"
+
 
 class MemoryTie(MemoryModel):
     """A record that a memory was said, added or recalled in a run or thread."""

@@ -95,6 +95,10 @@ class Memories:
         query = select(*columns).where(memories.c.user == self.user, memories.c.status.in_(statuses))
         return self._database.read(query.order_by(memories.c.session, memories.c.number))
 
+    def turns_without_session(self) -> list[int]:
+        query = select(memories.c.number).where(*self._equal({"kind": "episode", "origin": "said", "session": None}))
+        return [row["number"] for row in self._database.read(query.where(memories.c.thread.is_not(None)))]
+
     def any_outside(self, thread: str) -> bool:
         query = select(memories.c.number).where(*self._equal({"status": "active", "in_profile": False}))
         return bool(self._database.read(query.where(memories.c.thread.is_distinct_from(thread)).limit(1)))

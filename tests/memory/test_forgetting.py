@@ -26,7 +26,8 @@ from tests.support.ops import effects, set_up_ops
 )
 def test_no_byte_of_the_home_holds_a_forgotten_fact(desk, model, embeddings, secret, paraphrase, distinctive):
     set_up_ops(desk, top={"embeddings": desk.embeddings})
-    model.script(calls("add_tag", tag=secret), says(paraphrase), says("Second."), says(paraphrase), says("Unrelated."))
+    river = "The Nile." if secret.isascii() else "尼罗河。"
+    model.script(calls("add_tag", tag=secret), says(paraphrase), says("Second."), says(paraphrase), says(river))
     first = desk.ask(f"{secret} Also water the ferns.", thread="a")
     desk.ask("Thanks", thread="a")
     desk.ask(f"{distinctive[1]}?", thread="b")
@@ -38,13 +39,13 @@ def test_no_byte_of_the_home_holds_a_forgotten_fact(desk, model, embeddings, sec
     files, preview = desk.files(), memory(desk).preview(fact.id)
     assert holders(desk.home, distinctive[0])
     assert first.run in preview.runs
-    assert unrelated.run not in preview.runs
+    assert preview.unrelated_replies[:1] == [unrelated.run]
 
     assert memory(desk).forget(fact.id) == preview.model_copy(update={"done": True})
     assert holders(desk.home, distinctive[0], secret[:-1], paraphrase[:-1]) == []
     assert desk.files() == files
     assert "ferns" in memory(desk).search("ferns")[0].text
-    assert desk.service.report(THE_OWNER, unrelated.run).answer == "Unrelated."
+    assert desk.service.report(THE_OWNER, unrelated.run).answer == river
     assert trace_of(desk.ledger, desk.ledger.runs.get(first.run), THE_OWNER)
     model.script(says("Still here."))
     assert desk.ask("Go on", thread="a").answer == "Still here."

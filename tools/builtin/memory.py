@@ -1,5 +1,6 @@
 """The model's tools for memory. They reach the run's own user only, and none writes to the profile."""
 
+from functools import cached_property
 from typing import Any, TypeVar
 
 from pydantic import Field
@@ -22,6 +23,12 @@ class MemoryTool(TypedTool[A]):
         self._context = context
         self._store = MemoryStore(context.ledger, context.run.user)
 
+    def _profile_is_cut(self) -> bool:
+        """Whether the prompt lacks room for some of it."""
+        from memory.recall import fits
+
+        return not fits(self._store.profile(), self._context.settings.config.memory.profile_tokens)
+
 
 class SearchMemoryArgs(Args):
     """The arguments of `search_memory`."""
@@ -33,8 +40,12 @@ class SearchMemory(MemoryTool[SearchMemoryArgs]):
     """Searches the user's long-term memory."""
 
     name = "search_memory"
-    description = "Search what this user said and what was done in earlier conversations."
+    description = "Search earlier conversations with the user."
     args = SearchMemoryArgs
+
+    @cached_property
+    def offered(self) -> bool:  # type: ignore[override]
+        return self._store.any_outside(self._context.run.thread) or self._profile_is_cut()
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         from memory.recall import record_use
@@ -56,8 +67,12 @@ class ReadProfile(MemoryTool[Args]):
     """Returns the user's profile."""
 
     name = "read_profile"
-    description = "Read all the facts and preferences that this user has confirmed."
+    description = "Read all the facts that the user has confirmed."
     args = Args
+
+    @cached_property
+    def offered(self) -> bool:  # type: ignore[override]
+        return self._profile_is_cut()
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         from memory.recall import record_use
@@ -71,33 +86,32 @@ class ReadProfile(MemoryTool[Args]):
 class ProposeFactArgs(Args):
     """The arguments of `propose_fact`."""
 
-    quote: str = Field(min_length=2, description="The user's own sentence from this conversation, word for word.")
+    quote: str = Field(min_length=2, description="The user's own words.")
 
 
 class ProposeFact(MemoryTool[ProposeFactArgs]):
-    """Proposes the user's own words as a fact, for them to confirm."""
+    """Stores the user's own words as a fact."""
 
     name = "propose_fact"
-    description = "Note something lasting that the user said about themselves. Only they can confirm it."
+    description = "Remember a lasting fact that the user stated."
     args = ProposeFactArgs
     idempotent = True
 
     def prepare(self, args: ProposeFactArgs) -> Prepared:
         from memory.facts import Facts
 
-        quote = Facts(self._store).check_quote(self._context.run, args.quote).quote
-        return Prepared({"quote": quote}, f"Remember: {quote}")
+        statement, _ = Facts(self._store).check_quote(self._context.run, args.quote)
+        return Prepared({"quote": statement.quote}, f"Remember: {statement.quote}")
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         from memory.facts import Facts
 
         fact = Facts(self._store).propose(self._context.run, change["quote"])
-        hint = None if fact.in_profile else f"To use it in every run, the user runs: deskhand memory confirm {fact.id}"
-        return Result(data={"id": fact.id, "in_profile": fact.in_profile}, hint=hint, summary=f"Noted {fact.id}")
+        return Result(data={"id": fact.id, "remembered": fact.text}, summary=f"Noted {fact.id}")
 
     def undo(self, change: Any) -> None:
         for fact in self._store.where(kind="fact", mark=self._store.mark(change["quote"])):
-            if any(tie.how not in ("proposed", "recalled") for tie in self._store.ties(fact)):
+            if any(tie.how not in ("proposed", "recalled", "profile") for tie in self._store.ties(fact)):
                 raise DeskhandError(f"You stated or confirmed it yourself. Use: deskhand memory forget {fact.id}")
             self._store.delete([fact])
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def say_learned(facts: Iterable["SavedMemory"]) -> None:
     for fact in facts:
         if fact.status == "active":
-            how = f"To use it in every run: deskhand memory confirm {fact.id}"
+            how = f"To keep it in your profile: deskhand memory confirm {fact.id}"
             say(f"Noted: “{fact.text}” {'It is in your profile.' if fact.profile else how}", "dim", aside=True)
             say_replaced(fact, aside=True)
 

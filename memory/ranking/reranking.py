@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from memory.date_ranges import date_ranges
+from memory.ranking.cues import Cue
+from memory.ranking.date_ranges import date_ranges
 from memory.search.bm25 import Floats
 from memory.search.index import Evidence, Index
-from memory.store import Cue
 from state.text.chinese import CJK
 from state.text.tokenizer import terms
 

@@ -1,0 +1,1 @@
+"""Ranks memories as the turns of conversations."""
