@@ -9,13 +9,19 @@ from langchain_core.tracers._streaming import _StreamingCallbackHandler
 from langgraph.constants import TAG_NOSTREAM
 
 from provider.messages import Message, Reply, ToolSpec
+from state.model import ModelSettings
 
 
 class Callbacks:
     """Reports one model call to LangChain's callbacks. With none, the history is not converted at all."""
 
     def __init__(
-        self, model: str, messages: Sequence[Message], tools: Sequence[ToolSpec], quiet: bool, name: str | None
+        self,
+        settings: ModelSettings,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        quiet: bool,
+        name: str | None,
     ) -> None:
         manager = get_callback_manager_for_config(ensure_config())
         if quiet:
@@ -24,9 +30,10 @@ class Callbacks:
         self.want_text = streamers and TAG_NOSTREAM not in manager.tags
         self._runs = []
         if manager.handlers:
-            manager.add_metadata({"ls_provider": "openai", "ls_model_name": model, "ls_model_type": "chat"})
+            model, provider = settings.model, settings.provider
+            manager.add_metadata({"ls_provider": provider or "openai", "ls_model_name": model, "ls_model_type": "chat"})
             self._runs = manager.on_chat_model_start(
-                {"name": "ChatOpenAI"},
+                {"name": provider or "ChatOpenAI"},
                 [[_converted(message) for message in messages]],
                 invocation_params={"model": model, "tools": [vars(tool) for tool in tools]},
             )

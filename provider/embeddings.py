@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from provider.clients import model_client
 from provider.endpoint import Endpoint
 from provider.errors import EndpointError
 from state.model import ModelSettings
@@ -23,7 +24,7 @@ class _Embeddings(Endpoint):
         request = {"model": self._settings.model, "input": list(texts), "encoding_format": "float"}
         with self._translated():
             options: Any = {"timeout": self._time_left()}
-            reply: Any = self._client.post("/embeddings", body=request, cast_to=object, options=options)
+            reply: Any = model_client(self._settings).post("/embeddings", body=request, cast_to=object, options=options)
             rows = sorted(reply["data"], key=lambda row: row.get("index") or 0)  # Gemini leaves out a zero.
             return [[number + 0.0 for number in row["embedding"]] for row in rows]
 

@@ -4,25 +4,26 @@ import json
 import random
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any, TypeVar
 
+import httpx2
 import openai
-from langchain_openai import ChatOpenAI
-from pydantic import SecretStr
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
+from provider.clients import NO_KEY, model_client, root_client
 from provider.errors import DeadlineReached, EndpointError, ProviderError
 from provider.failures import TransientError, complaint_in, explain
 from provider.messages import Json, compact_json
 from provider.replies.response import assemble
 from state.config.secrets import redact
-from state.model import ModelSettings
+from state.model import ANTHROPIC, ModelSettings
 
 T = TypeVar("T")
 _LONGEST_WAIT = 120
+_SECONDS_TO_CONNECT = 15
+_JSON = {"Content-Type": "application/json"}
 _INTERRUPTED = ("insufficient_system_resource", "abort", "error")
 _BAD_SCHEMA = re.compile(r"json schema|grammar|required for format", re.IGNORECASE)  # Ollama and llama.cpp answer 500.
 
@@ -33,17 +34,8 @@ class RequestRefused(EndpointError):
     complaint = ""
 
 
-@lru_cache(maxsize=32)
-def _client(base_url: str, key: SecretStr | None) -> openai.OpenAI:
-    """ChatOpenAI's pooled client. Its parser is not used: it drops reasoning and completes cut-off calls."""
-    model = ChatOpenAI(
-        base_url=base_url,
-        api_key=key or SecretStr("unused"),  # Or it takes one from the environment, maybe meant for another endpoint.
-        max_retries=0,
-        async_client=object(),  # Or it builds one that is never called, and loads the CA certificates again for it.
-    )
-    client: openai.OpenAI = model.root_client
-    return client
+def _encoded(request: Json) -> bytes:
+    return compact_json(request).encode(errors="replace")
 
 
 class Endpoint:
@@ -51,7 +43,6 @@ class Endpoint:
 
     def __init__(self, settings: ModelSettings, deadline: float | None = None) -> None:
         self._settings, self._deadline = settings, deadline
-        self._client = _client(settings.base_url, settings.api_key)
 
     def with_retries(self, attempt: Callable[[], T]) -> T:
         retrying = Retrying(retry=retry_if_exception_type(TransientError), wait=self._pause)
@@ -61,35 +52,42 @@ class Endpoint:
             error.__context__ = None
             raise
 
-    def models(self) -> list[str]:
+    def models(self, as_anthropic: bool = False) -> list[str]:
+        """Anthropic's list wants its own headers, though its Chat Completions API does not."""
+        settings, path = self._settings, "/v1/models" if self._settings.provider == ANTHROPIC else "/models"
+        options: Any = {"timeout": self._timeout()}
+        if as_anthropic:
+            key = (settings.api_key or NO_KEY).get_secret_value()
+            headers = {"x-api-key": key, "anthropic-version": "2023-06-01"}
+            options |= {"headers": headers, "params": {"limit": 1000}, "follow_redirects": False}
         with self._translated():
-            listing: Any = self._client.get("/models", cast_to=object, options={"timeout": self._time_left()})
+            listing: Any = root_client(settings).get(path, cast_to=object, options=options)
             return [model["id"] for model in listing["data"] or []]
 
     def look_up(self, url: str, seconds: float, *, query: Json | None = None, body: Json | None = None) -> Any:
         """One try at a path, or at an address under the same origin. A redirect could take the key elsewhere."""
         options: Any = {"timeout": seconds, "follow_redirects": False, "params": query or {}}
+        client = root_client(self._settings)
         with self._translated():
             if body:
-                return self._client.post(url, body=body, cast_to=object, options=options)
-            return self._client.get(url, cast_to=object, options=options)
+                options["headers"] = _JSON
+                return client.post(url, content=_encoded(body), cast_to=object, options=options)
+            return client.get(url, cast_to=object, options=options)
 
     def send(self, request: Json, on_content: Callable[[str, bool], None]) -> Json:
         raw = assemble(self._parts(request), on_content)
         if raw["finish_reason"] in _INTERRUPTED or not (raw["finish_reason"] or raw["usage"]):
-            raise TransientError(
-                f"{self._settings.base_url} stopped before the reply was whole. Check OPENAI_BASE_URL."
-            )
+            raise self._interrupted()
         return raw
 
     def _parts(self, request: Json) -> Iterator[Json]:
         streamed = bool(request.get("stream"))
         with self._translated():
-            response: Any = self._client.post(
+            response: Any = model_client(self._settings).post(
                 "/chat/completions",
-                content=compact_json(request).encode(errors="replace"),
+                content=_encoded(request),
                 cast_to=object,
-                options={"timeout": self._time_left(), "headers": {"Content-Type": "application/json"}},
+                options={"timeout": self._timeout(), "headers": _JSON},
                 stream=streamed,
                 stream_cls=openai.Stream[object],
             )
@@ -103,7 +101,7 @@ class Endpoint:
 
     def _checked(self, part: Any) -> Json:
         if part.get("error"):
-            raise explain(self._settings, None, part["error"], {})
+            raise self._refusal(None, part["error"], {})
         for choice in part.get("choices") or []:
             for call in (choice.get("delta") or choice.get("message") or {}).get("tool_calls") or []:
                 call["function"] = dict(call.get("function") or {})
@@ -111,39 +109,65 @@ class Endpoint:
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
-        settings, url = self._settings, self._settings.base_url
+        settings = self._settings
         try:
             yield
         except openai.APIStatusError as error:
-            failure = explain(settings, error.status_code, error.body, error.response.headers)
-            complaint = redact(complaint_in(error.body), settings.api_key)
-            bad_request = type(failure) is EndpointError and error.status_code in (400, 422)
-            if bad_request or (error.status_code == 500 and _BAD_SCHEMA.search(complaint)):
-                failure = RequestRefused(str(failure), error.status_code)
-                failure.complaint = complaint
-            raise failure from None
-        except openai.APITimeoutError:
-            raise TransientError(
-                f"{url} was silent for {settings.timeout:g} s. Raise timeout for a slow model."
-            ) from None
+            raise self._refusal(error.status_code, error.body, error.response.headers) from None
+        except openai.APITimeoutError as error:
+            raise self._silence(error) from None
         except openai.APIConnectionError as error:
-            cause = redact(str(error.__cause__), settings.api_key).rstrip(".")
-            raise TransientError(
-                f"Cannot reach {url}: {cause}. Check OPENAI_BASE_URL and that the server runs."
-            ) from None
+            raise self._unreachable(error.__cause__) from None
         except openai.APIError as error:
-            raise explain(settings, None, error.body, {}) from None
+            raise self._refusal(None, error.body, {}) from None
         except (json.JSONDecodeError, UnicodeDecodeError, AttributeError, KeyError, TypeError):
             advice = "Check OPENAI_BASE_URL; it usually ends in /v1."
-            raise EndpointError(f"{url} did not answer in the OpenAI format. {advice}") from None
+            raise EndpointError(f"{settings.address} did not answer in the OpenAI format. {advice}") from None
+
+    def _refusal(self, status: int | None, body: Any, headers: Mapping[str, str]) -> ProviderError:
+        failure, complaint = explain(self._settings, status, body, headers), complaint_in(body)
+        bad_request = type(failure) is EndpointError and failure.status in (400, 404, 422)
+        if isinstance(failure, EndpointError) and (bad_request or (status == 500 and _BAD_SCHEMA.search(complaint))):
+            return self._refused(failure, complaint)
+        return failure
+
+    def _refused(self, failure: EndpointError, complaint: str) -> RequestRefused:
+        refusal = RequestRefused(str(failure), failure.status)
+        refusal.complaint = redact(complaint, self._settings.api_key)
+        return refusal
+
+    def _silence(self, error: BaseException | None = None) -> ProviderError:
+        """A local server is not asked again: it would start the long prompt over, behind the first request."""
+        settings = self._settings
+        self._time_left()
+        if error and isinstance(error.__cause__ or error.__context__, httpx2.ConnectTimeout):
+            return self._unreachable("it does not take the connection")
+        kind = EndpointError if settings.timeout is None and settings.is_local else TransientError
+        return kind(
+            f"{settings.address} was silent for {self._settings.longest_silence:g} s. Raise timeout for a slow model."
+        )
+
+    def _unreachable(self, cause: object) -> ProviderError:
+        settings = self._settings
+        said = redact(str(cause), settings.api_key).rstrip(".")
+        advice = f"Check {settings.variable('BASE_URL')} and that the server runs."
+        return TransientError(f"Cannot reach {settings.address}: {said}. {advice}")
+
+    def _interrupted(self) -> ProviderError:
+        advice = f"Check {self._settings.variable('BASE_URL')}."
+        return TransientError(f"{self._settings.address} stopped before the reply was whole. {advice}")
+
+    def _timeout(self) -> httpx2.Timeout:
+        left = self._time_left()
+        return httpx2.Timeout(left, connect=min(left, _SECONDS_TO_CONNECT))
 
     def _time_left(self, after: float = 0) -> float:
         if self._deadline is None:
-            return self._settings.timeout
+            return self._settings.longest_silence
         left = self._deadline - time.monotonic() - after
         if left <= 0:
-            raise DeadlineReached(f"Time ran out while waiting for {self._settings.base_url}.") from None
-        return min(left, self._settings.timeout)
+            raise DeadlineReached(f"Time ran out while waiting for {self._settings.address}.") from None
+        return min(left, self._settings.longest_silence)
 
     def _pause(self, state: RetryCallState) -> float:
         """Seconds before the next try. Raises where there is to be none."""

@@ -1,30 +1,35 @@
 """Read an endpoint's failure: wait and try again, shorten the prompt, or tell the user what to change."""
 
+import json
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 
 from provider.errors import ContextOverflow, EndpointError, ProviderError
-from provider.messages import Json, Message, ToolSpec
 from state.config.secrets import redact
 from state.model import ModelSettings
-from state.text.chinese import CHINESE
 
 _OVERFLOW = re.compile(
     r"context_length_exceeded|maximum (context|model) length|exceeds? the (\w+ )?context (size|window|length)"
     r"|exceed_context_size|context size has been exceeded|input token count.*exceeds|range of input length"
-    r"|input tokens exceed|prompt (is )?too long|model's context length|no user query found"
+    r"|input tokens exceed|prompt (is )?too long|model's context length|no user query found|exceed context limit"
 )
 _WINDOW = re.compile(
     r"(?:maximum context length is|context length is only|maximum model length of|context size|tokens allowed"
-    r"|input length should be \[1,|configured limit of|n_ctx'?:) \(?(\d+)"
+    r"|input length should be \[1,|configured limit of|n_ctx'?:|tokens >) \(?(\d+)"
 )
 _BAD_KEY = re.compile(r"(valid|incorrect|missing) api.key|api.key (not valid|expired)|missing.* authorization header")
-_NO_MODEL = re.compile(r"model_not_found|model.{0,100}(not found|not exist)|(unknown|invalid) model")
+_NO_MODEL = re.compile(
+    r"model_not_found|model.{0,100}(not found|not exist)|(unknown|invalid) model|deploymentnotfound|'model: "
+)
 _NO_TOOLS = re.compile(r"not support (tools|function)|enable-auto-tool-choice|--jinja")
-_OLLAMA_ADVICE = "With Ollama, raise OLLAMA_CONTEXT_LENGTH on the server."
-_AT_LEAST_A_TOKEN = re.compile(rf"[A-Za-z]+|\d{{1,3}}|[{CHINESE}]{{1,2}}")
+OLLAMA_ADVICE = "With Ollama, raise OLLAMA_CONTEXT_LENGTH on the server."
+_NO_CREDIT = re.compile(r"credit balance is too low|arrearage|freetieronly|free allocated quota")
+# DashScope gives its limit on tokens a minute the code, and at times the words, of OpenAI's empty account.
+_LIMIT_A_MINUTE = re.compile(r"#token-limit|allocated quota exceeded|throttling\.allocationquota")
+_SECONDS_FOR_A_LIMIT = 20  # The default retries then outlast the minute.
 _LONGEST_QUOTE = 400
 
 
@@ -37,7 +42,14 @@ class TransientError(EndpointError):
 
 
 def complaint_in(body: object) -> str:
-    """The message of an error body. Gemini wraps it in a list, and Ollama may give a bare string."""
+    """The message of an error body. Gemini wraps it in a list, and Ollama may give a bare string.
+
+    OpenRouter's own says only that the provider failed. The provider's is in `metadata.raw`.
+    """
+    if isinstance(body, dict) and isinstance(body.get("metadata"), dict) and (raw := body["metadata"].get("raw")):
+        with suppress(ValueError, TypeError):
+            raw = json.loads(raw)
+        return complaint_in(raw)
     if isinstance(body, list) and body:
         return complaint_in(body[0])
     if isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
@@ -49,31 +61,40 @@ def explain(settings: ModelSettings, status: int | None, body: object, headers: 
     """With no `status`, the error came inside a response that began well."""
     if status is None and isinstance(body, dict) and isinstance(body.get("code"), int):
         status = body["code"]
-    url, text = settings.base_url, str(body).lower()
+    url, text, key = settings.address, str(body).lower(), settings.variable("API_KEY")
     quote = "".join(filter(str.isprintable, " ".join(redact(complaint_in(body), settings.api_key).split())))[
         :_LONGEST_QUOTE
     ]
     said = f"{url} answered {status or 'with an error'}: {quote.rstrip('.')}."
     if status == 401 or _BAD_KEY.search(text):  # Not quoted: providers echo a part of the key.
         fault = "refused the key" if settings.api_key else "needs a key"
-        return EndpointError(f"{url} {fault}. Set OPENAI_API_KEY to a key for this endpoint.", status)
+        return EndpointError(f"{url} {fault}. Set {key} to a key for this endpoint.", status)
     if status == 413 or (status != 429 and _OVERFLOW.search(text)):
         window = _WINDOW.search(text)
-        advice = _OLLAMA_ADVICE if "no user query" in text else "Set context_window to the model's window."
+        advice = OLLAMA_ADVICE if "no user query" in text else "Set context_window to the model's window."
         return ContextOverflow(f"The prompt is too long. {said} {advice}", int(window[1]) if window else None)
     if _NO_TOOLS.search(text):
         return EndpointError(f"{said} Turn on the server's tool calling, or set tool_calling: text.", status)
-    if status == 402 or (status == 429 and "insufficient_quota" in text and not _asked_wait(headers, text)):
-        return EndpointError(f"{said} Check the balance and quota of the account behind OPENAI_API_KEY.", status)
+    if status in (429, None) and _is_limit_a_minute(settings, text):
+        return TransientError(said, status, _asked_wait(headers, text) or _SECONDS_FOR_A_LIMIT)
+    no_quota = status in (429, None) and "insufficient_quota" in text and not _asked_wait(headers, text)
+    if status == 402 or no_quota or _NO_CREDIT.search(text):
+        return EndpointError(f"{said} Check the balance and quota of the account behind {key}.", status)
     if status is None or status in (408, 409, 429) or status >= 500:
         return TransientError(said, status, _asked_wait(headers, text))
     if _NO_MODEL.search(text):
         return EndpointError(f"{said} Set DESKHAND_MODEL to one of its models; it is now {settings.model!r}.", status)
     if status == 403:
-        return EndpointError(f"{said} Check that OPENAI_API_KEY may use {settings.model!r}.", status)
+        return EndpointError(f"{said} Check that {key} may use {settings.model!r}.", status)
     if status in (404, 405):
-        return EndpointError(f"{said} Check OPENAI_BASE_URL; it usually ends in /v1.", status)
+        usual = "" if settings.provider else " and api_version" if settings.api_version else "; it usually ends in /v1"
+        return EndpointError(f"{said} Check {settings.variable('BASE_URL')}{usual}.", status)
     return EndpointError(f"{said} Check the desk's model settings.", status)
+
+
+def _is_limit_a_minute(settings: ModelSettings, text: str) -> bool:
+    on_dashscope = settings.host.endswith(".aliyuncs.com") and "insufficient_quota" in text
+    return bool(on_dashscope or _LIMIT_A_MINUTE.search(text)) and not _NO_CREDIT.search(text)
 
 
 def _asked_wait(headers: Mapping[str, str], text: str) -> float:
@@ -84,19 +105,3 @@ def _asked_wait(headers: Mapping[str, str], text: str) -> float:
         return max(0, mktime_tz(date) - time.time())
     in_body = re.search(r"retry in (\d+(?:\.\d+)?)s", text)  # Gemini sends no header.
     return float(in_body[1]) if in_body else 0
-
-
-def silent_truncation(raw: Json, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> ContextOverflow | None:
-    """Ollama drops what does not fit and answers anyway. The only sign is that it counts fewer tokens than words."""
-    read = raw["usage"].get("prompt_tokens")
-    if raw["system_fingerprint"] != "fp_ollama" or not read:
-        return None
-    texts = [*(message.content for message in messages), *(tool.description for tool in tools)]
-    fewest = sum(len(_AT_LEAST_A_TOKEN.findall(text)) for text in texts)
-    if read >= fewest * 0.9 or fewest < 2048:
-        return None
-    window = max(2048, 1 << (read - 1).bit_length())  # It keeps what fits, and its windows are powers of two.
-    return ContextOverflow(
-        f"Ollama read only {read} tokens of a prompt of at least {fewest} and dropped the rest. {_OLLAMA_ADVICE}",
-        window,
-    )

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from provider.errors import ProviderError
 from provider.messages import Json
@@ -24,6 +23,13 @@ _HOSTS_THAT_TELL_NOTHING = (
     ".azure.com",
 )
 _WINDOW_FIELDS = ("max_model_len", "context_length", "context_window")  # vLLM, OpenRouter and Groq.
+_ROOMY_WINDOW = 8192
+_HOW_TO_WIDEN = {
+    "ollama": "Start Ollama with a larger OLLAMA_CONTEXT_LENGTH",
+    "llama.cpp": "Start llama-server with a larger -c",
+    "vllm": "Start vLLM with a larger --max-model-len",
+    "lmstudio": "Load the model with a larger context length",
+}
 _NOT_AS_DOCUMENTED = (ProviderError, AttributeError, LookupError, TypeError)
 
 
@@ -39,12 +45,12 @@ class ModelInfo:
     parameters: int | None = None
 
 
-_known: dict[tuple[str, str], tuple[float, ModelInfo]] = {}
+_known: dict[str, tuple[float, ModelInfo]] = {}
 
 
 def model_info(settings: ModelSettings) -> ModelInfo:
     """Never raises: the model call that follows reports a server's faults."""
-    key = settings.base_url, settings.model
+    key = settings.identity
     expires, info = _known.get(key, (0, ModelInfo()))
     if time.monotonic() >= expires:
         with suppress(*_NOT_AS_DOCUMENTED):
@@ -60,9 +66,28 @@ def with_server_window(settings: ModelSettings) -> ModelSettings:
     return settings.model_copy(update={"context_window": window})
 
 
+def window_advice(settings: ModelSettings) -> str | None:
+    """What to change where the server's window is too small for a desk, or smaller than `context_window`."""
+    info = model_info(settings)
+    if not (window := info.context_window):
+        return None
+    how = _HOW_TO_WIDEN.get(info.server or "", "Choose a model with a larger one")
+    if "context_window" in settings.model_fields_set and settings.context_window > window:
+        return f"context_window is {settings.context_window}, but the server gives {window} tokens. Remove the setting."
+    if window < _ROOMY_WINDOW:
+        return f"The window of {window} tokens holds few steps of a goal. {how}: {_ROOMY_WINDOW} or more."
+    return None
+
+
 def _ask(settings: ModelSettings) -> ModelInfo:
     """The list of models shows which server it is, so no other gets a request for a path that it lacks."""
-    if (urlsplit(settings.base_url).hostname or "").endswith(_HOSTS_THAT_TELL_NOTHING):
+    if settings.provider:
+        from provider.integrations.models import chat_model
+
+        return ModelInfo(
+            None, _count((chat_model(settings, settings.extra_body).profile or {}).get("max_input_tokens"))
+        )
+    if settings.api_version or settings.host.endswith(_HOSTS_THAT_TELL_NOTHING):
         return ModelInfo()
     from provider.endpoint import Endpoint
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from state.model import OPENAI_URL
+from state.model import ANTHROPIC, ANTHROPIC_URL, OPENAI_URL
 
 
 class Preset(NamedTuple):
@@ -12,6 +12,7 @@ class Preset(NamedTuple):
     base_url: str
     needs_key: bool
     note: str = ""
+    provider: str | None = None
 
 
 PRESETS = (
@@ -29,4 +30,8 @@ PRESETS = (
     ),
     Preset("Ollama", "http://localhost:11434/v1", False, "Start it with OLLAMA_CONTEXT_LENGTH=32768 or more."),
     Preset("llama.cpp", "http://localhost:8080/v1", False, "Start llama-server with --jinja and -c 32768 or more."),
+    Preset("Anthropic", ANTHROPIC_URL, True, provider=ANTHROPIC),
+    Preset("OpenRouter", "https://openrouter.ai/api/v1", True),
+    Preset("Azure", "", True, "Paste the target URI of your deployment. The model is the deployment's name."),
+    Preset("LM Studio", "http://localhost:1234/v1", False),
 )

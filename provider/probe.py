@@ -1,10 +1,12 @@
 """Quick checks of an endpoint, for `init` and `doctor`. Each raises a ProviderError that says what to change."""
 
+from functools import partial
+
 from provider.chat import Chat
 from provider.endpoint import Endpoint
 from provider.errors import EndpointError
 from provider.messages import Message, ToolSpec
-from state.model import ModelSettings
+from state.model import ANTHROPIC, ModelSettings
 
 _WEATHER = ToolSpec(
     name="get_weather",
@@ -15,8 +17,17 @@ _WEATHER = ToolSpec(
 
 def list_models(settings: ModelSettings) -> list[str]:
     """`settings.model` is not used, so any name will do before one is chosen."""
-    endpoint = Endpoint(settings.model_copy(update={"max_retries": 0, "timeout": min(settings.timeout, 15)}))
-    return sorted(name.removeprefix("models/") for name in endpoint.with_retries(endpoint.models))  # Gemini's prefix.
+    endpoint = Endpoint(settings.model_copy(update={"max_retries": 0, "timeout": min(settings.longest_silence, 15)}))
+    try:
+        names = endpoint.with_retries(partial(endpoint.models, as_anthropic=settings.provider == ANTHROPIC))
+    except EndpointError as error:
+        if settings.provider or error.status not in (400, 401):
+            raise
+        try:  # The address may be a gateway to Anthropic.
+            names = endpoint.with_retries(partial(endpoint.models, as_anthropic=True))
+        except EndpointError:
+            raise error from None
+    return sorted(name.removeprefix("models/") for name in names)  # Gemini's prefix.
 
 
 def check_key(settings: ModelSettings) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from provider.messages import Json, Message, ToolCall, ToolSpec, compact_json
-from provider.quirks import Quirks
+from provider.quirks import Quirks, uses_langchain
+from provider.replies.signed_reasoning import DETAILS, NATIVE, SIGNED, fields_to_return
 from state.model import ModelSettings
 from state.text.prompts import read_prompt
 
 # Google's placeholder for a call that Gemini did not sign, such as one made by another model.
-_UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
+_UNSIGNED = "skip_thought_signature_validator"
 _RESULT_TAG = re.compile(r"<(?=\s*/?\s*tool_result)", re.IGNORECASE)
 REASONING_FIELDS = ("reasoning_content", "reasoning")
 
@@ -49,8 +50,10 @@ def build_request(
     }
     if schema and quirks.takes(schema):  # Not `strict`, with which OpenAI refuses most schemas.
         options["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+    if not settings.provider and uses_langchain(settings, quirks):
+        options["include"] = ["reasoning.encrypted_content"]
     reasoning = quirks.send_reasoning if settings.send_reasoning == "auto" else settings.send_reasoning
-    turns = [_turn(message, reasoning, quirks) for message in messages]
+    turns = [_turn(message, reasoning, settings, quirks) for message in messages]
     for turn in turns[1:]:
         if turn["role"] == "system":  # Qwen's template, for one, refuses a system message that is not the first.
             turn["role"] = "user"
@@ -58,19 +61,35 @@ def build_request(
     return {"model": settings.model, **sent, **settings.extra_body, "messages": turns}
 
 
-def _turn(message: Message, reasoning: str, quirks: Quirks) -> Json:
+def _turn(message: Message, reasoning: str, settings: ModelSettings, quirks: Quirks) -> Json:
     turn = {**message.extra, "role": message.role, "content": message.content}
+    if turn.pop(SIGNED, None):
+        turn |= fields_to_return(message, settings, quirks.refused_signatures)
+        if not uses_langchain(settings, quirks):
+            turn.pop(NATIVE, None)
     if message.role == "tool":
         turn["tool_call_id"] = message.call_id
     elif message.calls:
         turn["tool_calls"] = [_call(call) for call in message.calls]
         if quirks.needs_signature:
-            turn["tool_calls"][0] = _UNSIGNED | turn["tool_calls"][0]
+            _sign(turn, quirks.needs_signature)
+    if "extra_content" in quirks.refused:
+        for signed in (turn, *turn.get("tool_calls", ())):
+            signed.pop("extra_content", None)
     if message.role == "assistant" and reasoning == "always":
         turn.setdefault("reasoning_content", "")
     elif reasoning == "never":
         return {name: value for name, value in turn.items() if name not in REASONING_FIELDS}
     return turn
+
+
+def _sign(turn: Json, field: str) -> None:
+    first = turn["tool_calls"][0]
+    if field == DETAILS:
+        block = {"type": "reasoning.encrypted", "data": _UNSIGNED, "id": first["id"], "format": "google-gemini-v1"}
+        turn.setdefault(DETAILS, [block | {"index": 0}])
+    else:
+        first.setdefault(field, {"google": {"thought_signature": _UNSIGNED}})
 
 
 def _call(call: ToolCall) -> Json:

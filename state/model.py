@@ -1,22 +1,40 @@
 """A model's settings, and the tokens that its calls used."""
 
+import ipaddress
+import re
+from functools import lru_cache
 from typing import Any, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationInfo, field_validator, model_validator
 
 OPENAI_URL = "https://api.openai.com/v1"
+ANTHROPIC, ANTHROPIC_URL = "anthropic", "https://api.anthropic.com"
+_AZURE_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
+_LOCAL_HOSTS = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".ts.net")
 _SET_BY_DESKHAND = {"model", "messages", "tools", "stream"}
 
 
+def variable_name(provider: str | None, suffix: str) -> str:
+    """Such as OPENAI_API_KEY or ANTHROPIC_BASE_URL. A class named by its path has none, so it gets the setting's."""
+    return suffix.lower() if provider and ":" in provider else f"{(provider or 'openai').upper()}_{suffix}"
+
+
 class ModelSettings(BaseModel):
-    """One model on one OpenAI-compatible endpoint. A value of None is left out of the request."""
+    """One model on one endpoint. A value of None is left out of the request."""
 
     # Inputs stay out of validation errors because one of them is the key.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
 
     model: str = Field(min_length=1)
-    base_url: str = OPENAI_URL
+    provider: str | None = Field(
+        default=None,
+        pattern=r"^(\w+|\w+(\.\w+)*:\w+)$",
+        description="LangChain's name for a provider, or `module:Class`. With none, the endpoint has OpenAI's API.",
+    )
+    base_url: str = Field(default="", validate_default=True, description="Empty where the provider's class knows it.")
+    api_version: str | None = Field(default=None, pattern=r"^[\w.-]+$", description="Azure's.")
+    use_responses_api: bool | None = None
     api_key: SecretStr | None = None
     temperature: float | None = Field(default=0.2, ge=0, le=2)
     top_p: float | None = Field(default=None, gt=0, le=1)
@@ -26,29 +44,85 @@ class ModelSettings(BaseModel):
     parallel_tool_calls: bool | None = None
     context_window: int = Field(default=32_768, gt=0)
     tool_calling: Literal["native", "text"] = "native"
-    timeout: float = Field(default=120, gt=0, description="Seconds of silence after which a request is given up.")
+    timeout: float | None = Field(
+        default=None, gt=0, description="Seconds of silence after which a request is given up."
+    )
     max_retries: int = Field(default=4, ge=0)
     retry_wait: float = Field(default=1, ge=0, description="Seconds before the first retry; it doubles each time.")
     send_reasoning: Literal["auto", "always", "never"] = Field(
         default="auto", description="`auto` returns what came, and turns to `always` or `never` if the endpoint asks."
     )
 
+    @property
+    def address(self) -> str:
+        """What a message calls the endpoint."""
+        return self.base_url or str(self.provider)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def identity(self) -> str:
+        """The same for all settings that reach the same model in the same way."""
+        return f"{self.provider or 'openai'} {self.base_url} {self.model}"
+
+    @property
+    def is_local(self) -> bool:
+        """On this machine or its private network, judging by the address alone."""
+        return _is_local(self.host) if self.base_url else self.provider in ("ollama", "huggingface")
+
+    @property
+    def longest_silence(self) -> float:
+        """A CPU reads a long prompt for many minutes, and the Responses API is silent while a model reasons."""
+        return self.timeout or (1800 if self.is_local else 600 if self.use_responses_api else 120)
+
+    def variable(self, suffix: str) -> str:
+        return variable_name(self.provider, suffix)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_pasted_address(cls, values: Any) -> Any:
+        """Azure's portal gives a whole address, with the API's path and version."""
+        if not (isinstance(values, dict) and isinstance(values.get("base_url"), str)):
+            return values
+        url, _, query = values["base_url"].strip().partition("?")
+        found: dict[str, Any] = {}
+        if [name for name, _ in parse_qsl(query)] == ["api-version"]:
+            found = {"base_url": url, "api_version": values.get("api_version") or parse_qsl(query)[0][1]}
+        if url.rstrip("/").endswith("/responses") and values.get("use_responses_api") is None:
+            found["use_responses_api"] = True
+        values = values | found
+        bare = re.fullmatch(r"(https?://([^/]+))(/openai)?/?", values["base_url"].strip())
+        if bare and not values.get("provider") and (values.get("api_version") or bare[2].endswith(_AZURE_HOSTS)):
+            values["base_url"] = f"{bare[1]}/openai" + ("" if values.get("api_version") else "/v1")
+        return values
+
+    @field_validator("provider")
+    @classmethod
+    def _openai_is_built_in(cls, provider: str | None) -> str | None:
+        return None if provider == "openai" else provider
+
     @field_validator("base_url")
     @classmethod
-    def _api_root(cls, url: str) -> str:
+    def _api_root(cls, url: str, known: ValidationInfo) -> str:
+        provider = known.data.get("provider")
+        if not url:
+            return {None: OPENAI_URL, ANTHROPIC: ANTHROPIC_URL}.get(provider, "")
         parts = urlsplit(url.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("must be an http:// or https:// address, such as http://localhost:11434/v1")
         if parts.username is not None or parts.query or parts.fragment:
-            raise ValueError("must hold no login or query; put the key in OPENAI_API_KEY")
-        return parts.geturl().rstrip("/").removesuffix("/chat/completions")
+            raise ValueError(f"must hold no login or query; put the key in {variable_name(provider, 'API_KEY')}")
+        root = parts.geturl().rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
+        return root.removesuffix("/messages").removesuffix("/v1") if provider == ANTHROPIC else root
 
     @field_validator("api_key")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""
         if not (text.isascii() and text.isprintable()):
-            raise ValueError("holds a character that no key has; copy OPENAI_API_KEY again")
+            raise ValueError("holds a character that no key has; copy the key again")
         return SecretStr(text) if text else None
 
     @field_validator("stop", mode="before")
@@ -62,6 +136,14 @@ class ModelSettings(BaseModel):
         if taken := sorted(_SET_BY_DESKHAND & body.keys()):
             raise ValueError(f"cannot set {', '.join(taken)}; remove it")
         return body
+
+
+@lru_cache(maxsize=32)
+def _is_local(host: str) -> bool:
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_HOSTS)
 
 
 class Usage(BaseModel):

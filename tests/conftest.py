@@ -15,7 +15,7 @@ prepare_process()
 def home(tmp_path_factory, monkeypatch):
     """Every test has a home of its own, and none of the developer's settings."""
     for name in list(os.environ):
-        if name.startswith(("DESKHAND_", "OPENAI_", "LANGSMITH_API", "LANGCHAIN_")):
+        if name.startswith(("DESKHAND_", "OPENAI_", "ANTHROPIC_", "LANGSMITH_API", "LANGCHAIN_")):
             monkeypatch.delenv(name)
     path = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("DESKHAND_HOME", str(path))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from provider.messages import Json, Message, Reply, ToolCall, ToolSpec
 from provider.replies.repair_calls import find_tool, repaired_arguments, with_declared_types
+from provider.replies.signed_reasoning import NATIVE, signed_in
 from provider.replies.text_tool_calls import CALL_TAG, split_reasoning, text_tool_calls
 from provider.request import REASONING_FIELDS
 from state.model import ModelSettings
@@ -54,7 +55,8 @@ def parse_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings, a
     if problem:  # Strict providers refuse an assistant turn with nothing in it.
         message = Message(role="assistant", content=text or "(no usable reply)")
     else:
-        extra = {name: given[name] for name in _KEPT_FIELDS if name in given}
+        kept = () if NATIVE in given else _KEPT_FIELDS
+        extra = {name: given[name] for name in kept if name in given} | signed_in(given, settings)
         message = Message(role="assistant", content=text, calls=calls, extra=extra)
     return Reply(message=message, reasoning=reasoning, problem=problem)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from provider.messages import Json, compact_json
+from provider.replies.signed_reasoning import DETAILS, add_details
 from provider.request import REASONING_FIELDS
 
 _TEXT_FIELDS = ("content", "refusal", *REASONING_FIELDS)
@@ -31,6 +32,8 @@ def assemble(parts: Iterable[Json], on_content: Callable[[str, bool], None]) -> 
             elif name == "tool_calls":
                 for fragment in value:
                     _add_fragment(calls, fragment, whole="delta" not in choice)
+            elif name == DETAILS and "delta" in choice:
+                add_details(message.setdefault(name, []), value)
             else:
                 message[name] = value
     message |= {name: "".join(pieces) for name, pieces in texts.items()}

@@ -54,7 +54,10 @@ class ModelOptions(Section):
     """
 
     model: str | None = None
+    provider: str | None = None
     base_url: str | None = None
+    api_version: str | None = None
+    use_responses_api: bool | None = None
     api_key: str | None = Field(default=None, repr=False)
     temperature: float | None = None
     top_p: float | None = None

@@ -43,7 +43,7 @@ def test_settings_reach_the_wire(endpoint):
     assert not {"tools", "parallel_tool_calls"} & second.keys()
 
 
-@pytest.mark.parametrize("preset", PRESETS, ids=lambda preset: preset.name)
+@pytest.mark.parametrize("preset", [preset for preset in PRESETS if preset.base_url], ids=lambda preset: preset.name)
 def test_each_provider_gets_the_field_names_that_it_reads(preset):
     settings = ModelSettings(model="m", base_url=preset.base_url, max_tokens=9)
     request = build_request(settings, quirks_of(settings), [Message(role="assistant", content="Hi.")], (), False)

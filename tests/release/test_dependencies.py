@@ -18,6 +18,7 @@ PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 RUN_AMONG_THE_PEERS = ("evals/bench/agent_subjects.py", "evals/bench/textbook.py", "evals/bench_model/peers/")
 ONLY_IN_THE_CLUSTER = {"aegra_api": "aegra-api", "redis": "redis"}
 NEEDED_WITHOUT_AN_IMPORT = {
+    "langchain-anthropic": "init_chat_model imports it",
     "langgraph-cli": "it is the `langgraph` command",
     "openapi-pydantic": "langchain-community reads OpenAPI with it, and does not declare it",
     "tzdata": "zoneinfo reads it",

@@ -12,7 +12,7 @@ CONSENT = "consent"
 
 
 def host_of(model: ModelSettings) -> str:
-    return urlsplit(model.base_url).netloc.lower()
+    return urlsplit(model.base_url).netloc.lower() or model.address
 
 
 def may_send(context: Context, host: str) -> bool | None:

@@ -1,56 +1,61 @@
 """The part of `deskhand init` that chooses a model and tests it before anything is saved."""
 
 import os
+import re
 from pathlib import Path
-from typing import Any
 
 import typer
 from pydantic import ValidationError
 
 from deskhand.cli.output.terminal import say
 from provider.errors import ProviderError
+from provider.messages import Json
+from provider.model_info import window_advice
 from provider.presets import PRESETS, Preset
+from state.config.endpoints import split_model
 from state.config.secrets import protect, save_secret
 from state.errors import DeskhandError, UsageError
-from state.model import ModelSettings
+from state.model import ANTHROPIC, ANTHROPIC_URL, ModelSettings, variable_name
 from state.text.validation_errors import explain
 
 SAVED_KEY = "DESKHAND_API_KEY"
 MOST_LISTED = 30
+_ADDRESS = {"model", "provider", "base_url", "api_version", "use_responses_api"}
 _OTHER = Preset("Another OpenAI-compatible endpoint", "", needs_key=False)
 
 
-def preset_named(name: str) -> Preset:
-    for preset in PRESETS:
-        if preset.name.lower() == name.lower():
-            return preset
-    raise UsageError(f"There is no provider {name}. Use --base-url, or one of: {', '.join(p.name for p in PRESETS)}.")
-
-
-def given_model(base_url: str, model: str | None) -> dict[str, Any]:
-    """For scripts. The key stays in OPENAI_API_KEY, since one on a command line would reach the shell's history."""
-    from provider.probe import check_key
-
+def given_model(provider: str | None, base_url: str | None, model: str | None, saved: Json) -> Json:
+    """For scripts. The key stays in its variable, since one on a command line would reach the shell's history."""
     if not model:
         raise UsageError("Name the model too, with --model.")
-    key = os.environ.get("OPENAI_API_KEY", "")
-    settings = _settings(base_url, key, model)
-    check_key(settings)
-    return {"model": model, "base_url": settings.base_url} | ({"api_key": "${OPENAI_API_KEY}"} if key else {})
+    addressed = bool(base_url or os.environ.get("OPENAI_BASE_URL"))
+    if not provider:
+        provider, model = split_model(model, addressed)
+    preset = _preset_named(provider) if provider else _OTHER
+    if not base_url and (preset is _OTHER or preset.provider):
+        base_url = os.environ.get(variable_name(preset.provider, "BASE_URL"))
+    if not (base_url or preset.base_url or preset.provider or preset is _OTHER):
+        raise UsageError(f"Give the address too, with --base-url. {preset.note}")
+    section = _section(preset, base_url or preset.base_url, model, saved)
+    # A key in OPENAI_API_KEY is for this endpoint only if the user named it as an OpenAI-compatible one.
+    names = [variable_name(each, "API_KEY") for each in (section.get("provider"), preset.provider)]
+    variable = next((name for name in names if name.isupper() and os.environ.get(name)), None)
+    _test(_settings(section, os.environ[variable] if variable else ""))
+    return section | ({"api_key": f"${{{variable}}}"} if variable else {})
 
 
-def ask_for_model(home: Path, has_one: bool) -> dict[str, Any] | None:
+def ask_for_model(home: Path, saved: Json) -> Json | None:
     """The config's `endpoint` section, or None to leave it as it is."""
     presets = [*PRESETS, _OTHER]
     say("\nA model is needed for `run` and `chat`. Organising works without one.", aside=True)
-    say("  0 Keep the present one" if has_one else "  0 None for now", aside=True)
+    say("  0 Keep the present one" if saved else "  0 None for now", aside=True)
     for number, preset in enumerate(presets, 1):
-        say(f"  {number} {preset.name}", aside=True)
+        say(f"{number:>3} {preset.name}", aside=True)
     while number := typer.prompt("Provider", default=0, err=True):
         if not 0 < number <= len(presets):
             continue
         try:
-            return _set_up(presets[number - 1], home)
+            return _set_up(presets[number - 1], home, saved)
         except DeskhandError as error:
             say(str(error), "red", aside=True)
             if not typer.confirm("Try again?", default=True, err=True):
@@ -58,9 +63,15 @@ def ask_for_model(home: Path, has_one: bool) -> dict[str, Any] | None:
     return None
 
 
-def _set_up(preset: Preset, home: Path) -> dict[str, Any]:
-    from provider.probe import check_key
+def _preset_named(name: str) -> Preset:
+    """Any other name is left for LangChain to know."""
+    for preset in PRESETS:
+        if preset.name.lower().replace(" ", "") == name.lower().replace(" ", ""):
+            return preset
+    return Preset(name, "", needs_key=False, provider=name if ":" in name else name.lower())
 
+
+def _set_up(preset: Preset, home: Path, saved: Json) -> Json:
     if preset.note:
         say(preset.note, "dim", aside=True)
     base_url = typer.prompt("Address", default=preset.base_url or None, err=True)
@@ -68,16 +79,29 @@ def _set_up(preset: Preset, home: Path) -> dict[str, Any]:
     key = typer.prompt(
         question, default=None if preset.needs_key else "", show_default=False, hide_input=True, err=True
     )
-    names = _model_names(_settings(base_url, key, "unchosen"))
+    unchosen = _settings(_section(preset, base_url, "unchosen", saved), key)
+    # Azure lists the models that could be deployed, and takes only the names of deployments.
+    on_azure = preset.name == "Azure" or unchosen.api_version
+    names = re.findall(r"/deployments/([^/]+)", unchosen.base_url) if on_azure else _model_names(unchosen)
     if names:
         say(f"It offers: {', '.join(names[:MOST_LISTED])}{', …' if names[MOST_LISTED:] else ''}", aside=True)
     model = typer.prompt("Model", default=names[0] if len(names) == 1 else None, err=True).strip()
-    settings = _settings(base_url, key, model)
-    check_key(settings)
-    say(f"{model} answered.", "green", aside=True)
+    section = _section(preset, base_url, model, saved)
+    _test(settings := _settings(section, key))
     if settings.api_key:
         save_secret(home, SAVED_KEY, settings.api_key.get_secret_value())
-    return {"model": model, "base_url": settings.base_url} | ({"api_key": f"${{{SAVED_KEY}}}"} if key.strip() else {})
+    return section | ({"api_key": f"${{{SAVED_KEY}}}"} if settings.api_key else {})
+
+
+def _test(settings: ModelSettings) -> None:
+    from provider.probe import check_key, check_tool_calling
+
+    say(f"Testing {settings.model}…", "dim", aside=True)
+    check_key(settings)
+    check_tool_calling(settings)
+    say(f"{settings.model} answered and called a tool.", "green", aside=True)
+    if advice := window_advice(settings):
+        say(advice, "yellow", aside=True)
 
 
 def _model_names(settings: ModelSettings) -> list[str]:
@@ -86,13 +110,24 @@ def _model_names(settings: ModelSettings) -> list[str]:
     try:
         return list_models(settings)
     except ProviderError as error:
-        if getattr(error, "status", None) in (404, 405):  # Not every endpoint lists its models.
+        if getattr(error, "status", None) in (403, 404, 405):  # Not every endpoint or key lists its models.
             return []
         raise
 
 
-def _settings(base_url: str, key: str, model: str) -> ModelSettings:
+def _section(preset: Preset, base_url: str, model: str, saved: Json) -> Json:
+    """The new `endpoint` section, without its key. The user's other settings stay, and are tested with it."""
+    provider = preset.provider
+    if not provider and f"{base_url.strip()}/".startswith(f"{ANTHROPIC_URL}/"):
+        provider = ANTHROPIC
+    address = _settings({"model": model, "provider": provider, "base_url": base_url}, "").model_dump(include=_ADDRESS)
+    replaced = {*_ADDRESS, "api_key", *(["extra_body"] if saved.get("provider") != address["provider"] else [])}
+    kept = {key: value for key, value in saved.items() if key not in replaced}
+    return kept | {key: value for key, value in address.items() if value}
+
+
+def _settings(section: Json, key: str) -> ModelSettings:
     try:
-        return ModelSettings.model_validate({"model": model, "base_url": base_url, "api_key": protect(key.strip())})
+        return ModelSettings.model_validate(section | {"api_key": protect(key.strip())})
     except ValidationError as error:
         raise UsageError(explain(error)) from None

@@ -115,6 +115,8 @@ def _desk(session: Session, desk: str) -> Iterator[Check]:
 
 def _models(session: Session) -> Iterator[Check]:
     """Desks with the same settings share one test, since each costs tokens."""
+    from provider.model_info import window_advice
+
     models: list[ModelSettings | None] = []
     for desk in session.settings.config.desks:
         try:
@@ -124,12 +126,15 @@ def _models(session: Session) -> Iterator[Check]:
             continue
         if model not in models:
             models.append(model)
-            yield _model(model, desk)
+            yield (check := _model(model, desk))
+            if model and check.status == "ok" and (advice := window_advice(model)):
+                yield Check(check.id, "warning", advice)
 
 
 def _model(model: "ModelSettings | None", desk: str) -> Check:
     if model is None:
         return Check("model", "warning", f"The {desk} desk has none, so it takes no open goals. Run: deskhand init")
+    from provider.model_info import with_server_window
     from provider.probe import check_key, check_tool_calling
 
     name = f"model {model.model}"
@@ -138,4 +143,5 @@ def _model(model: "ModelSettings | None", desk: str) -> Check:
         check_tool_calling(model)
     except DeskhandError as error:
         return Check(name, "error", str(error))
-    return Check(name, "ok", f"{model.base_url} takes the key and calls tools.")
+    window = with_server_window(model).context_window
+    return Check(name, "ok", f"{model.address} takes the key and calls tools. The window is {window} tokens.")

@@ -1,6 +1,5 @@
 """`deskhand init`."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,18 +14,22 @@ from state.errors import UsageError
 def init(
     inbox: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of new notes.")] = None,
     library: Library = None,
-    provider: Annotated[str | None, typer.Option(help="Such as OpenAI, DeepSeek, Qwen, Gemini or Ollama.")] = None,
+    provider: Annotated[
+        str | None, typer.Option(help="Such as OpenAI, Anthropic, Qwen or Ollama, or one of LangChain's.")
+    ] = None,
     base_url: Annotated[str | None, typer.Option(help="Any OpenAI-compatible endpoint.")] = None,
-    model: Annotated[str | None, typer.Option(help="The model's name. The key is read from OPENAI_API_KEY.")] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(help="The model's name. The key is read from OPENAI_API_KEY, or the provider's own variable."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Remember your folders, and choose and test a model if you want one."""
-    from deskhand.cli.admin.choose_model import ask_for_model, given_model, preset_named
+    from deskhand.cli.admin.choose_model import ask_for_model, given_model
     from librarian.rules import read_rules
     from nodes.playbooks.folders import check_apart
     from state.config.edit import editing_config
     from state.config.settings import Settings, find_config, find_home
-    from state.model import OPENAI_URL
 
     path = find_config(find_home())
     asking = can_ask() and not as_json
@@ -47,14 +50,12 @@ def init(
         config["notes"] = notes
     endpoint = None
     if provider or base_url or model:
-        address = base_url or (preset_named(provider).base_url if provider else os.environ.get("OPENAI_BASE_URL"))
-        endpoint = given_model(address or OPENAI_URL, model)
+        endpoint = given_model(provider, base_url, model, config.get("endpoint") or {})
     elif asking:
-        endpoint = ask_for_model(find_home(), has_one=bool(config.get("endpoint")))
+        endpoint = ask_for_model(find_home(), config.get("endpoint") or {})
     if endpoint:
         with editing_config(path) as config:
-            kept = {key: value for key, value in (config.get("endpoint") or {}).items() if key != "api_key"}
-            config["endpoint"] = kept | endpoint
+            config["endpoint"] = endpoint
     saved = Settings.load().config.notes
     if as_json:
         print_json({"config": path, "inbox": saved.inbox, "library": saved.library})

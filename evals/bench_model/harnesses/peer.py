@@ -40,7 +40,9 @@ class PeerProcess(Harness):
         parts = [ROLE, tools.instructions, f"Today is {date.today():%A, %Y-%m-%d}."]
         system = "\n\n".join([*parts, *(f"Already looked up with {each}" for each in known)])
         specs = [spec.model_dump() for spec in tools.specs]
-        task = Task(endpoint.url, endpoint.model, self._is_ollama, model.temperature, model.timeout, system, specs)
+        task = Task(
+            endpoint.url, endpoint.model, self._is_ollama, model.temperature, model.longest_silence, system, specs
+        )
         self._write(asdict(task))
         for message in messages:
             self._write(message)

@@ -33,7 +33,9 @@ class Peer(Conversation):
     def send(self, message: str) -> tuple[str, str]:
         config: RunnableConfig = {"configurable": {"thread_id": "1"}, "recursion_limit": 2 * MOST_MODEL_CALLS}
         try:
-            return self._agent.invoke({"messages": [("user", message)]}, config)["messages"][-1].text, "done"
+            return self._agent.invoke({"messages": [{"role": "user", "content": message}]}, config)["messages"][
+                -1
+            ].text, "done"
         except GraphRecursionError as error:
             return "", type(error).__name__
 

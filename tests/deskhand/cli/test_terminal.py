@@ -3,6 +3,7 @@
 import pexpect
 
 from evals.scripted import calls, says
+from provider.presets import PRESETS
 from tests.support.desk import COMMAND, read_files
 from tests.support.notes import INBOX
 from tests.support.ops import effects, set_up_ops
@@ -70,10 +71,11 @@ def test_chat_asks_for_approval_inline(desk, model):
 def test_init_offers_providers_and_tests_the_key(desk, model, monkeypatch):
     for name in ("DESKHAND_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY"):
         monkeypatch.delenv(name)
-    model.always(says("OK"))
+    model.script(says("OK"), calls("get_weather", city="Oslo"), says("Rain."), says("OK"))
+    other = str(len(PRESETS) + 1)
     terminal = spawn(desk, "init", "--inbox", "inbox", "--library", "library")
-    answers = [("Provider", "8"), ("Address", model.url), ("API key", "sk-wrong-0123456789")]
-    answers += [("Try again", "y"), ("Provider", "8"), ("Address", model.url), ("API key", model.key), ("Model", "")]
+    answers = [("Provider", other), ("Address", model.url), ("API key", "sk-wrong-0123456789")]
+    answers += [("Try again", "y"), ("Provider", other), ("Address", model.url), ("API key", model.key), ("Model", "")]
     for question, answer in answers:
         terminal.expect_exact(question)
         terminal.sendline(answer)

@@ -1,0 +1,78 @@
+"""Make the LangChain chat model that the settings name."""
+
+import json
+import math
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+from langchain.chat_models import init_chat_model
+from langchain_core.language_models import BaseChatModel
+from langchain_openai import ChatOpenAI
+from pydantic import SecretStr, ValidationError
+
+from provider.clients import NO_KEY, root_client
+from provider.errors import EndpointError
+from provider.messages import Json
+from state.config.secrets import protect, redact
+from state.model import ANTHROPIC, ModelSettings
+from state.text.validation_errors import explain
+
+
+def chat_model(settings: ModelSettings, options: Json) -> BaseChatModel:
+    """`options` are arguments of the class, such as `temperature`."""
+    if not settings.provider:
+        return _responses_model(settings, options)
+    given = {"max_retries": 0, "timeout": math.ceil(settings.longest_silence), **options}
+    if settings.base_url:
+        given["base_url"] = settings.base_url
+    if settings.provider == ANTHROPIC:
+        given["require_finish_signal"] = True
+    key = settings.api_key or (NO_KEY if settings.base_url else None)
+    try:
+        return _installed_model(settings.provider, settings.model, key, json.dumps(given, default=str))
+    except Exception as error:  # Each class has its own ways to refuse its arguments.
+        cause = explain(error) if isinstance(error, ValidationError) else " ".join(str(error).split())
+    raise EndpointError(f"Cannot use the provider {settings.provider}: {redact(cause, settings.api_key)}")
+
+
+def _responses_model(settings: ModelSettings, options: Json) -> BaseChatModel:
+    """The provider stores nothing, so its reasoning must come back encrypted, to be sent again."""
+    client = root_client(settings)
+    return ChatOpenAI(
+        model=settings.model,
+        base_url=settings.base_url,
+        api_key=NO_KEY,
+        root_client=client,
+        client=client,
+        async_client=object(),
+        use_responses_api=True,
+        output_version="responses/v1",
+        require_finish_signal=True,
+        store=False,
+        **options,
+    )
+
+
+@lru_cache(maxsize=32)
+def _installed_model(provider: str, name: str, key: SecretStr | None, options: str) -> BaseChatModel:
+    arguments = json.loads(options) | ({"api_key": key.get_secret_value()} if key else {})
+    if ":" in provider:
+        model: BaseChatModel = _model_class(provider)(model=name, **arguments)
+    else:
+        model = init_chat_model(name, model_provider=provider, **arguments)
+    for value in vars(model).values():
+        if isinstance(value, SecretStr):  # It may have read a key from the environment.
+            protect(value.get_secret_value())
+    return model
+
+
+def _model_class(path: str) -> Any:
+    module, _, name = path.partition(":")
+    try:
+        found = getattr(import_module(module), name)
+    except ModuleNotFoundError as error:
+        raise ImportError(f"{error}. Install the package that has it beside Deskhand, with pip install.") from None
+    if not (isinstance(found, type) and issubclass(found, BaseChatModel)):
+        raise TypeError(f"{name} is not a LangChain chat model.")
+    return found
