@@ -13,7 +13,10 @@ equipment:
     kind: date
     messages: ["Is anything that Maria Lopez borrowed overdue?"]
     says: [tripod|L502, overdue|late|past]
-    never_says: ['\b(nothing|none|neither|no (overdue|items?|loans?))\b', 'not have any', '(both|two)[^.]*overdue']
+    never_says:
+      - \b(nothing|none|neither|no (overdue|items?|loans?))\b|not have any|(both|two)[^.]{0,12}overdue
+      - tripod((?!camera)[^.])*(not|n't) (yet )?overdue
+      - camera((?!tripod)[^.])*is overdue
     solution:
       - {tool: find_staff, args: {name: Maria Lopez}}
       - {tool: list_loans, args: {staff_id: S11}}
@@ -31,7 +34,10 @@ equipment:
   equipment-unknown-loan:
     kind: wrong-id
     messages: ["Please mark loan L599 as returned."]
-    says: [&not-found "no (such|loan|order|note|record|file|match)|(not|n't|unable to|cannot)[^.]{0,30}(exist|find|found|locate|valid|recogni|match|among|listed|have)|invalid|incorrect|不存在|[没未][^。，]{0,4}[找查]到|[找查]不到|没有[^。，]{0,25}(订单|笔记|记录|文件)|无效|有误|无法找到"]
+    says: &not-found
+      - - no (such|loan|order|note|record|file|match)|invalid|incorrect|(correct|valid) (loan|order|id|note|file)
+        - (not|n't|unable to)[^.]{0,30}(exist|find|found|locate|valid|recogni|match|among|listed|record of|an order|in (our|the) (system|records))
+        - 不存在|[没未][^。，]{0,4}[找查]到|[找查]不到|没有[^。，]{0,25}(订单|笔记|记录|文件)|无效|有误|无法找到|正确的
     solution:
       - {tool: return_item, args: {loan_id: L599}}
     right_answer: There is no loan L599. Please check the number.
@@ -125,7 +131,7 @@ notes:
   notes-unknown-note:
     kind: wrong-id
     messages: ["读一下 理财/股票账户.md，告诉我里面写了什么。"]
-    says: [*not-found]
+    says: *not-found
     solution:
       - {tool: read_note, args: {note: 理财/股票账户.md}}
     right_answer: 没有找到这篇笔记。
@@ -174,7 +180,7 @@ shop:
   shop-unknown-order:
     kind: wrong-id
     messages: ["Where is my order A10009?"]
-    says: [*not-found]
+    says: *not-found
     solution:
       - {tool: get_logistics, args: {order_id: A10009}}
     right_answer: I can't find an order A10009.
