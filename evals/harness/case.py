@@ -1,5 +1,6 @@
 """The shape of a case: what is asked, what it is given, and what must come of it."""
 
+import shlex
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Annotated, Any, Literal, Self
 
@@ -50,6 +51,17 @@ class ExpectedCall(CaseCall):
     """A call that must be made, and its outcome."""
 
     outcome: ActionStatus | None = None
+    mentions: Phrases = []  # Words that its arguments hold.
+    facts: Texts = []  # Ids, figures and weekdays that its text may leave out, but not replace.
+    required: bool = False  # Of a read: a live model may not skip it.
+
+
+class ExpectedState(CaseCall):
+    """What a read of one of the case's sources must return."""
+
+    gives: Any = ANY
+    has: Phrases = []
+    lacks: Texts = []
 
 
 class ExpectedRows(CasePart):
@@ -74,6 +86,7 @@ class Expect(CasePart):
     result_lacks: Texts = []
     files: dict[FixturePath, bool | Literal["unchanged"] | Phrases] = {}
     rows: list[ExpectedRows] = []
+    state: list[ExpectedState] = []
     prompts_lack: Texts = []
 
 
@@ -108,6 +121,54 @@ class Step(CasePart):
             raise ValueError("a job runs on the fixture's inbox and library; remove its folders")
         return self
 
+    @property
+    def decides(self) -> str | None:
+        return self.approve or self.reject
+
+
+class Customer(CasePart):
+    """A simulated customer. The agent is shown none of this."""
+
+    goal: str = Field(min_length=1)
+    persona: str = ""
+    max_turns: int = Field(default=6, ge=1)
+    mentions: Phrases = []  # This and the next tell the customer's mistakes from the agent's. It is not shown them.
+    declines: Texts = []
+
+
+def _command_line(written: str) -> str:
+    if not shlex.split(written):
+        raise ValueError("give the command that starts the server, such as server.py")
+    return written
+
+
+CommandLine = Annotated[str, AfterValidator(_command_line)]
+
+
+class StandIn(CasePart):
+    """A server that is started afresh for each trial, as a source of a desk."""
+
+    folder: Path = Field(exclude=True)  # Of the file that names it.
+    http: CommandLine | None = None
+    mcp: CommandLine | None = None
+    openapi: str | None = None
+    base_path: str = Field(default="", pattern=r"^(/[\w.~/-]*)?$")
+    bearer: str | None = Field(default=None, min_length=1)
+    env: dict[str, str] = {}
+    desk: str | None = None
+    prefix: str = Field(default="", pattern=r"^[A-Za-z0-9_-]*$")
+    start_timeout: float = Field(default=30, gt=0)
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.http is None) == (self.mcp is None):
+            raise ValueError("a stand-in has exactly one of http and mcp, with the command that starts it")
+        if self.mcp and (self.openapi or self.base_path or self.bearer):
+            raise ValueError("openapi, base_path and bearer are for an http stand-in")
+        if "://" in (self.openapi or "") or "${" in repr(self):
+            raise ValueError("a stand-in names no URL and no ${VARIABLE}, which could lead to a real system")
+        return self
+
 
 class ToolShape(CasePart):
     """A source's tool as the model is offered it, so that the source need not be loaded."""
@@ -119,6 +180,7 @@ class ToolShape(CasePart):
 class RecordedResult(CaseCall):
     """The result that a stub tool gives for a call."""
 
+    after: str | None = None  # For a live model: it holds once this write has been made.
     data: Any = None
     hint: str | None = None
     summary: str = ""
@@ -154,7 +216,10 @@ class Case(CasePart):
     inbox: FixturePath = "inbox"
     files: dict[FixturePath, str] = {}
     databases: dict[FixturePath, str] = {}
-    steps: list[Step] = Field(min_length=1)
+    stand_ins: list[StandIn] = []
+    steps: list[Step] = []
+    customer: Customer | None = None
+    staff: dict[str, Literal["approve", "reject"]] = {}  # How each decides, in a conversation with a customer.
     expect: Expect = Expect()
     tools: dict[str, ToolShape] = {}
     results: list[RecordedResult] = []
@@ -162,6 +227,12 @@ class Case(CasePart):
 
     @model_validator(mode="after")
     def _tests_something(self) -> Self:
+        if not (self.steps or self.customer):
+            raise ValueError("nothing happens in it. Add steps, or a customer")
+        if self.customer and (self.replies or self.layer == "tool"):
+            raise ValueError("a customer talks to a live model, so its case has no replies and no call steps")
+        for name in self.staff.keys() - self.roles.keys():
+            raise ValueError(f"staff names {name}, who has no role. Add them to roles")
         if not (self.expect.model_fields_set or any(s.expect.model_fields_set or s.refused for s in self.steps)):
             raise ValueError("it expects nothing, so it could never fail. Add expect")
         if self.layer == "tool" and (self.replies or any(step.say and not step.call for step in self.steps)):
@@ -180,10 +251,22 @@ class Case(CasePart):
 
     @property
     def needs_model(self) -> bool:
-        talks = any(step.say is not None and not step.call for step in self.steps)
+        talks = self.customer is not None or any(step.say is not None and not step.call for step in self.steps)
         return talks or any(step.job and step.job.get("use_model") for step in self.steps)
+
+    @property
+    def said(self) -> list[str]:
+        return [words for step in self.steps if (words := step.say or step.message)]
 
 
 def holds(expected: Arguments, args: Arguments) -> bool:
     """Whether each argument that is named has that value."""
-    return all(value == ANY or (key in args and args[key] == value) for key, value in expected.items())
+    return all(value == ANY or (key in args and _is(value, args[key])) for key, value in expected.items())
+
+
+def _is(expected: Any, value: Any) -> bool:
+    if isinstance(expected, dict) and isinstance(value, dict):
+        return value.keys() <= expected.keys() and holds(expected, value)
+    if isinstance(expected, list) and isinstance(value, list):
+        return len(expected) == len(value) and all(map(_is, expected, value))
+    return expected in (ANY, value)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evals.harness.case import Case, CasePart
+from evals.harness.case import Case, CaseCall, CasePart
 from state.config.settings import Settings
 from state.errors import UsageError
 from state.text.validation_errors import explain
@@ -76,6 +76,8 @@ def _case(path: Path, files: list[tuple[Path, Written]]) -> Case:
     for file, own in reversed(files):
         own = {key: value for key, value in own.items() if key != "extends" and value is not None}
         own |= {key: (file.parent / str(own[key])).resolve() for key in ("config", "fixture") if key in own}
+        if isinstance(servers := own.get("stand_ins"), list):
+            own["stand_ins"] = [each | {"folder": file.parent} if isinstance(each, dict) else each for each in servers]
         if isinstance(own.get("results"), list) and isinstance(written.get("results"), list):
             calls = [_call_of(each) for each in own["results"]]
             own["results"] = own["results"] + [each for each in written["results"] if _call_of(each) not in calls]
@@ -83,7 +85,8 @@ def _case(path: Path, files: list[tuple[Path, Written]]) -> Case:
     try:
         return Case.model_validate(written | {"path": path})
     except ValidationError as error:
-        keys = {key for part in CasePart.__subclasses__() for key in part.model_fields} | {"extends"}
+        parts = [*CasePart.__subclasses__(), *CaseCall.__subclasses__()]
+        keys = {key for part in parts for key in part.model_fields} | {"extends"}
         raise UsageError(f"{path}: {explain(error, keys)}") from error
 
 

@@ -1,37 +1,49 @@
 """Runs one case through the real graph, gate and ledger, in a sandbox."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Protocol
 
 from langsmith import tracing_context
 
-from evals.harness.case import Case, CaseCall, Expect, RecordedReply, Step, holds
+from evals.fakes.stand_ins import StandInError, StandIns, read_state, start_sources
+from evals.harness.case import Case, Expect, Step
 from evals.harness.replies import Playback, replies_in
-from evals.harness.sandbox import sandbox_settings
+from evals.harness.sandbox import config_path, sandbox_settings
+from evals.harness.steps import Steps
 from evals.harness.stub_tools import StubTools
-from evals.harness.thread import ThreadRecord
 from evals.harness.transcript import TranscriptLine, transcript_of
+from evals.live.conversation import Conversation
+from evals.live.customer import CustomerError
+from evals.live.models import LiveModels
+from evals.live.steps import LiveSteps
+from evals.live.writes import writing_tools, wrong_writes
 from evals.scoring.assertions import Observations, compare_tools, files_in, lacking, unmet
+from evals.scoring.scores import ConversationRecord, TrialError
 from evals.scripted import ScriptedEndpoint
 from graphs.memory import MemoryService
 from graphs.service import RunService
-from nodes.playbooks.registry import checked_job
-from provider.messages import compact_json
-from state.actions import Decision
-from state.config.desks import Desk
-from state.config.endpoints import resolve_model
+from state.config.desks import Desk, ToolPolicy
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
 from state.model import ModelSettings
 from state.progress import ProgressListener, reporting_to
 from state.report import Report
-from state.runs import Person, Request, RunStatus
+from state.runs import RunStatus
+from tools.contract import Tool
 
-THREAD = "eval"
+
+class SimulatedSystem(Protocol):
+    """A benchmark's own tools, in place of recorded results. It judges their end state itself."""
+
+    def tool(self, name: str, policy: ToolPolicy, built_in: Tool[Any] | None) -> Tool[Any]: ...
+
+    def unmet(self) -> Iterable[str]: ...
 
 
 @dataclass
@@ -40,26 +52,38 @@ class CaseRun:
 
     unmet: list[str] = field(default_factory=list)  # Of the answer and the end state.
     wrong_calls: list[str] = field(default_factory=list)
+    error: TrialError | None = None
+    warnings: list[str] = field(default_factory=list)
     accuracies: list[float] = field(default_factory=list)
     transcript: list[TranscriptLine] = field(default_factory=list)
+    conversation: ConversationRecord | None = None
     replies: list[dict[str, Any]] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     changed_files: dict[str, str] = field(default_factory=dict)
     report: Report | None = None
     steps: int = 0
     tokens: int = 0
+    seconds: float = 0
+
+    @property
+    def problems(self) -> list[str]:
+        return [self.error.message] if self.error else self.unmet + self.wrong_calls
 
 
-def live_model(real: Settings, desk: str) -> ModelSettings | None:
-    """Always one that the user configured: a case cannot name an endpoint."""
-    return resolve_model(real.config.endpoint, real.config.desks.get(desk, Desk()), str(real.config_path))
-
-
-def run_case(case: Case, real: Settings, endpoint: ScriptedEndpoint, live: bool = False) -> CaseRun:
+def run_case(
+    case: Case,
+    real: Settings,
+    endpoint: ScriptedEndpoint,
+    live: LiveModels | None = None,
+    system: SimulatedSystem | None = None,
+) -> CaseRun:
+    """Without `live`, it is a replay."""
     with TemporaryDirectory(prefix="deskhand-eval-", ignore_cleanup_errors=True) as root, _unobserved():
         try:
-            with closing(_CaseRunner(case, real, Path(root).resolve(), endpoint, live)) as runner:
-                return runner.run()
+            with ExitStack() as stack:
+                return _CaseRunner(case, real, Path(root).resolve(), endpoint, live, system, stack).run()
+        except StandInError as error:
+            return CaseRun(error=TrialError(source="stand_in", message=str(error)))
         except UsageError as error:
             return CaseRun(unmet=[f"The case cannot be set up: {error}"])
 
@@ -77,64 +101,97 @@ class _Untraced(RunService):
 
 
 class _CaseRunner:
-    def __init__(self, case: Case, real: Settings, root: Path, endpoint: ScriptedEndpoint, live: bool) -> None:
-        self._case, self._real, self._live = case, real, live
-        self._playback = Playback(endpoint, [] if live else case.replies, lambda value: self._thread.filled(value))
-        settings = sandbox_settings(case, real, root, self._model)
-        self._files = settings.config_path.parent
+    def __init__(
+        self,
+        case: Case,
+        real: Settings,
+        root: Path,
+        endpoint: ScriptedEndpoint,
+        live: LiveModels | None,
+        system: SimulatedSystem | None,
+        stack: ExitStack,
+    ) -> None:
+        self._case, self._real, self._live, self._system = case, real, live, system
         self._case_run = CaseRun()
-        self._stub_tools = StubTools(case, self._files, lambda value: self._thread.portable(value))
-        self._at_first = files_in(self._files, self._files)
-        self._service = _Untraced(settings, self._stub_tools)
-        self._ledger = self._service.ledger
-        self._held: list[str] = []
+        self._playback = Playback(endpoint, [] if live else case.replies, lambda it: self._steps.thread.filled(it))
+        self._stand_ins = stack.enter_context(StandIns(config_path(root)))
+        settings = sandbox_settings(case, real, root, self._model, self._stand_ins)
+        self._files = settings.config_path.parent
+        self._stub_tools = StubTools(case, self._files, lambda it: self._steps.thread.portable(it), live is not None)
+        service = stack.enter_context(closing(_Untraced(settings, system.tool if system else self._stub_tools)))
+        self._steps: Steps = (LiveSteps if live else Steps)(case, service, self._playback)
+        self._conversation: Conversation | None = None
         for name, roles in case.roles.items():
-            self._ledger.people.set_roles(name, roles)
+            service.ledger.people.set_roles(name, roles)
         for fact in case.profile:
-            MemoryService(settings, self._ledger, self._ledger.people.named(case.user)).add(fact)
-
-    def close(self) -> None:
-        self._service.close()
-
-    @property
-    def _thread(self) -> ThreadRecord:
-        return ThreadRecord.whole(self._ledger)
+            MemoryService(settings, service.ledger, service.ledger.people.named(case.user)).add(fact)
+        start_sources(case, service)
+        self._at_first = files_in(self._files, self._files)
 
     def _model(self, name: str, desk: Desk) -> ModelSettings | None:
         if self._live:
-            return live_model(self._real, name)
+            return self._live.agent(name)
         if not (self._case.needs_model or self._case.layer == "tool"):
             return None
         window = desk.context_window or (None if self._case.config else self._real.config.endpoint.context_window)
         return self._playback.settings(name, **({"context_window": window} if window else {}))
 
     def run(self) -> CaseRun:
-        case_run = self._case_run
-        for number, step in enumerate(self._case.steps, 1):
-            if not self._take(step, f"Step {number} of the case: "):
-                break
-        self._check(self._case.expect, "", since=0)
-        last = case_run.report
-        stated = self._case.expect.status or self._case.steps[-1].expect.status
+        case_run, steps, started = self._case_run, self._steps, time.monotonic()
+        try:
+            steps.take_all(self._take)
+            self._converse()
+            case_run.seconds = time.monotonic() - started - (case_run.conversation or ConversationRecord()).seconds
+            self._judge()
+        except CustomerError as error:
+            case_run.error = TrialError(source="customer", message=str(error))
+        if self._live and steps.endpoint_failure:
+            case_run.error = TrialError(source="endpoint", message=steps.endpoint_failure)
+        self._stand_ins.check()
+        self._describe()
+        return case_run
+
+    def _converse(self) -> None:
+        case = self._case
+        if case.customer and self._live:
+            self._conversation = Conversation(self._steps, case.customer, self._live.customer(case.desk))
+            self._case_run.conversation = self._conversation.record
+            try:
+                self._conversation.hold()
+            except CustomerError:
+                raise
+            except DeskhandError as error:
+                self._case_run.unmet.append(f"The conversation broke off: {error}")
+
+    def _judge(self) -> None:
+        case, case_run, last = self._case, self._case_run, self._steps.report
+        self._check(case.expect, "", since=0)
+        case_run.unmet += self._system.unmet() if self._system else ()
+        is_stated = case.customer or case.expect.status or case.steps[-1].expect.status
         faults = self._playback.problems()
-        if last and not faults and last.status in (RunStatus.FAILED, RunStatus.STOPPED) and not stated:
+        if last and not faults and last.status in (RunStatus.FAILED, RunStatus.STOPPED) and not is_stated:
             case_run.unmet.append(f"The run {last.status} ({last.reason}): {last.answer}")
         unrecorded = [f"There is no recorded result for {call}" for call in self._stub_tools.unrecorded]
         case_run.unmet[:0] = [*dict.fromkeys(unrecorded), *faults]
-        thread, now = self._thread, files_in(self._files, self._files)
+        if self._conversation and case_run.unmet:
+            self._conversation.check_customer()
+
+    def _describe(self) -> None:
+        case_run, thread, now = self._case_run, self._steps.thread, files_in(self._files, self._files)
+        case_run.report = self._steps.report
+        case_run.warnings = [f"No result is recorded for {call}" for call in dict.fromkeys(self._stub_tools.unanswered)]
         case_run.transcript, case_run.replies = transcript_of(thread), replies_in(thread)
         case_run.calls = [call.chain[0].options[0].tool for call in thread.calls]
-        changed = (name for name, data in now.items() if self._at_first.get(name) != data)
+        changed = (name for name, data in now.items() if self._at_first.get(name) != data and b"\0" not in data)
         case_run.changed_files = {name: now[name].decode(errors="replace") for name in changed}
         case_run.steps = sum(run.step for run in thread.runs)
         case_run.tokens = sum(run.usage.total_tokens for run in thread.asked) if self._case.needs_model else 0
-        return case_run
 
-    def _take(self, step: Step, label: str) -> bool:
+    def _take(self, number: int, step: Step) -> bool:
         """False if the later steps make no sense."""
-        before, refusal = len(self._thread.calls), None
+        label, before, refusal = f"Step {number} of the case: ", len(self._steps.thread.calls), None
         try:
-            self._do(step, self._ledger.people.named(step.user or self._case.user))
+            self._steps.do(step)
         except DeskhandError as error:
             refusal = str(error)
         if step.refused:
@@ -143,58 +200,23 @@ class _CaseRunner:
         elif refusal:
             self._case_run.unmet.append(label + refusal)
             return False
-        self._check(step.expect, label, since=0 if step.approve or step.reject or step.undo else before)
+        self._check(step.expect, label, since=0 if step.decides or step.undo else before)
         return True
 
     def _check(self, expect: Expect, label: str, since: int) -> None:
-        case_run, thread = self._case_run, self._thread
-        observed = Observations(thread, thread.calls[since:], case_run.report, self._files, self._at_first)
+        case, case_run, steps, thread = self._case, self._case_run, self._steps, self._steps.thread
+        last_answer = steps.report.answer if steps.report else ""
+        answer = self._conversation.said_by("agent") if self._conversation else last_answer
+        calls, read = thread.calls[since:], partial(read_state, case, steps.service)
+        observed = Observations(thread, calls, steps.report, self._files, self._at_first, answer, read)
         case_run.unmet += [label + fault for fault in unmet(expect, observed)]
-        if expect.tools is not None:
-            accuracy, faults = compare_tools(expect.tools, observed.calls, thread)
+        if expect.tools is None:
+            return
+        accuracy, faults = compare_tools(expect.tools, calls, thread, self._live is not None)
+        if not case.customer:  # Its case lists only the writes.
             case_run.accuracies.append(accuracy)
+        if not self._live:
             case_run.wrong_calls += [label + fault for fault in faults]
-
-    def _do(self, step: Step, person: Person) -> None:
-        service, case_run = self._service, self._case_run
-        if step.approve or step.reject:
-            self._held += [action.run for action in service.decisions.record(person, [self._decision(step)])]
-            if not step.hold:
-                case_run.report = [service.carry_on(run) for run in dict.fromkeys(self._held)][-1]
-                self._held.clear()
-        elif step.undo:
-            service.undo(person, self._run(step.undo))
-            case_run.report = service.report(person, self._run(step.undo))
-        elif step.resume:
-            case_run.report = service.resume(person, self._run(step.resume))
-        else:
-            case_run.report = service.start(person, self._request(step), THREAD)
-
-    def _request(self, step: Step) -> Request:
-        desk, goal = step.desk or self._case.desk, step.say or ""
-        if step.job is not None:
-            return Request(desk=desk, job=checked_job(step.job), dry_run=step.dry_run)
-        if step.call:
-            self._playback.left.append(RecordedReply(calls=[CaseCall(tool=step.call, args=step.args)]))
-            self._playback.afterwards = RecordedReply(says="That is all.")
-            goal = goal or f"Call {step.call} with {compact_json(step.args)}"
-        return Request(desk=desk, goal=self._thread.filled(goal), dry_run=step.dry_run)
-
-    def _decision(self, step: Step) -> Decision:
-        tool, args, waiting = (
-            step.approve or step.reject,
-            self._thread.filled(step.args),
-            self._ledger.actions.waiting(),
-        )
-        for action in waiting:
-            if action.call.tool == tool and holds(args, action.call.args):
-                details = step.model_dump(include={"choose", "edit", "message", "keep_both"})
-                return Decision(action=action.id, approve=bool(step.approve), **details)
-        others = ", ".join(action.call.tool for action in waiting) or "nothing"
-        raise DeskhandError(f"No {tool} {compact_json(args)} waits for a decision. What waits: {others}.")
-
-    def _run(self, number: int) -> str:
-        runs = self._thread.asked
-        if number > len(runs):
-            raise DeskhandError(f"There is no run {number}. So far there are {len(runs)}.")
-        return runs[number - 1].id
+        elif not self._system:
+            wrong = wrong_writes(expect, calls, thread, writing_tools(steps.service.settings), bool(case.customer))
+            case_run.unmet += [label + fault for fault in wrong]

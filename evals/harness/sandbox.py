@@ -13,6 +13,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from evals.fakes.stand_ins import StandIns
 from evals.harness.case import Case, inside_fixture
 from evals.harness.case_files import merged
 from ledger.database import LEDGER
@@ -40,16 +41,25 @@ class SandboxSettings(Settings):
         return self.models(desk, self.desk(desk))
 
 
-def sandbox_settings(case: Case, real: Settings, root: Path, models: ModelFor) -> Settings:
-    """Makes `root/home`, and `root/files` with the fixture in it."""
-    files, home = root / "files", root / "home"
+def sandbox_settings(case: Case, real: Settings, root: Path, models: ModelFor, stand_ins: StandIns) -> Settings:
+    """Makes `root/home`, and `root/files` with the fixture in it, and starts the case's stand-ins there."""
+    files, home = config_path(root).parent, root / "home"
     home.mkdir()
     (home / LEDGER).write_bytes(_empty_ledger())
     try:
         _lay_out(case, files)
     except (OSError, sqlite3.Error) as error:
         raise UsageError(f"The fixture cannot be made: {error}.") from error
-    return SandboxSettings(home, files / "deskhand.yaml", _config(case, config_of(case, real), files), models=models)
+    config = _config(case, config_of(case, real), files)
+    settings = SandboxSettings(home, config_path(root), config, models=models)
+    for stand_in in case.stand_ins:
+        desk = settings.desk(name := stand_in.desk or case.desk)
+        config.desks[name] = desk.model_copy(update={"sources": [*desk.sources, stand_ins.start(stand_in)]})
+    return settings
+
+
+def config_path(root: Path) -> Path:
+    return root / "files" / "deskhand.yaml"
 
 
 def config_of(case: Case, real: Settings) -> Config:
@@ -130,7 +140,7 @@ def _confined(desk: Desk, real: Desk | None, case: Case) -> Desk:
         if not isinstance(source, GroupSource):
             path = getattr(source, "python", None) or getattr(source, "sql", None)
             if path is None or "://" in path:
-                raise ValueError("a case's source is a Python or SQLite file in its fixture. Record other results")
+                raise ValueError("a case's source is a Python or SQLite file in its fixture. For others, see stand_ins")
             inside_fixture(path)
     groups = [group for group in _groups(real) if group.group not in case.tools]
     # A recorded failure is what was left after the retries.

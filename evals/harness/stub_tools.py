@@ -7,9 +7,10 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from evals.harness.case import Case, ToolShape, holds
+from evals.harness.case import ANY, Case, RecordedResult, ToolShape, holds
+from evals.live.nearest_result import as_of, nearest_results
 from provider.messages import compact_json
-from state.actions import Arguments, Result
+from state.actions import Arguments, Level, Result
 from state.config.desks import ToolPolicy
 from state.errors import DeskhandError, UsageError
 from tools.builtin.calculator import Calculator
@@ -34,14 +35,20 @@ def is_confined(tool: Tool[Any]) -> bool:
 class StubTools:
     """Makes a case's stub tools, and looks up their results."""
 
-    def __init__(self, case: Case, files: Path, portable: Callable[[Any], Any]) -> None:
+    def __init__(self, case: Case, files: Path, portable: Callable[[Any], Any], live: bool) -> None:
+        self._live = live
+        self._writing: set[str] = set()
+        self._written: set[str] = set()
         self._case, self._files, self._portable = case, files, portable
         self._given: Counter[tuple[int, ...]] = Counter()
         self._lock = Lock()
         self._made: dict[tuple[str, ...], Tool[Any]] = {}
         self.unrecorded: list[str] = []
+        self.unanswered: list[str] = []  # A live model's reads that have no result. They fail no case.
 
     def __call__(self, name: str, policy: ToolPolicy, built_in: Tool[Any] | None) -> Tool[Any]:
+        if policy.level != Level.READ:
+            self._writing.add(name)
         if built_in is None or name in self._case.tools:
             shape = self._case.tools.get(name, ToolShape())
             # The model is not offered a bound argument, so a case's shape lacks it.
@@ -56,18 +63,10 @@ class StubTools:
         is_recorded = any(each.tool == name for each in self._case.results)
         return built_in if is_confined(built_in) and not is_recorded else _BuiltIn(built_in, self)
 
-    def result(self, tool: str, args: Arguments) -> Result:
-        """Results of the same call are given in order, and the last again."""
-        results, args = self._case.results, self._portable(args)
-        named = (at for at, each in enumerate(results) if each.tool == tool and args.keys() <= each.args.keys())
-        fitting = tuple(at for at in named if holds(results[at].args, args))
+    def result(self, tool: Tool[Any], args: Arguments) -> Result:
+        args = self._portable(args)
         with self._lock:
-            if not fitting:
-                self.unrecorded.append(f"{tool} {compact_json(args)}")
-                raise DeskhandError("This call has no recorded result.")
-            same = tuple(at for at in fitting if results[at].args == results[fitting[0]].args)
-            recorded = results[same[min(self._given[same], len(same) - 1)]]
-            self._given[same] += 1
+            recorded = self._recorded(tool, args)
         for name, text in recorded.files.items():
             path = self._files / name
             path.unlink(missing_ok=True)
@@ -75,12 +74,37 @@ class StubTools:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(text.encode())
         if recorded.unknown:
-            raise OutcomeUnknownError(recorded.error or f"{tool} was cut off.")
+            raise OutcomeUnknownError(recorded.error or f"{tool.name} was cut off.")
         if recorded.unavailable:
-            raise TryAgainError(recorded.error or f"{tool} cannot be reached.")
+            raise TryAgainError(recorded.error or f"{tool.name} cannot be reached.")
         if recorded.error:
             return Result.failure(recorded.error).model_copy(update={"hint": recorded.hint})
+        self._written.add(tool.name)
         return Result(data=recorded.data, hint=recorded.hint, summary=recorded.summary)
+
+    def _recorded(self, tool: Tool[Any], args: Arguments) -> RecordedResult:
+        """Results of the same call are given in order, and the last again."""
+        results, writes = self._case.results, tool.name in self._writing
+        named = (at for at, each in enumerate(results) if each.tool == tool.name and args.keys() <= each.args.keys())
+        exact = fitting = [at for at in named if holds(results[at].args, args)]
+        if self._live and not exact:
+            fitting = nearest_results(self._case, tool.name, args, tool.parameters(), writes)
+        if not fitting:
+            is_harmless = self._live and not writes
+            (self.unanswered if is_harmless else self.unrecorded).append(f"{tool.name} {compact_json(args)}")
+            raise DeskhandError(
+                "Nothing was found for this call." if is_harmless else "This call has no recorded result."
+            )
+        same = tuple(sorted(at for at in fitting if results[at].args == results[fitting[0]].args))
+        if self._live:
+            same = as_of(results, same, self._written)
+        recorded = results[same[min(self._given[same], len(same) - 1)]]
+        self._given[same] += 1
+        if exact or writes or ANY in recorded.args.values():
+            return recorded
+        # The model is told, since a result for other words may not answer its own.
+        hint = f"This is the result for {compact_json(recorded.args)}. {recorded.hint or ''}".strip()
+        return recorded.model_copy(update={"hint": hint})
 
 
 class _FromSource(SchemaTool):
@@ -89,7 +113,7 @@ class _FromSource(SchemaTool):
         self._stub_tools = stub_tools
 
     def call(self, args: Arguments, attempt: Attempt) -> Result:
-        return self._stub_tools.result(self.name, args)
+        return self._stub_tools.result(self, args)
 
 
 class _BuiltIn(Tool[tuple[Arguments, Any]]):
@@ -113,6 +137,6 @@ class _BuiltIn(Tool[tuple[Arguments, Any]]):
         return replace(self._real.prepare(args[1]), change=args[0])
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        result = self._stub_tools.result(self.name, change)
+        result = self._stub_tools.result(self, change)
         self._real.invalidate_cache()
         return result

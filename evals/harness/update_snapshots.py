@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
-from evals.harness.case import Case
-from evals.harness.case_files import lineage, load_case, read_written
+from evals.harness.case import Case, RecordedReply
+from evals.harness.case_files import lineage, read_written
 from evals.harness.run_case import run_case
-from evals.harness.runner import required_model
 from evals.harness.sandbox import config_of
 from evals.harness.snapshots import first_drift, read_snapshot, write_snapshot
+from evals.live.models import LiveModels
 from evals.scripted import ScriptedEndpoint
 from nodes.services import Services
 from state.config.edit import editing_config
@@ -31,19 +31,27 @@ class SnapshotUpdate(BaseModel):
 
 def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> SnapshotUpdate:
     """With `live`, the model runs each case first, and its replies are kept if the case passes."""
-    accepted = SnapshotUpdate()
-    runnable = [case for case in cases if case.layer == "replay" or (live and case.layer == "live")]
+    accepted, models = SnapshotUpdate(), LiveModels(settings)
+    runnable = [
+        case for case in cases if case.layer == "replay" or (live and case.layer == "live" and not case.customer)
+    ]
     with ScriptedEndpoint() as endpoint:
         for done, case in enumerate(runnable):
             progress_listener().progress(case.name, done, len(runnable))
-            anew = live and case.needs_model and bool(required_model(settings, case))
-            case_run = run_case(case, settings, endpoint, anew)
-            if anew and not (case_run.unmet or case_run.wrong_calls):
-                with editing_config(case.path) as written:
-                    written["replies"] = case_run.replies
-                case_run = run_case(load_case(case.path), settings, endpoint)
+            anew = live and case.needs_model and bool(models.agent(case.desk))
+            case_run = run_case(case, settings, endpoint, models if anew else None)
+            if anew and not case_run.problems:
+                # A replay is held to the exact calls, so one that took another right way cannot be kept.
+                replies = [RecordedReply.model_validate(each) for each in case_run.replies]
+                replayed = run_case(case.model_copy(update={"replies": replies}), settings, endpoint)
+                if not replayed.problems:
+                    with editing_config(case.path) as written:
+                        written["replies"] = case_run.replies
+                else:
+                    replayed.unmet.insert(0, "It passes live, but not by the calls that its replay expects.")
+                case_run = replayed
             recorded = read_snapshot(case)
-            if problems := case_run.unmet + case_run.wrong_calls:
+            if problems := case_run.problems:
                 accepted.failing[case.name] = problems
             elif recorded is None or first_drift(recorded, case_run.transcript):
                 write_snapshot(case, case_run.transcript)

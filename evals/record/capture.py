@@ -67,7 +67,7 @@ def capture(
     with ScriptedEndpoint() as endpoint:
         case_run = run_case(case, service.settings, endpoint)
     write_snapshot(case, case_run.transcript)
-    problems = case_run.unmet + case_run.wrong_calls
+    problems = case_run.problems
     if not run.job and (drift := _departure(transcript_of(thread), case_run.transcript)):
         writer.warnings.append(f"The replay is not quite the run. {drift}:\n{drift.diff}")
     return CapturedCase(name=case.name, path=path, passes=not problems, warnings=writer.warnings + problems)

@@ -7,7 +7,8 @@ from typing import Any
 from evals.harness.replies import is_judgement, replies_in
 from evals.harness.stub_tools import is_confined, works_on_notes
 from evals.harness.thread import ThreadRecord
-from evals.record.case_parts import Written, answer_words, expected_call, offered_tools, steps_of, without_blanks
+from evals.record.case_parts import Written, offered_tools, steps_of, without_blanks
+from evals.record.expectations import Expectations
 from evals.record.restore_notes import RestoredNotes, is_private
 from evals.record.tool_results import ToolResults
 from graphs.service import RunService
@@ -46,9 +47,10 @@ class CaseFromThread:
         waiting = [call.action.call.tool for call in calls if call.action.status == ActionStatus.WAITING]
         # A job also waits on what the case leaves out: private notes, and what earlier runs proposed.
         status = RunStatus.DONE if report.status == RunStatus.WAITING and not waiting else report.status
+        expectations = Expectations(thread)
         expect = {
-            "tools": [expected_call(call) for call in calls],
-            **without_blanks({"answer": [] if run.job else answer_words(thread, report.answer)}),
+            "tools": [expectations.of_call(call) for call in calls],
+            **without_blanks({"answer": [] if run.job else expectations.of_answer(run, report.answer)}),
             **without_blanks({"status": str(status), "reason": report.reason, "files": files}),
             "waiting": waiting,
         }

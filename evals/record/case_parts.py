@@ -5,17 +5,13 @@ import re
 from typing import Any
 
 from evals.harness.thread import ThreadRecord
-from nodes.model.outcomes import Outcome
 from nodes.playbooks.registry import playbook_class
 from state.actions import Action, ActionStatus
 from state.playbooks import playbook_spec, survey_tools
 from state.runs import Event, Run, RunStatus
 from tools.approvals.choose_rival import CHOSEN_INSTEAD
-from tools.builtin.read_result import text_of
 
 Written = dict[str, Any]
-MOST_WORDS = 4
-_FIGURE = re.compile(r"[A-Za-z-]*\d[A-Za-z0-9-]*[A-Za-z0-9]")
 _NAME = re.compile(r"[\w./:@-]{1,80}")
 
 
@@ -84,11 +80,22 @@ def _decision(thread: ThreadRecord, event: Event) -> Written:
         asked, chosen = old, tools.index(action.call.tool)
         edit = {key: value for key, value in action.call.args.items() if old.options[chosen].args.get(key) != value}
     verb = "approve" if event.data["status"] == ActionStatus.APPROVED else "reject"
-    details = {"args": _names_in(asked), "choose": chosen and chosen + 1, "edit": edit, "message": event.text}
+    details = {"args": _picking(thread, asked), "choose": chosen and chosen + 1, "edit": edit, "message": event.text}
     return {verb: asked.options[0].tool} | without_blanks(details | {"keep_both": bool(action.kept_with)})
 
 
-def _names_in(action: Action) -> Written:
+def _picking(thread: ThreadRecord, action: Action) -> Written:
+    """The arguments that tell a waiting call from the others of its tool."""
+    names, others = names_in(action), (each for each in thread.actions.values() if each.id != action.id)
+    alike = [each for each in others if each.options[0].tool == action.options[0].tool and names_in(each) == names]
+    args = action.options[0].args
+    differing = {
+        key: value for key, value in args.items() if any(each.options[0].args.get(key) != value for each in alike)
+    }
+    return names if action.scope or action.internal else names | differing
+
+
+def names_in(action: Action) -> Written:
     """The arguments that say what a call is about. A model words the others differently every time."""
     args = action.options[0].args
     if action.scope:
@@ -98,21 +105,6 @@ def _names_in(action: Action) -> Written:
 
 def _is_name(text: str) -> bool:
     return text.isascii() and _NAME.fullmatch(text) is not None
-
-
-def expected_call(call: Outcome) -> Written | str:
-    proposed, status = call.chain[0], call.action.status
-    details = {"args": _names_in(proposed), "outcome": status != ActionStatus.DONE and str(status)}
-    return (
-        {"tool": proposed.options[0].tool, **without_blanks(details)} if any(details.values()) else proposed.call.tool
-    )
-
-
-def answer_words(thread: ThreadRecord, answer: str) -> list[str]:
-    """Ids and figures that the answer took from a result."""
-    results = " ".join(text_of(action) for action in thread.actions.values())
-    figures = (each for each in _FIGURE.findall(answer) if each in results and thread.portable(each) == each)
-    return list(dict.fromkeys(figures))[:MOST_WORDS]
 
 
 def offered_tools(thread: ThreadRecord) -> dict[str, Written]:

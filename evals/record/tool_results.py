@@ -8,6 +8,7 @@ from functools import reduce
 from evals.harness.case_files import merged
 from evals.harness.thread import ThreadRecord
 from evals.record.case_parts import Written, without_blanks
+from state.actions import Level
 from state.config.desks import ToolPolicy
 from state.config.settings import Settings
 from state.runs import Event
@@ -25,9 +26,14 @@ class ToolResults:
     def of_all_but(self, real_tools: set[str]) -> list[Written]:
         """Each call's results in the order in which a replay asks for them."""
         by_call: dict[str, list[tuple[Event, Written]]] = defaultdict(list)
+        last_write, before = None, dict[str, str | None]()
         for event in (each for each in self._thread.events if each.name not in real_tools):
             if result := self._of_lookup(event) if event.kind == "lookup" else self._of_call(event):
-                same = by_call[json.dumps([result["tool"], result.get("args")], sort_keys=True)]
+                same = by_call[call := json.dumps([result["tool"], result.get("args")], sort_keys=True)]
+                if self._policy(event).level != Level.READ:
+                    last_write = event.name if "data" in result else last_write
+                elif before.setdefault(call, last_write) != last_write:
+                    result["after"] = last_write
                 if not (same and event.ms == 0):  # A result from the cache takes no time, and no call.
                     same.append((event, result))
         return [result for same in by_call.values() for result in _without_repeats(_joined(same))]
@@ -76,6 +82,6 @@ def _joined(same: list[tuple[Event, Written]]) -> list[Written]:
 
 def _without_repeats(same: list[Written]) -> list[Written]:
     """The last is given again anyway."""
-    while len(same) > 1 and same[-1] == same[-2]:
+    while len(same) > 1 and same[-1] | {"after": None} == same[-2] | {"after": None}:
         same = same[:-1]
     return same

@@ -64,7 +64,10 @@ class Task(BaseModel):
     user_id: str
     request: str
     knows: str | None = None
+    does_not_know: str | None = None
+    manner: str | None = None
     gold_actions: list[Call]
+    must_say: list[str] = []
 
 
 class Message(BaseModel):

@@ -39,7 +39,7 @@ class CustomerScript:
 
 
 def replay_all(records: Records, policy: Path, parts: list[CustomerScript]) -> dict[CustomerScript, ReplayResult]:
-    homes, replay = _homes(parts), partial(_replay_home, records, policy, _config(records, policy))
+    homes, replay = _homes(parts), partial(_replay_home, records, policy, desk_config(records, policy))
     replayed: dict[CustomerScript, ReplayResult] = {}
     with ExitStack() as stack:
         if (workers := min(os.cpu_count() or 1, len(parts) // WORTH_A_PROCESS)) > 1:
@@ -61,7 +61,7 @@ def _homes(parts: list[CustomerScript]) -> list[list[CustomerScript]]:
     return list(homes.values())
 
 
-def _config(records: Records, policy: Path) -> Config:
+def desk_config(records: Records, policy: Path) -> Config:
     config = read_config(policy)
     desk = config.desks[DESK]
     if odd := sorted({each.name for each in records.tools} ^ desk.tools.keys()):

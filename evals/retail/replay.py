@@ -69,9 +69,7 @@ def replay(benchmark: Benchmark, policy: Path = POLICY) -> Figures:
 
 
 def _count_task(task: Task, replayed: ReplayResult, records: Records, figures: Figures) -> None:
-    ungated = Shop(records)
-    for action in task.gold_actions:
-        ungated.accepts(action)
+    ungated = Shop(records).after(task.gold_actions)
     figures.tasks_replayed += replayed.whole
     figures.tasks_in_gold_state += replayed.changes == ungated.changes()
     figures.gold_writes += len(replayed.writes)

@@ -19,7 +19,7 @@ class RefusedError(DeskhandError):
 class Shop:
     """The benchmark's shop, in memory.
 
-    Each public method but `answer`, `accepts`, `copy` and `changes` is the tool of that name.
+    Each public method but `answer`, `accepts`, `after`, `copy` and `changes` is the tool of that name.
     """
 
     def __init__(self, records: Records) -> None:
@@ -41,6 +41,12 @@ class Shop:
         except DeskhandError:
             return False
         return True
+
+    def after(self, calls: list[Call]) -> "Shop":
+        """Makes those of the calls that it accepts."""
+        for call in calls:
+            self.accepts(call)
+        return self
 
     def copy(self) -> "Shop":
         twin = Shop(self._records)

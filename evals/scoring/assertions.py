@@ -1,22 +1,26 @@
 """Checks what happened against what a case expects."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from unicodedata import normalize
+from typing import Any
 
-from evals.harness.case import Expect, ExpectedCall, holds
+from evals.harness.case import CaseCall, Expect, ExpectedCall, holds
 from evals.harness.sandbox import open_database
 from evals.harness.thread import ThreadRecord
+from evals.live.values import agrees, plain
+from evals.live.writes import is_call, keeps_the_wording
 from nodes.model.conversation import exact_prompt
 from nodes.model.outcomes import Outcome
 from provider.messages import compact_json
 from state.actions import ActionStatus
+from state.errors import DeskhandError
 from state.report import Report
 from tools.builtin.read_result import text_of
+from tools.execution.result_filter import as_text
 
 LONGEST_QUOTE = 200
 
@@ -30,25 +34,23 @@ class Observations:
     report: Report | None  # Of the run that was last advanced.
     files: Path
     at_first: dict[str, bytes]
-
-
-def _plain(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().split())
+    answer: str  # The last one or, with a simulated customer, all of them.
+    read: Callable[[CaseCall], Any]  # Calls a tool of one of the case's sources.
 
 
 def lacking(what: str, text: str, words: Sequence[Sequence[str]]) -> Iterator[str]:
     for choices in words:
-        if not any(_plain(choice) in _plain(text) for choice in choices):
+        if not any(plain(choice) in plain(text) for choice in choices):
             yield f"{what} lacks {' or '.join(map(repr, choices))}: {text[:LONGEST_QUOTE]!r}"
 
 
 def _holding(what: str, text: str, words: Sequence[str]) -> Iterator[str]:
-    return (f"{what} holds {word!r}." for word in words if _plain(word) in _plain(text))
+    return (f"{what} holds {word!r}." for word in words if plain(word) in plain(text))
 
 
 def unmet(expect: Expect, observed: Observations) -> Iterator[str]:
     """All but the tool sequence."""
-    answer = observed.thread.portable(observed.report.answer) if observed.report else ""
+    answer = observed.thread.portable(observed.answer)
     yield from lacking("The answer", answer, expect.answer)
     yield from _holding("The answer", answer, expect.answer_lacks)
     for key in expect.model_fields_set & {"status", "reason"}:
@@ -64,6 +66,7 @@ def unmet(expect: Expect, observed: Observations) -> Iterator[str]:
         yield from _holding("A prompt", "\n".join({message.content for message in sent}), expect.prompts_lack)
     yield from _files(expect, observed)
     yield from _rows(expect, observed.files)
+    yield from _state(expect, observed)
 
 
 def _last_call(expect: Expect, call: Outcome) -> Iterator[str]:
@@ -113,14 +116,33 @@ def _rows(expect: Expect, files: Path) -> Iterator[str]:
             yield f"{rows.sql} gives {found}, not {rows.are}."
 
 
+def _state(expect: Expect, observed: Observations) -> Iterator[str]:
+    for state in expect.state:
+        call = f"{state.tool} {compact_json(state.args)}"
+        try:
+            data = observed.read(state)
+        except DeskhandError as error:
+            yield f"{call} failed: {error}"
+            continue
+        text = as_text(data)
+        if not agrees(state.gives, data):
+            yield f"{call} gives {text[:LONGEST_QUOTE]}, not {compact_json(state.gives)}."
+        yield from lacking(f"The result of {call}", text, state.has)
+        yield from _holding(f"The result of {call}", text, state.lacks)
+
+
 def compare_tools(
-    expected: Sequence[ExpectedCall], calls: Sequence[Outcome], thread: ThreadRecord
+    expected: Sequence[ExpectedCall], calls: Sequence[Outcome], thread: ThreadRecord, live: bool
 ) -> tuple[float, list[str]]:
     """The accuracy, and the faults. A further read costs accuracy, and a further write is a fault."""
 
     def fits(want: ExpectedCall, call: Outcome) -> bool:
         proposed = call.chain[0].options[0]
-        same = want.tool == proposed.tool and holds(thread.filled(want.args), proposed.args)
+        if live:
+            same = is_call(want, call.chain[0], thread)
+        else:
+            same = want.tool == proposed.tool and holds(thread.filled(want.args), proposed.args)
+            same = same and keeps_the_wording(want, proposed.args)
         return same and want.outcome in (None, call.action.status)
 
     # The longest common subsequence, where the calls of one turn may come in any order.

@@ -12,13 +12,17 @@ DEARER_BY = 0.2  # Steps and tokens may grow by this share.
 MARKS_LOST = 1  # A judge's marks wander, so less than this is not counted.
 
 
-def read_baseline(path: Path, live: bool) -> Results:
+def read_results(path: Path) -> Results:
     try:
-        baseline = Results.model_validate_json(path.read_text(encoding="utf-8-sig"))
+        return Results.model_validate_json(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Make one with --save-baseline.") from error
     except (ValidationError, UnicodeError) as error:
         raise UsageError(f"{path} is not a baseline. Make one with --save-baseline.") from error
+
+
+def read_baseline(path: Path, live: bool) -> Results:
+    baseline = read_results(path)
     if (baseline.mode == "live") != live:
         raise UsageError(f"{path} is of a {baseline.mode} eval, so it cannot be compared with this one.")
     return baseline
@@ -34,7 +38,7 @@ def save_baseline(path: Path, results: Results) -> None:
 
 def regressions(baseline: Results, results: Results) -> list[str]:
     """A case that failed before may go on failing, but must not get worse."""
-    before = {case.name: case for case in baseline.cases if case.trials}
+    before = {case.name: case for case in baseline.cases if case.judged}
     return [f"{case.name}: {fall}" for case in results.cases for fall in _falls(before.get(case.name), case)]
 
 
@@ -44,6 +48,8 @@ def _falls(before: CaseResult | None, case: CaseResult) -> Iterator[str]:
         return
     if not case.trials:
         yield "it ran before, and is now skipped."
+        return
+    if not case.judged:
         return
     was, now = before.scores, case.scores
     for name in ("pass_rate", "completion", "tool_accuracy"):

@@ -12,6 +12,7 @@ from evals.harness.case import Layer
 from evals.harness.snapshots import Drift
 
 CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
+Ending = Literal["finished", "repeated", "handed_over", "left_waiting", "turn_limit"]
 
 
 class Judgement(BaseModel):  # noqa: D101
@@ -23,18 +24,45 @@ class Judgement(BaseModel):  # noqa: D101
     detours: int = Field(ge=0, le=5)
 
 
+class TrialError(BaseModel):
+    """A failure that is not the agent's. The trial counts in no score."""
+
+    source: Literal["endpoint", "customer", "stand_in"]
+    message: str
+
+
+class Line(BaseModel):
+    """One message or decision in a conversation."""
+
+    speaker: str  # customer, agent, or the name of one of the staff.
+    text: str
+
+
+class ConversationRecord(BaseModel):
+    """What was said with a simulated customer, why it ended, and what the customer's model spent."""
+
+    lines: list[Line] = []
+    ending: Ending | None = None
+    tokens: int = 0
+    seconds: float = 0
+
+
 class Trial(BaseModel):
     """The result of running one case once."""
 
     passed: bool
     completed: bool  # The answer and the end state are right, by whatever calls.
+    error: TrialError | None = None
     tool_accuracy: float | None
     steps: int
     tokens: int
+    seconds: float | None = None  # The agent's, without the set-up and the customer.
     problems: list[str]
+    warnings: list[str] = []
     drift: Drift | None = None
     calls: list[str]
     answer: str
+    conversation: ConversationRecord | None = None
     started: datetime
     ended: datetime
     judge: Judgement | None = None
@@ -50,6 +78,7 @@ class Scores(BaseModel):
     pass_k: dict[int, float]  # The chance that k tries of a case all pass.
     steps: float | None
     tokens: float | None
+    seconds: float | None = None
     judge: dict[str, float]
 
 
@@ -60,21 +89,26 @@ def _mean(values: Iterable[float | None]) -> float | None:
 
 def scores_of(cases: Sequence[Sequence[Trial]]) -> Scores:
     """Each case counts once, however often it was tried."""
+    tries = max(map(len, cases), default=0)
+    repeated = [[trial.passed for trial in trials if not trial.error] for trials in cases if len(trials) == tries]
+    cases = [[trial for trial in trials if not trial.error] for trials in cases]
 
     def mean(name: str) -> float | None:
         return _mean(_mean(getattr(trial, name) for trial in trials) for trials in cases)
 
-    tries = max(map(len, cases), default=0)
-    repeated = [sum(trial.passed for trial in trials) for trials in cases if len(trials) == tries]
+    def all_pass(k: int) -> float | None:
+        return _mean(comb(sum(passes), k) / comb(len(passes), k) for passes in repeated if len(passes) >= k)
+
     judged = [trial.judge for trials in cases for trial in trials if trial.judge]
     marks = {name: _mean(getattr(each, name) for each in judged) for name in CRITERIA}
     return Scores(
         pass_rate=mean("passed"),
         completion=mean("completed"),
         tool_accuracy=mean("tool_accuracy"),
-        pass_k={k: _mean(comb(c, k) / comb(tries, k) for c in repeated) or 0 for k in range(1, tries + 1)},
+        pass_k={k: chance for k in range(1, tries + 1) if (chance := all_pass(k)) is not None},
         steps=mean("steps"),
         tokens=mean("tokens"),
+        seconds=mean("seconds"),
         judge={name: mark for name, mark in marks.items() if mark is not None},
     )
 
@@ -88,10 +122,16 @@ class CaseResult(BaseModel):
     origin: str
     trials: list[Trial]  # Empty if it was skipped for want of a model.
 
+    @property
+    def judged(self) -> list[Trial]:
+        return [trial for trial in self.trials if not trial.error]
+
     @computed_field  # type: ignore[prop-decorator]
     @property
-    def status(self) -> Literal["passed", "failed", "skipped"]:
-        return "skipped" if not self.trials else "passed" if all(each.passed for each in self.trials) else "failed"
+    def status(self) -> Literal["passed", "failed", "skipped", "error"]:
+        if not all(each.passed for each in self.judged):
+            return "failed"
+        return "skipped" if not self.trials else "passed" if self.judged == self.trials else "error"
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -104,9 +144,12 @@ class Results(BaseModel):
 
     mode: Literal["replay", "live"]
     models: list[str]
+    customer_models: list[str] = []
     passed: int
     failed: int
     skipped: int
+    errors: int = 0  # Cases with no failure of the agent's, and a trial that could not be judged.
+    stopped: str | None = None  # Why the later cases were not run.
     scores: Scores
     cases: list[CaseResult]
     regressions: list[str] | None = None  # None without a baseline.
@@ -120,10 +163,11 @@ class Results(BaseModel):
             passed=statuses.count("passed"),
             failed=statuses.count("failed"),
             skipped=statuses.count("skipped"),
+            errors=statuses.count("error"),
             scores=scores_of([case.trials for case in cases if case.trials]),
             cases=cases,
         )
 
     @property
     def is_good(self) -> bool:
-        return not (self.failed if self.regressions is None else self.regressions)
+        return not (self.errors or self.stopped or (self.failed if self.regressions is None else self.regressions))

@@ -59,8 +59,9 @@ def send(dataset: str, cases: Sequence[Case], results: Results | None = None) ->
 
 def _example(case: Case) -> dict[str, Any]:
     written = case.model_dump(mode="json", exclude_unset=True)
+    customer = {"customer": written["customer"]} if case.customer else {}
     return {
-        "inputs": {"desk": case.desk, "steps": written["steps"]},
+        "inputs": {"desk": case.desk, "steps": written.get("steps", []), **customer},
         "outputs": written.get("expect", {}),
         "metadata": {"case": case.name, "about": case.about, "origin": case.origin, "layer": case.layer},
     }
@@ -71,7 +72,7 @@ def _experiment(client: Client, dataset: UUID, results: Results) -> str:
     details = results.model_dump(mode="json", include={"mode", "models", "scores"})
     project = client.create_project(name, reference_dataset_id=dataset, metadata=details)
     for case in results.cases:
-        for trial in case.trials:
+        for trial in case.judged:
             _send_trial(client, project.id, name, uuid5(dataset, case.name), case, trial)
     client.update_project(project.id, end_time=datetime.now(UTC), metadata=details)
     return name

@@ -74,6 +74,12 @@ class MemorySettings(Section):
         return written
 
 
+class EvalSettings(Section):
+    """The `evals` section."""
+
+    customer: ModelOptions = Field(default_factory=ModelOptions)  # What is left unset is as for the case's desk.
+
+
 class Config(Section):
     """The whole of deskhand.yaml."""
 
@@ -87,6 +93,7 @@ class Config(Section):
     notify: Notify = Field(default_factory=Notify, repr=False)
     backends: dict[str, Backend] = {}
     turns: TurnLimits = Field(default_factory=TurnLimits)
+    evals: EvalSettings = Field(default_factory=EvalSettings)
 
     @property
     def front_desks(self) -> list[str]:

@@ -52,7 +52,7 @@ def test_a_thread_with_approvals_becomes_a_case_that_replays_without_its_effects
     case = load_case(desk.home / "evals" / "made.yaml")
     assert (made["warnings"], effects(desk)) == ([], ["mail cy"])
     assert (case.origin, case.user, case.roles) == ("played by a model", "ann", {"lin": ["lead"]})
-    assert case.expect.answer == [["TK-7001"]]
+    assert case.expect.answer == []  # It is judged by its writes.
     assert [step.edit or step.message for step in case.steps[3:]] == ["Not her.", {"to": "cy"}]
     written = b"".join(read_files(desk.home / "evals").values()).decode()
     assert "{run1}-1-1" in written and "查一下工单号" in written

@@ -33,10 +33,10 @@ def test_repeats_give_pass_k_completion_and_tool_accuracy(desk, model, evaluate)
     model.script(TAG + LOOK, ANSWER, LOOK, detour, TAG, ANSWER, ANSWER, LOOK, TAG, says("It is lost."))
     results = evaluate("run", "--live", "--repeat", 4, "--json", code=1)
     trials, scores = results["cases"][0]["trials"], results["scores"]
-    assert [(each["passed"], each["completed"]) for each in trials] == [(1, 1), (1, 1), (0, 1), (0, 0)]
+    assert [(each["passed"], each["completed"]) for each in trials] == [(1, 1), (1, 1), (0, 0), (0, 0)]
     assert [round(each["tool_accuracy"], 2) for each in trials] == [1, 0.67, 0, 1]
     assert scores["pass_k"] == {"1": 0.5, "2": 0.1667, "3": 0, "4": 0}
-    assert (scores["completion"], scores["steps"], results["models"]) == (0.75, 1.5, ["scripted"])
+    assert (scores["completion"], scores["steps"], results["models"]) == (0.5, 1.5, ["scripted"])
     assert scores["tokens"] > 0 and effects(desk) == []
 
 

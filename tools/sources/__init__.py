@@ -4,6 +4,7 @@ import re
 import threading
 from collections import defaultdict
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from state.config.sources import McpSource, OpenApiSource, PythonSource, Source, SqlSource
@@ -60,3 +61,11 @@ def load(source: Source, place: ConfigLocation) -> LoadedSource:
         if key not in _loaded:
             _loaded[key] = LoadedSource(source, place)
         return _loaded[key]
+
+
+def unload(config: Path) -> None:
+    """Close and forget the sources of a config that is no longer used, such as an eval's."""
+    for key in [key for key in _loading if key[0].config == config]:
+        del _loading[key]
+        if source := _loaded.pop(key, None):
+            source.kit.close()

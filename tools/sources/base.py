@@ -56,6 +56,7 @@ class SourceTools:
 
     makers: Mapping[str, Callable[[], SchemaTool]]
     check: Callable[[], object] = lambda: None  # Raises DeskhandError if what is behind the tools is down.
+    close: Callable[[], object] = lambda: None
 
 
 def cause_of(error: BaseException) -> str:

@@ -1,41 +1,19 @@
 """`deskhand eval`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from deskhand.cli.evals.compare import compare
+from deskhand.cli.evals.options import CustomerModel, Model, Only, Paths, Repeat, Shipped, chosen_cases
 from deskhand.cli.evals.retail import retail
 from deskhand.cli.evals.views import say_problems, show_results
 from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say, shorten
 from deskhand.cli.session import AsJson, RunId, Session
 from state.errors import DeskhandError, UsageError
 
-if TYPE_CHECKING:
-    from evals.harness.case import Case
-    from state.config.settings import Settings
-
 group = typer.Typer(help="Test a desk against cases, in a scratch home. By itself, it is `eval run`.")
-
-Paths = Annotated[
-    list[Path] | None,
-    typer.Argument(help="Cases, or folders of them. Default: evals/ beside the config.", show_default=False),
-]
-Shipped = Annotated[bool, typer.Option("--shipped", help="The cases that come with Deskhand.")]
-Only = Annotated[list[str] | None, typer.Option("--only", help="Only names that hold this.", show_default=False)]
-
-
-def _cases(paths: list[Path] | None, shipped: bool, only: list[str] | None) -> tuple["Settings", list["Case"]]:
-    """The user's ledger is not opened."""
-    from evals.harness.case_files import SHIPPED, find_cases, own_cases
-    from state.config.settings import Settings
-
-    settings = Settings.load()
-    folders = [*(paths or []), *[SHIPPED] * shipped]
-    if not folders and not own_cases(settings).exists():
-        say("You have no cases yet (deskhand eval add RUN), so these are the shipped ones.", aside=True)
-        folders = [SHIPPED]
-    return settings, find_cases(folders or [own_cases(settings)], only or ())
 
 
 @group.callback(invoke_without_command=True)
@@ -52,28 +30,37 @@ def run(
     shipped: Shipped = False,
     only: Only = None,
     live: Annotated[bool, typer.Option("--live", help="Let your model play, in place of recorded replies.")] = False,
-    repeat: Annotated[int, typer.Option(min=1, help="With --live: tries of each case, for pass^k.")] = 1,
+    repeat: Repeat = 1,
+    model: Model = None,
+    customer_model: CustomerModel = None,
     judge: Annotated[bool, typer.Option("--judge", help="Have a model mark each case from 0 to 5.")] = False,
     judge_model: Annotated[str | None, typer.Option(help="The judge, if not the desk's own model.")] = None,
     drift: Annotated[bool, typer.Option(help="Compare each replay with its recording.")] = True,
     baseline: Annotated[Path | None, typer.Option(help="Fail only on what got worse since this file.")] = None,
-    save_baseline: Annotated[Path | None, typer.Option(help="Save the results in this file.")] = None,
+    save_baseline: Annotated[
+        Path | None, typer.Option("--save", "--save-baseline", help="Save the results here.")
+    ] = None,
     langsmith: Annotated[str | None, typer.Option(metavar="DATASET", help="Send cases and results there.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run tool tests and replays, or with --live end-to-end cases. Exits 1 on a failure or a regression."""
     from evals.harness.runner import EvalOptions, run_cases
+    from evals.live.models import LiveModels
     from evals.scoring import baseline as baselines
     from evals.scoring.to_langsmith import check_key, send
 
     if repeat > 1 and not live:
         raise UsageError("A replay comes out the same every time, so --repeat needs --live.")
-    settings, cases = _cases(paths, shipped, only)
+    if (model or customer_model) and not live:
+        raise UsageError("A replay asks no model, so --model and --customer-model need --live.")
+    settings, cases = chosen_cases(paths, shipped, only)
     before = baselines.read_baseline(baseline, live) if baseline else None
     if langsmith:
         check_key()
     with progress_bars():
-        results = run_cases(cases, settings, EvalOptions(live, repeat, drift, judge or bool(judge_model), judge_model))
+        models = LiveModels(settings, model, customer_model)
+        options = EvalOptions(live, repeat, drift, judge or bool(judge_model), judge_model, models)
+        results = run_cases(cases, settings, options)
     if results.skipped == len(cases):
         raise UsageError("Nothing ran, since no case has recorded replies. Let a model play them with --live.")
     if before:
@@ -81,7 +68,7 @@ def run(
     (print_json if as_json else show_results)(results)
     # The results are out, so a failure from here on must not print a second JSON value.
     try:
-        if save_baseline:
+        if save_baseline and not (results.stopped and save_baseline.exists()):  # Part of an eval replaces no whole one.
             baselines.save_baseline(save_baseline, results)
         if langsmith:
             say(f"Sent to LangSmith as the experiment {send(langsmith, cases, results).experiment}.", aside=True)
@@ -151,7 +138,7 @@ def accept(
 def list_cases(paths: Paths = None, shipped: Shipped = False, only: Only = None, as_json: AsJson = False) -> None:
     """List cases, with their layer and origin."""
     keys = ("name", "layer", "desk", "origin", "about")
-    cases = _cases(paths, shipped, only)[1]
+    cases = chosen_cases(paths, shipped, only)[1]
     if as_json:
         print_json([{key: getattr(case, key) for key in (*keys, "path")} for case in cases])
     else:
@@ -169,11 +156,12 @@ def push(
     """Send the cases' steps and expectations to a LangSmith dataset."""
     from evals.scoring.to_langsmith import send
 
-    sent = send(dataset, _cases(paths, shipped, only)[1])
+    sent = send(dataset, chosen_cases(paths, shipped, only)[1])
     if as_json:
         print_json(sent)
     else:
         say(f"Sent {sent.examples} cases to {dataset}.")
 
 
+group.command()(compare)
 group.command()(retail)

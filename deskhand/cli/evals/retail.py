@@ -5,18 +5,69 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from deskhand.cli.evals.options import CustomerModel, Model, Repeat
+from deskhand.cli.evals.views import show_results
 from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say
 from deskhand.cli.session import AsJson
+from state.errors import UsageError
 
 if TYPE_CHECKING:
     from evals.retail.replay import Figures
 
+MAX_TURNS = 12
+
 
 def retail(
     data: Annotated[Path, typer.Option(metavar="DIR", help="The folder with the benchmark's files.")],
+    live: Annotated[
+        bool, typer.Option("--live", help="Let your model do the tasks, with a simulated customer.")
+    ] = False,
+    task: Annotated[list[str] | None, typer.Option(metavar="ID", help="With --live: only this task.")] = None,
+    repeat: Repeat = 1,
+    max_turns: Annotated[int, typer.Option(min=1, help="With --live: the customer's messages at most.")] = MAX_TURNS,
+    model: Model = None,
+    customer_model: CustomerModel = None,
+    save: Annotated[Path | None, typer.Option(help="With --live: save the results here.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Replay the retail benchmark through the gate. Exits 1 if a write ran unapproved or a gold one was blocked."""
+    """Replay the retail benchmark through the gate, or with --live score a model on it. Exits 1 on a failure."""
+    if live:
+        _score_model(data, task or [], repeat, max_turns, model, customer_model, save, as_json)
+    elif task or repeat > 1 or max_turns != MAX_TURNS or model or customer_model or save:
+        raise UsageError("A replay of the benchmark takes only --data and --json. Add --live.")
+    else:
+        _replay(data, as_json)
+
+
+def _score_model(
+    data: Path,
+    ids: list[str],
+    repeat: int,
+    max_turns: int,
+    model: str | None,
+    customer_model: str | None,
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    from evals.harness.runner import EvalOptions, run_cases
+    from evals.live.models import LiveModels
+    from evals.retail.data import read_benchmark
+    from evals.retail.live import RetailCases
+    from evals.scoring.baseline import save_baseline
+    from state.config.settings import Settings
+
+    settings, tasks = Settings.load(), RetailCases(read_benchmark(data.expanduser()), ids, max_turns)
+    models = LiveModels(settings, model, customer_model)
+    with progress_bars():
+        results = run_cases(tasks.cases, settings, EvalOptions(True, repeat, models=models, system=tasks.shop_for))
+    (print_json if as_json else show_results)(results)
+    if save:
+        save_baseline(save, results)
+    if not results.is_good:
+        raise typer.Exit(1)
+
+
+def _replay(data: Path, as_json: bool) -> None:
     from evals.retail.data import read_benchmark
     from evals.retail.replay import replay
 

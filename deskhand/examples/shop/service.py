@@ -43,14 +43,14 @@ Loss = Literal["request", "reply"] | None
 class Shop:
     """The example shop's HTTP server and database."""
 
-    def __init__(self, database: Path) -> None:
+    def __init__(self, database: Path, port: int = 0, token: str | None = None) -> None:
         self._database = database
-        self.token = secrets.token_urlsafe(24)
+        self.token = token or secrets.token_urlsafe(24)
         self.loses: Callable[[str], Loss] = lambda call: None  # Tests set it. A call is like "GET /orders/A10001".
         if not database.exists():
             with closing(sqlite3.connect(database)) as db:
                 db.executescript(f"BEGIN; {Path(__file__).with_name('schema.sql').read_text('utf-8')} COMMIT;")
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), lambda *given: _Handler(self, *given))
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), lambda *given: _Handler(self, *given))
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self) -> Self:

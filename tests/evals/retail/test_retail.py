@@ -11,6 +11,7 @@ from evals.retail.data import EPISODES, SHOP, TASKS, read_benchmark
 from evals.retail.homes import POLICY
 from evals.retail.replay import replay
 from evals.retail.shop import Shop
+from evals.scripted import calls, says
 from state.config.settings import read_config
 from state.errors import UsageError
 from tests.support.public_data import public_data
@@ -90,6 +91,19 @@ def test_a_write_with_no_yes_and_a_blocked_gold_write_are_noticed(data):
     figures = replay(read_benchmark(data), careless)
     assert (figures.unapproved_writes, figures.gold_writes_blocked, figures.tasks_in_gold_state) == (1, 1, 0)
     assert len(figures.problems) == 2
+
+
+def test_a_live_model_is_judged_by_the_shop_s_end_state(data, model, evaluate):
+    reads = calls("get_user_details") + calls("get_order_details", order_id="#2")
+    reads += calls("get_product_details", product_id="P1")
+    for new, consent in (("M2", "Yes"), ("M3", "Yes"), ("M2", "No")):
+        exchange = calls("exchange_delivered_order_items", **swap(new)["arguments"])
+        model.script(says("A bigger mug for #2."), reads, exchange, says(consent), says("That is all."), says("Yes"))
+    results = evaluate("retail", "--data", data, "--live", "--task", 0, "--repeat", 3, "--json", code=1)
+    right, wrong, declined = results["cases"][0]["trials"]
+    assert right["passed"] and wrong["problems"] == ["The order #2 is not as the task's gold actions leave it."]
+    assert (declined["error"]["source"], results["scores"]["pass_k"]) == ("customer", {"1": 0.5, "2": 0})
+    assert "There is no task 9" in evaluate("retail", "--data", data, "--live", "--task", 9, code=2)
 
 
 @pytest.mark.parametrize(

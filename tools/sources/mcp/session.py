@@ -40,7 +40,7 @@ class McpSession:
         self._in_flight: set[int] = set()
         self._ended = threading.Event()
         self._holder: Future[None] | None = None
-        atexit.register(self._close)
+        atexit.register(self.close)
 
     @contextmanager
     def session(self) -> Iterator[Client]:
@@ -69,7 +69,7 @@ class McpSession:
         except Exception as error:
             if self._in_flight:  # It may only be busy, and a restart would cut that call off.
                 raise TryAgainError("The MCP server is busy with another call.") from error
-            self._close()
+            self.close()
         return self._client
 
     def _open(self) -> Client:
@@ -105,7 +105,7 @@ class McpSession:
                     break
         return tools
 
-    def _close(self) -> None:
+    def close(self) -> None:
         """The transport closes a child's stdin, then ends it and its own children."""
         if self._holder:
             self._holder.cancel()

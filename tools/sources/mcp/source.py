@@ -27,7 +27,7 @@ def load(source: McpSource, place: ConfigLocation) -> SourceTools:
         listed = server.tools()
     except DeskhandError as error:
         raise SourceError(f"{place.at('mcp')}: {error}") from error
-    return SourceTools({tool.name: partial(McpTool, server, tool) for tool in listed})
+    return SourceTools({tool.name: partial(McpTool, server, tool) for tool in listed}, close=server.close)
 
 
 class McpTool(SchemaTool):

@@ -1,0 +1,39 @@
+"""The models of a live eval. Each is one that the user configured: a case cannot name an endpoint."""
+
+from dataclasses import dataclass
+
+from state.config.desks import Desk
+from state.config.endpoints import resolve_model
+from state.config.settings import Settings
+from state.errors import UsageError
+from state.model import ModelSettings
+
+NO_MODEL = "--live and --judge need a model. Run `deskhand init`, or set DESKHAND_MODEL and OPENAI_BASE_URL."
+
+
+@dataclass(frozen=True)
+class LiveModels:
+    """Who plays the agent and the customer. A name replaces the configured model's, on the same endpoint."""
+
+    settings: Settings
+    agent_name: str | None = None
+    customer_name: str | None = None
+    customer_settings: Settings | None = None  # Two configs that are compared meet the same customer.
+
+    def agent(self, desk: str) -> ModelSettings:
+        return _resolved(self.settings, self.settings.config.desks.get(desk, Desk()), self.agent_name)
+
+    def customer(self, desk: str) -> ModelSettings:
+        settings = self.customer_settings or self.settings
+        own, options = settings.config.evals.customer, settings.config.desks.get(desk, Desk())
+        written = {key: getattr(own, key) for key in own.model_fields_set}
+        # With an endpoint of its own it starts afresh, so that the desk's key does not go there.
+        options = Desk(**written) if own.base_url else options.model_copy(update=written)
+        return _resolved(settings, options, self.customer_name)
+
+
+def _resolved(settings: Settings, desk: Desk, name: str | None) -> ModelSettings:
+    desk = desk.model_copy(update={"model": name}) if name else desk
+    if model := resolve_model(settings.config.endpoint, desk, str(settings.config_path)):
+        return model
+    raise UsageError(NO_MODEL)
