@@ -92,7 +92,7 @@ test-live: setup .live/llama/bin/llama-server .live/smollm.gguf
 .PHONY: bench-model bench-model-peers
 MODEL_PEERS := evals/bench_model/peers/requirements
 LOCAL_MODEL := $(if $(URL),,.bench/model/env/bin/ollama .bench/model/Modelfile)
-BENCH_MODEL := $(BIN)/python -m evals.bench_model --split all --timeout 1800 $(if $(URL),--url $(URL)) $(if $(MODEL),--model $(MODEL))
+BENCH_MODEL := $(BIN)/python -m evals.bench_model --split all $(if $(URL),--url $(URL)) $(if $(MODEL),--model $(MODEL))
 bench-model: setup $(LOCAL_MODEL)
 	$(BENCH_MODEL) $(ARGS)
 
