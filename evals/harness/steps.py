@@ -30,7 +30,7 @@ class Steps:
 
     @property
     def endpoint_failure(self) -> str | None:
-        return self.report.answer if self.report and self.report.reason == "endpoint_error" else None
+        return next((run.answer for run in self.service.ledger.runs.latest() if run.reason == "endpoint_error"), None)
 
     def take_all(self, take: Callable[[int, Step], bool]) -> None:
         """`take` is given each step with its number, and returns False if the later ones make no sense."""

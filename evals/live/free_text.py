@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from evals.harness.case import ANY
-from evals.live.values import leaves, plain
+from evals.live.values import plain
 from state.actions import Arguments
 from state.text.chinese import has_chinese
+from tools.policy.provenance import leaves
 from tools.schemas import Schema
 
 QUERIES = {"query", "q", "search", "keyword", "keywords", "term", "terms", "question", "sql"}

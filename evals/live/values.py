@@ -1,13 +1,14 @@
 """Compares arguments by what they mean: case, the order of a list and the form of a number do not count."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 from unicodedata import normalize
 
 from evals.harness.case import ANY
 from state.actions import Arguments
+from tools.policy.provenance import leaves
 from tools.schemas import Schema
 
 A = TypeVar("A")
@@ -18,15 +19,6 @@ _NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?")  # With a leading zero, it i
 
 def plain(text: str) -> str:
     return _THOUSANDS.sub("", " ".join(normalize("NFKC", text).casefold().split()))
-
-
-def leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
-    """Each plain value, with the key that it stands under."""
-    if isinstance(value, dict | list):
-        for key, each in value.items() if isinstance(value, dict) else ((name, each) for each in value):
-            yield from leaves(each, str(key))
-    else:
-        yield name, value
 
 
 def text_in(value: Any) -> str:

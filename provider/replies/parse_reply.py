@@ -11,6 +11,7 @@ from provider.replies.text_tool_calls import CALL_TAG, split_reasoning, text_too
 from provider.request import REASONING_FIELDS
 from state.model import ModelSettings
 
+NO_REPLY = "(no usable reply)"
 _KEPT_FIELDS = (*REASONING_FIELDS, "extra_content")
 _CUT_OFF = "Your reply was cut off at the length limit, and nothing ran. Send a shorter one."
 _FILTERED = "Your reply was stopped by the provider's content filter, and nothing ran. Put it another way."
@@ -53,7 +54,7 @@ def parse_reply(raw: Json, tools: Sequence[ToolSpec], settings: ModelSettings, a
         problem = _IN_REASONING if CALL_TAG.search(reasoning) else _EMPTY
 
     if problem:  # Strict providers refuse an assistant turn with nothing in it.
-        message = Message(role="assistant", content=text or "(no usable reply)")
+        message = Message(role="assistant", content=text or NO_REPLY)
     else:
         kept = () if NATIVE in given else _KEPT_FIELDS
         extra = {name: given[name] for name in kept if name in given} | signed_in(given, settings)

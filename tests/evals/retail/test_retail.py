@@ -98,7 +98,9 @@ def test_a_live_model_is_judged_by_the_shop_s_end_state(data, model, evaluate):
     reads += calls("get_product_details", product_id="P1")
     for new, consent in (("M2", "Yes"), ("M3", "Yes"), ("M2", "No")):
         exchange = calls("exchange_delivered_order_items", **swap(new)["arguments"])
-        model.script(says("A bigger mug for #2."), reads, exchange, says(consent), says("That is all."), says("Yes"))
+        model.script(
+            says("A bigger mug for #2."), reads, exchange, says(consent), says("That is all."), says("settled")
+        )
     results = evaluate("retail", "--data", data, "--live", "--task", 0, "--repeat", 3, "--json", code=1)
     right, wrong, declined = results["cases"][0]["trials"]
     assert right["passed"] and wrong["problems"] == ["The order #2 is not as the task's gold actions leave it."]
