@@ -10,7 +10,7 @@ from provider.callbacks import Callbacks
 from provider.errors import ProviderError, UnusableReply
 from provider.exchange import Exchange
 from provider.messages import Json, Message, Reply, ToolSpec, compact_json
-from provider.model_info import model_info
+from provider.model_info import forget_model_info, model_info
 from provider.replies.repair_calls import repaired_json
 from provider.replies.stream_filter import StreamFilter
 from provider.request import prompt, with_instruction
@@ -61,6 +61,7 @@ class Chat:
             if not reply.problem:
                 live.finish(reply.message.content)
         except BaseException as error:
+            forget_model_info(self.settings)
             watchers.failed(error)
             raise
         watchers.finished(reply)

@@ -59,6 +59,11 @@ def model_info(settings: ModelSettings) -> ModelInfo:
     return info
 
 
+def forget_model_info(settings: ModelSettings) -> None:
+    """After a failed call, since the user may now start the server, pull the model or widen its window."""
+    _known.pop(settings.identity, None)
+
+
 def with_server_window(settings: ModelSettings) -> ModelSettings:
     """The settings with the server's window, unless the user set one."""
     if "context_window" in settings.model_fields_set or not (window := model_info(settings).context_window):

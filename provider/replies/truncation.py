@@ -48,11 +48,10 @@ def _lost_some(read: int, window: int, request: Json, endpoint: "Endpoint") -> b
     # A token is at least a byte, so with this much room no turn can have been dropped.
     if not earlier or read + max(len(compact_json(turn).encode(errors="replace")) for turn in earlier) < window:
         return False
-    oldest = earlier[0]["content"].strip()
+    said = [turn["content"].strip() for turn in request["messages"] if turn["role"] == "user"]
     asked = {name: value for name, value in request.items() if name not in ("stream", "stream_options")}
     with suppress(ProviderError, LookupError, TypeError):  # This gives the prompt's text, and runs no model.
         body = asked | {"max_tokens": 1, "_debug_render_only": True}
         rendered = endpoint.look_up("/chat/completions", _SECONDS_TO_RENDER, body=body)["_debug_info"]
-        said = sum(turn["content"].count(oldest) for turn in request["messages"] if turn["role"] in ("system", "user"))
-        return bool(oldest) and bool(rendered["rendered_template"].count(oldest) < said)
+        return any(rendered["rendered_template"].count(text) < said.count(text) for text in said)
     return False

@@ -2,8 +2,9 @@
 
 import pytest
 
-from evals.scripted import ScriptedEndpoint, Turn, says
+from evals.scripted import ScriptedEndpoint, Turn, fails, says
 from provider.chat import Chat
+from provider.errors import EndpointError
 from provider.model_info import ModelInfo, model_info, with_server_window
 from tests.provider.samples import ASK, OLLAMA
 from tests.provider.test_chat import Verdict
@@ -50,6 +51,15 @@ def test_a_users_own_window_wins(endpoint):
     endpoint.pages = OLLAMA
     assert with_server_window(endpoint.settings(context_window=32_768)).context_window == 32_768
     assert not endpoint.pages_asked
+
+
+def test_the_server_is_asked_again_after_a_failed_call(endpoint):
+    assert model_info(endpoint.settings()) == ModelInfo()
+    endpoint.script(fails(404, "model 'scripted' not found"))
+    with pytest.raises(EndpointError):
+        Chat(endpoint.settings()).complete(ASK)
+    endpoint.pages = OLLAMA
+    assert model_info(endpoint.settings()).server == "ollama"
 
 
 def test_a_redirect_is_not_followed(endpoint):
