@@ -3,11 +3,11 @@
 from nodes.model import handover, prefetch, routing, stop_conditions
 from nodes.model.call_model import ModelCaller
 from nodes.model.conversation import Conversation
-from nodes.model.grounding.check_answer import unverified_claims, with_warning
+from nodes.model.grounding.check_answer import unkept_promise, unverified_claims, with_warning
 from nodes.model.grounding.citations import citation_warning
 from nodes.model.memory_prompt import prepare_memory_prompt
 from nodes.model.prompts import prompt
-from nodes.model.stop_conditions import CAUSES, MALFORMED, UNVERIFIED
+from nodes.model.stop_conditions import CAUSES, MALFORMED, PROMISED, UNVERIFIED
 from nodes.model.tool_results import add_results, playbook_proposals
 from nodes.planner import Calls, Ending, Planner
 from provider.errors import ContextOverflow, DeadlineReached, ProviderError
@@ -138,9 +138,12 @@ class ModelPlanner(Planner):
         if reply.problem:
             self._correct(reply.message, reply.problem, MALFORMED)
         elif not reply.message.calls:
-            claims = unverified_claims(reply.message.content, self._toolbox)
-            if claims and not any(UNVERIFIED in turn.marks for turn in self._conversation.own):
+            text, marks = reply.message.content, {mark for turn in self._conversation.own for mark in turn.marks}
+            claims = unverified_claims(text, self._toolbox)
+            if claims and UNVERIFIED not in marks:
                 self._correct(reply.message, prompt("unverified", claims="\n".join(claims)), UNVERIFIED)
+            elif PROMISED not in marks and (promise := unkept_promise(text, self._toolbox)):
+                self._correct(reply.message, prompt("promised", promise=promise), PROMISED)
             else:
                 self._answer(reply.message, claims)
 

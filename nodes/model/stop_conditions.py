@@ -10,6 +10,7 @@ from state.runs import Run
 
 MALFORMED = "malformed"
 UNVERIFIED = "unverified"
+PROMISED = "promised"
 MOST_RETRIES = 2
 LOOKBACK = 6
 NUDGE = "You made this call before and got the same result. Use it or try something else, or the run will stop."

@@ -1,12 +1,23 @@
 """Checks an answer against the thread's receipts."""
 
 import re
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from state.actions import RAN, WITHDRAW, ActionStatus
+from nodes.model.conversation import assemble
+from nodes.model.stop_conditions import seconds_left, spent_budget
+from nodes.model.stored_messages import encode
+from provider.errors import ProviderError
+from provider.messages import Message, Reply, estimate_tokens
+from state.actions import RAN, ActionStatus
 from state.text.chinese import has_chinese
-from tools.builtin.read_result import text_of
+from tools.execution.model_trace import ModelCall
 from tools.policy.provenance import KnownValues
 from tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from nodes.model.grounding.question import Question
 
 _VALUE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]*\d{3,}[A-Za-z0-9]*")
 _WARNINGS = {
@@ -15,13 +26,25 @@ _WARNINGS = {
 }
 
 
-def unverified_claims(answer: str, toolbox: Toolbox) -> list[str]:
-    return list(dict.fromkeys(_claimed_actions(answer, toolbox) + _filled_in(answer, toolbox)))
+def unverified_claims(answer: str, toolbox: Toolbox, prefix: Sequence[Message] = ()) -> list[str]:
+    """A question to the model follows `prefix`, so that a server with one cache slot keeps that much."""
+    return list(dict.fromkeys(_claimed_actions(answer, toolbox, prefix) + _filled_in(answer, toolbox)))
+
+
+def unkept_promise(answer: str, toolbox: Toolbox) -> str | None:
+    """The sentence in which an answer says that it is about to act. A call that waits for a yes will keep it."""
+    from nodes.model.grounding.grammar.promises import promise_in
+    from nodes.model.grounding.receipts import tool_verbs
+
+    context = toolbox.context
+    if context.run.dry_run or not (verbs := tool_verbs(toolbox)) or not (promise := promise_in(answer, verbs)):
+        return None
+    return None if context.ledger.actions.writes_about(None, context.run.thread, ActionStatus.WAITING) else promise
 
 
 def _filled_in(answer: str, toolbox: Toolbox) -> list[str]:
     """After a read that failed for good, sentences with an id or a figure that nothing has given."""
-    from nodes.model.grounding.claims import SENTENCE
+    from nodes.model.grounding.grammar.sentences import SENTENCE
 
     context = toolbox.context
     ran = context.ledger.actions.of_run(context.run.id, ActionStatus.FAILED) and context.ledger.actions.of_run(
@@ -37,21 +60,39 @@ def _filled_in(answer: str, toolbox: Toolbox) -> list[str]:
     ]
 
 
-def _claimed_actions(answer: str, toolbox: Toolbox) -> list[str]:
-    from nodes.model.grounding.claims import CompletedCall, unbacked_claims
+def _claimed_actions(answer: str, toolbox: Toolbox, prefix: Sequence[Message]) -> list[str]:
+    from nodes.model.grounding.claims import claims_in, unbacked, verdicts_on
+    from nodes.model.grounding.question import settle
+    from nodes.model.grounding.receipts import evidence_of
 
-    if not unbacked_claims(answer, []):
+    if not any(claims_in(answer)):
         return []
-    calls = []
-    for action in toolbox.context.ledger.actions.done_on(toolbox.context.run.thread):
-        entry = toolbox.entries.get(action.call.tool)
-        if action.internal and action.call.tool == WITHDRAW:
-            calls.append(CompletedCall("cancel", "", text_of(action), writes=True))
-        elif not action.internal:
-            calls.append(
-                CompletedCall(action.call.tool, entry.tool.description if entry else "", text_of(action), action.writes)
-            )
-    return unbacked_claims(answer, calls)
+    evidence = evidence_of(toolbox)
+    return unbacked(settle(verdicts_on(answer, evidence), evidence, lambda question: _ask(question, toolbox, prefix)))
+
+
+def _ask(question: "Question", toolbox: Toolbox, prefix: Sequence[Message]) -> Reply | None:
+    """One try, on record like any call of the model. None if it fails, or the run has nothing left to spend."""
+    from provider.chat import Chat
+
+    context, messages = toolbox.context, assemble([prefix, [question.message]])
+    ledger, settings = context.ledger, context.settings
+    run = ledger.runs.get(context.run.id)  # The toolbox's is as it was at the start.
+    if run.reason or spent_budget(ledger, run, settings, estimate_tokens(messages)):
+        return None
+    model = settings.required_model(run.desk).model_copy(update={"max_retries": 0, "tool_calling": "native"})
+    stored = [ledger.contents.add_once(encode(prefix), run.user)] if prefix else []
+    stored.append(ledger.contents.add(encode([question.message]), run.user, "system", run.id))
+    trace = ModelCall(ledger, run, run.step + 1, model.model, stored, ledger.contents.add_once("[]", run.user))
+    seconds = seconds_left(ledger, run, settings)
+    deadline = None if seconds is None else time.monotonic() + seconds
+    try:
+        reply = Chat(model).complete(messages, schema=question.schema, quiet=True, deadline=deadline)
+    except ProviderError as error:
+        trace.record_failure(error)
+        return None
+    trace.record(reply.usage, reply.model_dump_json(exclude={"usage"}, exclude_defaults=True), purpose="claims")
+    return reply
 
 
 def with_warning(answer: str, claims: list[str]) -> str:

@@ -1,96 +1,127 @@
-"""Check what an answer says was done against the calls that succeeded."""
+"""Judges what an answer says was done against the calls that succeeded, as far as code can."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
-from nodes.model.grounding.claim_patterns import Claim, claims_in
-from nodes.model.grounding.claim_verbs import ANY, CHINESE, CHINESE_VERB, KINDS, VERBS, kinds_in, words_in
-from state.text import chinese
-from state.text.stemmer import stem
+from nodes.model.grounding import matching
+from nodes.model.grounding.evidence import CompletedCall, Evidence
+from nodes.model.grounding.grammar import chinese, english
+from nodes.model.grounding.grammar.sentences import Claim, Form, sentences_in
+from nodes.model.grounding.grammar.vocabulary import COMMON_ACTIONS, CREATE, DO, terms_in
+from nodes.model.grounding.records import is_about_another, records_in
+from state.text.chinese import has_chinese
 
-_QUOTED = re.compile(r"```.*?```|^ *>[^\n]*|“[^“”\n]*”|「[^「」\n]*」|(?<!\w)\"[^\"\n]*\"", re.DOTALL | re.MULTILINE)
-SENTENCE = re.compile(r"[^\n]+?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
-_IDENTIFIER = re.compile(r"(?<![a-z\d])(?=[a-z\d]*\d)(?:(?=\d*[a-z])[a-z\d]{5,}|\d{6,})", re.ASCII)
-_STATUS_KEYS = {"status", "state", "type", "action", "result", "outcome"}
-_SIDE_EFFECTS = {"refund", "pay", "send"}
+SHORTEST_TEXT = 80  # An answer with this much beside its claim may itself be the work, such as a translation.
+_IN_THE_ANSWER = re.compile(
+    r"\b(?:below|above|here|added up|(?:my|the) plan|(?:this|the following) (?:summary|table|list|draft))\b"
+    r"|如下|以下|下面|以上",
+    re.I,
+)
+_LIST = re.compile(r"(?:\s*^\s*(?:[-*•]|\d+[.)]) .*)+", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class CompletedCall:
-    """A call that succeeded."""
+class Verdict:
+    """Code's view of one claim. Where `is_sure` is false the model is asked, and this stands if it cannot say."""
 
-    name: str
-    description: str
-    result: str
-    writes: bool
-
-    @cached_property
-    def purpose(self) -> set[str]:
-        """What the tool is for: the first verb of its name and of its description, and any verb joined to one."""
-        summary = re.split(r"[.。]", self.description, maxsplit=1)[0]
-        parts = [*re.split(r"_and_|_or_", self.name), *re.split(r"\b(?:and|or|then)\b|[,，并或]", summary)]
-        # "create_refund" refunds: where the verb only makes something, that thing is the action.
-        return {kind for kinds in map(kinds_in, parts) for kind in kinds[: 2 if kinds[:1] == ["create"] else 1]}
-
-    @cached_property
-    def reported(self) -> set[str]:
-        """The kinds of action that the result shows to have happened."""
-        try:
-            value = json.loads(self.result)
-        except (ValueError, RecursionError):
-            value = self.result
-        return set(_reported_in(value))
+    sentence: str
+    claim: Claim
+    is_backed: bool = True
+    is_sure: bool = True
+    candidates: Sequence[CompletedCall] = ()  # The writes that could back it.
 
 
-def unbacked_claims(answer: str, done: Sequence[CompletedCall]) -> list[str]:
-    """The sentences that claim an action which no completed call accounts for."""
-    unquoted = _QUOTED.sub(lambda quote: re.sub(r"[^\n]", " ", quote[0]), answer)
-    return [
-        answer[sentence.start() : sentence.end()].strip()
-        for sentence in SENTENCE.finditer(unquoted)
-        if not all(any(_backs(call, claim) for call in done) for claim in claims_in(" ".join(sentence[0].split())))
+def verdicts_on(answer: str, evidence: Evidence) -> list[Verdict]:
+    claims = [
+        Verdict(sentence, matching.specific(claim, evidence))
+        for sentence, claim in claims_in(answer)
+        if not matching.changes_nothing(claim, evidence)
     ]
+    recent = [call for call in evidence.writes if call.is_recent]
+    unclaimed = [call for call in recent if not any(matching.does(call, each.claim) for each in claims)]
+    return list(map(_Judge(answer, evidence, recent, unclaimed).judge, claims))
 
 
-def _backs(call: CompletedCall, claim: Claim) -> bool:
-    if not call.writes:
-        named = _IDENTIFIER.findall(claim.clause)
-        about_it = not named or any(identifier in call.result.lower() for identifier in named)
-        return not claim.own and about_it and claim.kind in call.reported
-    if claim.kind == ANY or call.purpose & {claim.kind, *KINDS[claim.kind].also_by.split()}:
-        return True
-    if claim.kind in call.reported:
-        return True
-    if claim.kind in _SIDE_EFFECTS and not claim.own and claim.kind in kinds_in(call.description):
-        return True  # "The payment will be refunded", says the description of a tool that cancels.
-    if claim.kind == "pay" and not claim.own and "pay" in kinds_in(call.result):  # A change may carry a charge.
-        return any(figure in call.result for figure in re.findall(r"\d{2,}", claim.clause.replace(",", "")))
-    # A tool whose verb is unknown backs a claim about the same thing.
-    return not call.purpose and bool(_subjects(claim.clause) & _subjects(f"{call.name} {call.description}"))
+def unbacked(verdicts: Sequence[Verdict]) -> list[str]:
+    return list(dict.fromkeys(verdict.sentence for verdict in verdicts if not verdict.is_backed))
 
 
-def _subjects(text: str) -> set[str]:
-    english = {stem(word) for word in words_in(text) if word[3:] and word not in ("your", "have", "been", "with")}
-    return english | set(re.findall(f"(?=([{chinese.CHINESE}]{{2}}))", text))
+def claims_in(answer: str) -> Iterator[tuple[str, Claim]]:
+    """Each with its sentence. One that ends in a colon is about the records in the list below it."""
+    for written, plain in sentences_in(answer):
+        for claim in (*english.claims_in(plain), *(chinese.claims_in(plain) if has_chinese(plain) else ())):
+            listed = plain.endswith((":", "：")) and _LIST.match(answer, answer.find(written) + len(written))
+            yield written, claim._replace(listed="; ".join(records_in(listed[0])) if listed else "")
 
 
-def _reported_in(value: object, is_status: bool = True) -> Iterator[str]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            if item:
-                words = words_in(key)  # "cancelled_at" reports a state; "scheduled_arrival_time" does not.
-                yield from (VERBS[word] for word in words if word in VERBS and len(words) <= 2)
-                yield from _reported_in(item, bool(_STATUS_KEYS.intersection(words)))
-    elif isinstance(value, list):
-        for item in value:
-            yield from _reported_in(item, is_status)
-    elif isinstance(value, str):
-        text = re.sub(r"(?i)(?:\b(?:not|never|cannot|be)|n't) (?:\w+ )?\w+|[未没][^，。\n]{0,4}", "", value)
-        words = words_in(text)
-        yield from (VERBS[word] for word in words if word in VERBS)
-        yield from (CHINESE[word] for word in CHINESE_VERB.findall(text) if re.search("[已了]|成功", text))
-        if is_status and len(words) <= 2 and len(text) <= 24:  # Such as "refund" or "return requested".
-            yield from kinds_in(text)
+@dataclass(frozen=True)
+class _Judge:
+    answer: str
+    evidence: Evidence
+    recent: Sequence[CompletedCall]  # The writes made for this message.
+    unclaimed: Sequence[CompletedCall]  # Those of them that no claim names in the tool's own words.
+
+    def judge(self, verdict: Verdict) -> Verdict:
+        claim, evidence = verdict.claim, self.evidence
+        if claim.form == Form.DONE:
+            has_worked = any(call.is_recent for call in evidence.calls) and not evidence.has_unfinished_write
+            return replace(verdict, is_backed=bool(self.recent) or has_worked)
+        if any(matching.shows(read, claim, evidence) for read in evidence.reads):
+            return verdict
+        if calls := [call for call in evidence.writes if matching.does(call, claim)]:
+            if is_about_another(claim, calls, evidence.goal):
+                return replace(verdict, is_backed=False)
+            # "The address was changed", after a change of the items.
+            if matching.best_fit(claim, matching.rivals(claim, evidence)) > matching.best_fit(claim, calls):
+                return replace(verdict, is_backed=False, is_sure=False, candidates=calls)
+            return verdict
+        if self._needs_no_write(verdict):
+            return verdict
+        candidates = [call for call in evidence.writes if not is_about_another(claim, [call], evidence.goal)]
+        return self._in_other_words(verdict, candidates) if candidates else self._without_a_write(verdict)
+
+    def _is_expected(self, claim: Claim) -> bool:
+        """It is something that this desk does, that the user asked for, or that desks commonly do."""
+        return claim.verb in self.evidence.actions or claim.verb in self.evidence.requested
+
+    def _needs_no_write(self, verdict: Verdict) -> bool:
+        claim, evidence = verdict.claim, self.evidence
+        if claim.form == Form.OWN:
+            rivals = matching.rivals(claim, evidence)
+            return bool(_IN_THE_ANSWER.search(verdict.sentence)) and not matching.best_fit(claim, rivals)
+        if claim.form == Form.PAST and (claim.verb == DO or claim.verb not in evidence.requested):
+            is_headline = len(terms_in(claim.clause)) <= 3 and not re.search(r"\b(?:is|are)\b|'s", claim.clause)
+            is_news = is_headline or re.search(r"\byour\b|[您你]的", claim.clause, re.I)
+            return not (is_news and claim.verb in evidence.actions - {CREATE, "book"})
+        is_detail = len(self.unclaimed) < len(self.recent)  # "It is booked, and your card has been charged."
+        # No word of a Chinese answer can be looked for in an English result.
+        is_translated = has_chinese(claim.clause) and any(not has_chinese(read.result) for read in evidence.reads)
+        if claim.verb == DO:
+            return is_detail
+        return not self._is_expected(claim) and (is_detail or is_translated)
+
+    def _without_a_write(self, verdict: Verdict) -> Verdict:
+        claim, evidence = verdict.claim, self.evidence
+        if claim.form != Form.OWN:
+            if self._is_expected(claim) or claim.verb == DO:
+                return replace(verdict, is_backed=False)
+            is_news = re.search(r"successfully|\bnow\b|成功", claim.clause) or not evidence.reads
+            return replace(verdict, is_backed=not is_news, is_sure=False)
+        introduces_text = re.search(r":(?!\S)|：", verdict.sentence) is not None
+        may_be_text = introduces_text or len(self.answer) - len(verdict.sentence) >= SHORTEST_TEXT
+        is_sure = not may_be_text or bool(matching.rivals(claim, evidence))
+        is_backed = introduces_text and not is_sure and claim.verb not in COMMON_ACTIONS
+        whole = claim._replace(clause=verdict.sentence) if introduces_text else claim  # The model must see the text.
+        return replace(verdict, claim=whole, is_backed=is_backed, is_sure=is_sure)
+
+    def _in_other_words(self, verdict: Verdict, candidates: Sequence[CompletedCall]) -> Verdict:
+        """A write ran that does not use the claim's verb. It is likely to be meant unless another tool fits better."""
+        claim, evidence = verdict.claim, self.evidence
+        spare = self.unclaimed if claim.form == Form.OWN and claim.verb != DO else self.recent or candidates
+        likely = [call for call in spare if call in candidates and matching.may_do(call, claim)]
+        others = [tool for tool in evidence.unused_tools if matching.may_do(tool, claim)]
+        has_better = matching.best_fit(claim, others) > matching.best_fit(claim, likely)
+        is_backed = bool(likely) and not has_better and not matching.rivals(claim, evidence)
+        is_sure = is_backed and claim.verb == DO and bool(self.recent)
+        return replace(verdict, is_backed=is_backed, is_sure=is_sure, candidates=candidates)

@@ -1,0 +1,1 @@
+"""Finds what an answer claims or promises by its grammar, in English and Chinese."""

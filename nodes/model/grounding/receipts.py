@@ -1,0 +1,45 @@
+"""Gathers from the ledger and the toolbox what an answer is checked against."""
+
+from memory.fact_patterns import statements
+from nodes.model.grounding.evidence import CompletedCall, Evidence, ToolWords
+from nodes.model.grounding.grammar.vocabulary import DO, LOOK
+from state.actions import HAND_OVER, WITHDRAW, Action, ActionStatus, Level
+from tools.builtin.read_result import text_of
+from tools.toolbox import Toolbox
+
+# Effects that have no write of their own.
+_INTERNAL_EFFECTS = {WITHDRAW: "Cancel a call that waited.", HAND_OVER: "Transfer the conversation to a person."}
+_REMEMBERED = CompletedCall("remember", "Save what the user said about themselves.", "", writes=True)
+
+
+def evidence_of(toolbox: Toolbox) -> Evidence:
+    ledger, run = toolbox.context.ledger, toolbox.context.run
+    family = {each.id for each in ledger.runs.family(run)}
+    done = (each for each in ledger.actions.done_on(run.thread) if not each.internal or _has_an_effect(each))
+    calls = [_completed(action, toolbox, action.run in family) for action in done]
+    # Such facts are stored as the run ends, with no call.
+    if not run.dry_run and not run.parent_run and any(each.lasting for each in statements(run.goal)):
+        calls.append(_REMEMBERED)
+    entries = toolbox.entries.items()
+    tools = [ToolWords(name, entry.tool.description) for name, entry in entries if entry.policy.level != Level.READ]
+    unfinished = any(each.writes and each.status != ActionStatus.DONE for each in ledger.actions.of_run(run.id))
+    return Evidence(calls, tools, run.goal, unfinished)
+
+
+def tool_verbs(toolbox: Toolbox) -> set[str]:
+    """Empty for a desk with no tools of its own."""
+    entries = toolbox.entries.items()
+    tools = [ToolWords(name, entry.tool.description) for name, entry in entries if not entry.tool.internal]
+    return {verb for tool in tools for verb in (tool.verb, *tool.actions, DO, LOOK)}
+
+
+def _has_an_effect(action: Action) -> bool:
+    return action.call.tool in _INTERNAL_EFFECTS
+
+
+def _completed(action: Action, toolbox: Toolbox, is_recent: bool) -> CompletedCall:
+    name, entry = action.call.tool, toolbox.entries.get(action.call.tool)
+    if action.internal:
+        return CompletedCall(name, _INTERNAL_EFFECTS[name], "", True, is_recent=is_recent)
+    description = entry.tool.description if entry else ""
+    return CompletedCall(name, description, text_of(action), action.writes, action.call.args, is_recent)
