@@ -23,13 +23,17 @@ class ThreadLocks:
         self.start_notifier = NotifierSpawner(services.settings, services.ledger)
 
     @contextmanager
-    def hold(self, thread: str) -> Iterator[None]:
-        """Hold the thread's lock. It outlasts a cancelled server run until that run's node has ended."""
+    def hold(self, thread: str, places_to_wait: threading.Semaphore | None = None) -> Iterator[None]:
+        """Hold the thread's lock. It outlasts a cancelled server run until that run's node has ended.
+
+        A caller with few workers gives its own `places_to_wait`.
+        """
         with storage_errors_explained(self._services.settings.home), self._services.ledger.locks.hold("thread", thread):
             with self._changed:
                 self._held.add(thread)
             try:
-                yield
+                with self._services.allowing_waits(thread, places_to_wait):
+                    yield
             finally:
                 with self._changed:
                     self._held.discard(thread)

@@ -1,5 +1,9 @@
 """The services that the nodes are bound to when the graph is built. None of them travels in state or context."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Semaphore
+
 from ledger.ledger import Ledger
 from nodes.planner import Planner
 from nodes.run.context import RunContext
@@ -8,6 +12,7 @@ from state.errors import NotAllowedError
 from state.runs import Run
 from tools.approvals.after_restore import question_open_calls_if_restored
 from tools.contract import Context
+from tools.execution.waiter import WaitTerms
 from tools.toolbox import StubFactory, Toolbox
 
 
@@ -20,6 +25,20 @@ class Services:
         self.ledger = Ledger(settings)
         question_open_calls_if_restored(self.ledger)
         self._contexts: dict[str, RunContext] = {}
+        self._wait_terms: dict[str, WaitTerms] = {}
+        self._places_to_wait = Semaphore(max(settings.config.turns.at_once // 2, 1))
+
+    @contextmanager
+    def allowing_waits(self, thread: str, places: Semaphore | None = None) -> Iterator[None]:
+        """For the holder of the thread's lock. Leaving it ends any wait of the thread's run or its sub-agents."""
+        self._wait_terms[thread] = WaitTerms(places or self._places_to_wait)
+        try:
+            yield
+        finally:
+            self._wait_terms[thread].cancelled.set()
+
+    def wait_terms(self, run: Run) -> WaitTerms:
+        return self._wait_terms.get(self.ledger.runs.top(run).thread) or self._wait_terms[run.thread]
 
     def run_on(self, thread: str, run: str | None) -> Run:
         """State names the run, and state can be forged: it counts only on the run's own thread."""
@@ -38,6 +57,7 @@ class Services:
     def close_context(self, thread: str) -> None:
         """The thread's lock is about to be released, so what was read under it can no longer be trusted."""
         self._contexts.pop(thread, None)
+        self._wait_terms.pop(thread, None)
         self.ledger.events.flush()
 
     def context(self, run: Run) -> RunContext:

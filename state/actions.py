@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Arguments = dict[str, Any]
 HAND_OVER = "hand_over"
+WAIT = "wait"
 WITHDRAW = "withdraw_call"
 
 

@@ -88,6 +88,7 @@ class Tool(Generic[A]):
     offered = True  # False keeps it from the model's list.
     asks: Kind = "approval"  # What a person is asked for when it waits.
     timed = True  # False for work on the user's own disk, which must not be left half done.
+    is_stub = False  # An eval's stand-in with recorded results, which waiting cannot change.
     scope: str | None = None  # Calls with the same scope never overlap, in any process.
 
     def parameters(self) -> dict[str, Any]:

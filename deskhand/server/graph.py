@@ -5,11 +5,13 @@ from collections.abc import AsyncIterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
 from functools import cache
+from threading import Semaphore
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph_sdk.runtime import ServerRuntime
 
+from deskhand.server.launch import JOBS
 from deskhand.server.requests.http_errors import as_http_errors
 from deskhand.server.service import service
 from graphs.agent import Graph
@@ -17,6 +19,7 @@ from graphs.checkpoints import open_async_saver
 from state.errors import NotAllowedError
 
 NO_STATE_WRITES = "A thread's state cannot be written. Send a message, a job or a decision."
+_PLACES_TO_WAIT = Semaphore(JOBS - 1)  # A run that waits keeps its worker.
 
 
 @asynccontextmanager
@@ -52,7 +55,8 @@ async def _holding_lock(thread: str) -> AsyncIterator[None]:
     if task := asyncio.current_task():
         task.add_done_callback(lambda _: release())  # A run cancelled before its first event never leaves the factory.
     try:
-        await asyncio.wrap_future(keeper.submit(held.enter_context, service().thread_locks.hold(thread)))
+        lock = service().thread_locks.hold(thread, _PLACES_TO_WAIT)
+        await asyncio.wrap_future(keeper.submit(held.enter_context, lock))
         yield
         await asyncio.shield(asyncio.wrap_future(release()))
     finally:

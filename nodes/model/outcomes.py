@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from nodes.model.stop_conditions import READ, WAITED
 from provider.messages import Json, compact_json
-from state.actions import OPEN, Action
+from state.actions import OPEN, WAIT, Action
 from state.actions import ActionStatus as Status
 from state.config.settings import fingerprint
 from state.runs import OWNER
 from state.text.clip import clip
 from tools.builtin.read_result import length_shown, text_of
 from tools.execution.call_order import chains_of
+from tools.execution.polling import without_timestamps
 
 PREVIEW_OF_LARGE = 4000
 SHORT_ENOUGH = 300
@@ -34,7 +36,12 @@ class Outcome:
     @property
     def mark(self) -> str:
         """Equal for the same call with the same result."""
-        return fingerprint(self.chain[0].signature, text_of(self.action) or self.line)[:12]
+        action, text = self.action, text_of(self.action) or self.line
+        if action.call.tool == WAIT and action.status == Status.DONE:
+            return WAITED
+        if action.writes or action.status != Status.DONE:
+            return fingerprint(self.chain[0].signature, text)[:12]
+        return READ + fingerprint(self.chain[0].signature, without_timestamps(text))[:12]
 
     @property
     def line(self) -> str:

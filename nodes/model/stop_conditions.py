@@ -11,6 +11,8 @@ from state.runs import Run
 MALFORMED = "malformed"
 UNVERIFIED = "unverified"
 PROMISED = "promised"
+WAITED = "waited"
+READ = "read:"  # How the mark of a read begins.
 MOST_RETRIES = 2
 LOOKBACK = 6
 NUDGE = "You made this call before and got the same result. Use it or try something else, or the run will stop."
@@ -24,7 +26,14 @@ CAUSES = {
 
 
 def recent_marks(own: Sequence[Turn]) -> list[list[str]]:
-    return [turn.marks for turn in own if turn.kind == "calls" and turn.shape != "pending"][-LOOKBACK:]
+    """Without the reads from before a wait: to make one of those again is to poll, not to loop."""
+    turns = [turn.marks for turn in own if turn.kind == "calls" and turn.shape != "pending"][-LOOKBACK:]
+    waits = [(turn, at) for turn, marks in enumerate(turns) for at, mark in enumerate(marks) if mark == WAITED]
+    last_wait = max(waits, default=(-1, 0))
+    return [
+        [mark for at, mark in enumerate(marks) if (turn, at) > last_wait or not mark.startswith((READ, WAITED))]
+        for turn, marks in enumerate(turns)
+    ]
 
 
 def is_looping(own: Sequence[Turn]) -> bool:

@@ -4,7 +4,7 @@ from ledger.ledger import Ledger
 from ledger.tables.turns import Turn
 from nodes.model.conversation import Conversation, with_results
 from nodes.model.outcomes import Outcome
-from nodes.model.stop_conditions import MALFORMED, NUDGE, recent_marks
+from nodes.model.stop_conditions import MALFORMED, NUDGE, READ, WAITED, recent_marks
 from nodes.model.stored_messages import first_message, naming_its_result
 from nodes.playbooks.registry import playbooks_started_by
 from provider.messages import Json
@@ -31,9 +31,12 @@ def add_results(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
     if surveyed and (set(OPEN) & ledger.actions.counts(run.id).keys() or playbook_proposals(ledger, run, turn)):
         return
     seen = {mark for marks in recent_marks(conversation.own) for mark in marks}
+    marks = [outcome.mark for outcome in outcomes]
+    if WAITED in marks:
+        seen = {mark for mark in seen if not mark.startswith(READ)}
     results = [
-        _playbook_result(ledger, run, outcome.action) or _result(outcome, conversation.context_window, seen)
-        for outcome in outcomes
+        _playbook_result(ledger, run, outcome.action) or _result(outcome, conversation.context_window, mark in seen)
+        for outcome, mark in zip(outcomes, marks, strict=True)
     ]
     malformed = [MALFORMED] if all(outcome.action.kind == "invalid" for outcome in outcomes) else []
     messages = with_results(conversation.messages(turn)[0], results)
@@ -43,13 +46,13 @@ def add_results(ledger: Ledger, conversation: Conversation, turn: Turn) -> None:
         messages,
         stored_as=[messages[0], *map(naming_its_result, messages[1:], results, (each.action for each in outcomes))],
         shape="full",
-        marks=[outcome.mark for outcome in outcomes] + malformed,
+        marks=marks + malformed,
         result_sizes=[min(len(text_of(outcome.action)), len(message.content)) for outcome, message in pairs],
     )
 
 
-def _result(outcome: Outcome, window: int, seen: set[str]) -> Json:
-    return outcome.in_full(window) | ({"warning": NUDGE} if outcome.mark in seen else {})
+def _result(outcome: Outcome, window: int, is_repeat: bool) -> Json:
+    return outcome.in_full(window) | ({"warning": NUDGE} if is_repeat else {})
 
 
 def _playbook_result(ledger: Ledger, run: Run, action: Action) -> Json | None:

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from state.actions import Level
 from state.config.base import Section
-from state.config.rules import Fallback, Handover, ReadCall, Rule, Settle
+from state.config.rules import Fallback, Handover, Poll, ReadCall, Rule, Settle
 from state.config.sources import Sources
 from state.runs import Person
 
@@ -45,6 +45,7 @@ class ToolPolicy(Section):
     settle: Settle | None = None
     fallback: Fallback | None = None
     cache: float | None = Field(default=None, gt=0)  # Seconds for which a read's result is used again.
+    poll: Poll | None = None
 
 
 class ModelOptions(Section):

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from state.actions import Level
 from state.config.base import Section
 
+A_DAY = 86_400
+
 
 class ReadCall(Section):
     """A call that the desk makes itself."""
@@ -38,6 +40,14 @@ class Settle(ReadCall):
     """A read that tells whether a call that was cut off took effect."""
 
     done_when: str
+
+
+class Poll(Section):
+    """How a read waits when the model repeats it."""
+
+    until: str | None = None  # Unset waits for any change.
+    every: float = Field(default=10, gt=0, le=A_DAY)  # Seconds between reads.
+    limit: float = Field(default=600, gt=0, le=A_DAY)  # Seconds from the first read.
 
 
 class Fallback(Section):

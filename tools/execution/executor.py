@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ledger.ledger import Ledger
-from state.actions import OPEN, RUNNABLE, UNSTARTED, Action, Result, Stage
+from state.actions import OPEN, RUNNABLE, UNSTARTED, WAIT, Action, Result, Stage
 from state.actions import ActionStatus as Status
 from state.config.desks import ToolPolicy
 from state.config.secrets import redact
@@ -23,11 +23,13 @@ from tools.approvals.repropose import Reproposer
 from tools.builtin.delegate import Delegate
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.execution.call_order import cancel_dependants, is_held_up
+from tools.execution.polling import call_patiently
 from tools.execution.recovery import toolbox_for_change
 from tools.execution.result_filter import filter_result
 from tools.execution.retry import StillRunningError, call_tool
 from tools.execution.threads import in_parallel
 from tools.execution.timed_out_calls import attempt_key, is_still_running, succeeded_late, watch_timed_out_call
+from tools.execution.waiter import Waiter
 from tools.gate import Gate
 from tools.policy.lookups import settled
 from tools.policy.permissions import check_may_ask_now, may_decide
@@ -61,14 +63,20 @@ def _finish_in_moved_libraries(ledger: Ledger, toolbox_for: ToolboxFor) -> None:
                 pass
 
 
+def _is_ordered(action: Action) -> bool:
+    return action.writes or action.call.tool == WAIT
+
+
 class Executor:
     """Runs a run's approved actions and records their results.
 
     It checks each again first, and recovers those that a crash cut off.
     """
 
-    def __init__(self, run: Run, ledger: Ledger, toolbox_for: ToolboxFor) -> None:
+    def __init__(self, run: Run, ledger: Ledger, toolbox_for: ToolboxFor, waiter: Waiter | None = None) -> None:
+        """Without a `waiter`, no call waits or polls."""
         self._run = run
+        self._waiter = waiter
         self._ledger = ledger
         self._toolbox_for = toolbox_for
         self._toolbox = toolbox_for(run)
@@ -84,14 +92,14 @@ class Executor:
         pending = self._ledger.actions.of_run(self._run.id, *(RUNNABLE if self._run.job else OPEN))
         allowed = [action for action in pending if action.status in RUNNABLE]
         finished = 0
-        for (scope, writes), group in groupby(allowed, key=lambda action: (action.scope, action.writes)):
+        for (scope, in_order), group in groupby(allowed, key=lambda action: (action.scope, _is_ordered(action))):
             batch = list(group)
             if scope:
                 _finish_in_moved_libraries(self._ledger, self._toolbox_for)
             with holding(scope, self._ledger, self._toolbox_for):
                 if entry := self._toolbox.entries.get(batch[0].call.tool):
                     entry.tool.invalidate_cache()
-                for _ in (map if writes or scope else in_parallel)(self._advance, batch):
+                for _ in (map if in_order or scope else in_parallel)(self._advance, batch):
                     finished += 1
                     if len(allowed) > 1:
                         progress_listener().progress("Applying", finished, len(allowed))
@@ -187,8 +195,15 @@ class Executor:
         return [*action.passed, action.approvers] if holds else action.passed
 
     def _cached(self, action: Action, entry: ToolEntry) -> Result | None:
-        seconds = entry.policy.cache
-        return self._ledger.actions.cached(self._run, action, since=time.time() - seconds) if seconds else None
+        """A poll, or a read after a wait, is there to see what has changed."""
+        if not (seconds := entry.policy.cache) or entry.policy.poll:
+            return None
+        if WAIT in self._toolbox.entries and any(
+            each.run == self._run.id and each.status == Status.DONE
+            for each in self._ledger.actions.calls_of(WAIT, self._run.thread)
+        ):
+            return None
+        return self._ledger.actions.cached(self._run, action, since=time.time() - seconds)
 
     def _start(self, action: Action, entry: ToolEntry) -> Action | None:
         if acts_elsewhere(action):
@@ -205,7 +220,9 @@ class Executor:
         with tool_span(self._run, action) as ended:
             try:
                 attempt = Attempt(key, action.remark, entry.policy.timeout)
-                result = call_tool(entry, action.call.change, attempt)
+                call = partial(call_tool, entry, action.call.change, attempt)
+                waiter = None if action.scope else self._waiter  # Nothing waits with a library locked.
+                result = call_patiently(self._ledger, action, entry, call, waiter) if waiter else call()
             except DeskhandError as error:
                 if isinstance(error, OutcomeUnknownError) and action.writes:
                     if isinstance(error, StillRunningError) and not entry.may_repeat:

@@ -19,3 +19,12 @@ def over_rate_limit(ledger: Ledger, desk: str, tool: str, rate_limit: str | None
             seconds = math.ceil((starts[-limit.amount] if starts else now) + limit.get_expiry() - now)
             return f"{tool} has reached its rate limit of {rate_limit}. It can be called again in {seconds} s."
     return None
+
+
+def seconds_between_calls(rate_limit: str | None) -> float:
+    """The shortest steady interval that keeps within it."""
+    if rate_limit is None:
+        return 0
+    from limits import parse_many
+
+    return max(limit.get_expiry() / max(limit.amount, 1) for limit in parse_many(rate_limit))

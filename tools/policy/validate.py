@@ -29,12 +29,18 @@ def check_policies(desk: Desk, place: ConfigLocation) -> None:
             _check_listed(policy.fallback.tool, desk.tools, at.at("fallback"))
         if policy.cache and policy.level != Level.READ:
             raise at.at("cache").wrong("only an L1 read can be cached. Remove it.")
+        if policy.poll and policy.level != Level.READ:
+            raise at.at("poll").wrong("only an L1 read can be polled. Remove it.")
+        if policy.poll and policy.about:
+            raise at.at("poll").wrong("it would hold up every other call with the same `about`. Remove one of them.")
 
 
 def _expressions(policy: ToolPolicy) -> Iterator[tuple[str, str | None]]:
     yield from (("about", policy.about), ("success", policy.success))
     yield from ((f"bind.{name}", expression) for name, expression in policy.bind.items())
     yield from ((f"rules.{index}.when", rule.when) for index, rule in enumerate(policy.rules))
+    if policy.poll:
+        yield "poll.until", policy.poll.until
     if policy.settle:
         yield "settle.done_when", policy.settle.done_when
     if policy.fallback:

@@ -1,0 +1,51 @@
+"""Sleeps on a run's behalf, within its time budget and for no longer than anyone wants the run."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+OUT_OF_TIME = "The run's time budget is spent."
+NO_PLACE = "Too many conversations are waiting just now. Tell the user to ask again later."
+
+
+class RunCancelledError(Exception):
+    """The thread's lock was given up during a wait. The call stays started, and is taken up if the run is resumed."""
+
+
+@dataclass(frozen=True)
+class WaitTerms:
+    """What the holder of a thread's lock allows its run."""
+
+    places: threading.Semaphore  # Shared with other runs, so that those which wait never take every worker.
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+class Waiter:
+    """Serves one step. Its calls share one place, which `close` gives back."""
+
+    def __init__(self, terms: WaitTerms, seconds_left: Callable[[], float | None]) -> None:
+        self._terms = terms
+        self._seconds_left = seconds_left  # As the step began.
+        self._began = time.time()
+        self._has_place = False
+        self._taking = threading.Lock()
+
+    def sleep_until(self, moment: float) -> str | None:
+        """Why it did not last until then. The moment is on the wall clock, so that it holds across a crash."""
+        if moment <= time.time():
+            return None
+        with self._taking:
+            self._has_place = self._has_place or self._terms.places.acquire(blocking=False)
+        if not self._has_place:
+            return NO_PLACE
+        left = self._seconds_left()
+        end = moment if left is None else min(moment, self._began + left)
+        if self._terms.cancelled.wait(max(end - time.time(), 0)):
+            raise RunCancelledError("The run was cancelled while it waited.")
+        return OUT_OF_TIME if end < moment else None
+
+    def close(self) -> None:
+        if self._has_place:
+            self._has_place = False
+            self._terms.places.release()
