@@ -33,7 +33,7 @@ def unverified_claims(answer: str, toolbox: Toolbox, prefix: Sequence[Message] =
 
 def unkept_promise(answer: str, toolbox: Toolbox) -> str | None:
     """The sentence in which an answer says that it is about to act. A call that waits for a yes will keep it."""
-    from nodes.model.grounding.grammar.promises import promise_in
+    from nodes.model.grammar.promises import promise_in
     from nodes.model.grounding.receipts import tool_verbs
 
     context = toolbox.context
@@ -44,7 +44,7 @@ def unkept_promise(answer: str, toolbox: Toolbox) -> str | None:
 
 def _filled_in(answer: str, toolbox: Toolbox) -> list[str]:
     """After a read that failed for good, sentences with an id or a figure that nothing has given."""
-    from nodes.model.grounding.grammar.sentences import SENTENCE
+    from nodes.model.grammar.sentences import SENTENCE
 
     context = toolbox.context
     ran = context.ledger.actions.of_run(context.run.id, ActionStatus.FAILED) and context.ledger.actions.of_run(

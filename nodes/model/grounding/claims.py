@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from nodes.model.grammar import chinese, english
+from nodes.model.grammar.sentences import Claim, Form, sentences_in
+from nodes.model.grammar.vocabulary import COMMON_ACTIONS, CREATE, DO, terms_in
 from nodes.model.grounding import matching
 from nodes.model.grounding.evidence import CompletedCall, Evidence
-from nodes.model.grounding.grammar import chinese, english
-from nodes.model.grounding.grammar.sentences import Claim, Form, sentences_in
-from nodes.model.grounding.grammar.vocabulary import COMMON_ACTIONS, CREATE, DO, terms_in
 from nodes.model.grounding.records import is_about_another, records_in
 from state.text.chinese import has_chinese
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from nodes.model.grounding.grammar.vocabulary import (
+from nodes.model.grammar.vocabulary import (
     COMMON_ACTIONS,
     CREATE,
     DO,

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from nodes.model.grammar.sentences import Claim, Form
+from nodes.model.grammar.vocabulary import COMMON_ACTIONS, CREATE, DO, READING, SEND, UPDATE, terms_in
 from nodes.model.grounding.evidence import CompletedCall, Evidence, ToolWords
-from nodes.model.grounding.grammar.sentences import Claim, Form
-from nodes.model.grounding.grammar.vocabulary import COMMON_ACTIONS, CREATE, DO, READING, SEND, UPDATE, terms_in
 from nodes.model.grounding.records import records_in
 from state.text.chinese import has_chinese
 from tools.execution.result_filter import as_text

@@ -7,9 +7,9 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from nodes.model.grammar.vocabulary import terms_in
 from nodes.model.grounding.claims import Verdict
 from nodes.model.grounding.evidence import Evidence, ToolWords
-from nodes.model.grounding.grammar.vocabulary import terms_in
 from nodes.model.prompts import prompt
 from provider.messages import Json, Message, Reply
 from state.text.clip import clip

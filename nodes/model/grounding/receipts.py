@@ -1,8 +1,8 @@
 """Gathers from the ledger and the toolbox what an answer is checked against."""
 
 from memory.fact_patterns import statements
+from nodes.model.grammar.vocabulary import DO, LOOK
 from nodes.model.grounding.evidence import CompletedCall, Evidence, ToolWords
-from nodes.model.grounding.grammar.vocabulary import DO, LOOK
 from state.actions import HAND_OVER, WITHDRAW, Action, ActionStatus, Level
 from tools.builtin.read_result import text_of
 from tools.toolbox import Toolbox

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from nodes.model.grammar.sentences import Claim
+from nodes.model.grammar.vocabulary import term, terms_in
 from nodes.model.grounding.evidence import LONGEST_STATUS, CompletedCall
-from nodes.model.grounding.grammar.sentences import Claim
-from nodes.model.grounding.grammar.vocabulary import term, terms_in
 from state.text.chinese import CHINESE
 from tools.policy.provenance import IDENTIFIER_NAME, find_value, leaves
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nodes.model.grounding.grammar.promises import promise_in
+from nodes.model.grammar.promises import promise_in
 
 VERBS = {"cancel", "send", "do", "look"}
 

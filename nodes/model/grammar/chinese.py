@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nodes.model.grounding.grammar.sentences import LONGEST_CLAUSE, Claim, Form
-from nodes.model.grounding.grammar.vocabulary import CHINESE_WORD, DO, LOOK, term
+from nodes.model.grammar.sentences import LONGEST_CLAUSE, Claim, Form
+from nodes.model.grammar.vocabulary import CHINESE_WORD, DO, LOOK, term
 from state.text.chinese import CHINESE
 
 _CLAUSE_END = re.compile(r"[，；：,;]|但是?")

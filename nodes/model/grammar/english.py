@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nodes.model.grounding.grammar.sentences import LONGEST_CLAUSE, Claim, Form
-from nodes.model.grounding.grammar.vocabulary import DO, PAST_FORM, term
+from nodes.model.grammar.sentences import LONGEST_CLAUSE, Claim, Form
+from nodes.model.grammar.vocabulary import DO, PAST_FORM, term
 
 _VERB = rf"(?P<verb>{PAST_FORM})"
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|already|all|both|then|first|since|(?:gone|went) ahead and) ){0,4}"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from nodes.model.grounding.grammar.sentences import sentences_in
-from nodes.model.grounding.grammar.vocabulary import term, terms_in
+from nodes.model.grammar.sentences import sentences_in
+from nodes.model.grammar.vocabulary import term, terms_in
 
 _ENGLISH = re.compile(
     r"\b(?:(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are)(?: now)? (?:going|about) to)"
