@@ -12,7 +12,8 @@ _OBJECT = r"(?:your|the|all|both|it|them|an?|this|that|these|those|him|her|you|#
 _THING = rf"(?= (?:(?:up|out|off|down|back) )?(?:{_OBJECT}|(?:\w+ )?\S*\w[\d./@]\w))"
 _OPENING = r"^(?:(?:ok|okay|sure|done|yes|great|all set)\W{1,3})?"
 _FIRST_PERSON = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}{_VERB}", re.I)
-_NO_SUBJECT = re.compile(rf"{_OPENING}{_ADVERBS}{_VERB}(?:{_THING}|(?= and {PAST_FORM})|(?=[.!]$))", re.I)
+_NO_SUBJECT = re.compile(rf"{_OPENING}{_ADVERBS}{_VERB}(?:{_THING}|(?= and {PAST_FORM}))", re.I)
+_ONE_WORD = re.compile(rf"{_OPENING}{_VERB}[.!]?$", re.I)
 _MANAGED = re.compile(rf"\b(?:i|we)(?:'ve| have)? (?:managed|(?:was|were|been) able) to {_ADVERBS}(?P<verb>\w+)", re.I)
 _JOINED = re.compile(rf"(?:\band|\bthen|\bbut|,) {_ADVERBS}{_VERB}(?:{_THING}|(?=[.!,]|$| to\b))", re.I)
 _STATE = re.compile(
@@ -30,7 +31,7 @@ _PAST = re.compile(
 )
 _COMPLETE = re.compile(r"\b(?:is|was|are|were) (?:now )?(?:successful|complete|done)(?=[.!:,]|$| for| and)", re.I)
 _DONE = re.compile(
-    r"(?:(?:ok|okay|sure|all|it's|that's|it is|you're)\W{1,3}){0,2}(?:done|all set)(?:[.!]|$| ?[-–—,])", re.I
+    r"(?:(?:ok|okay|sure|all|it's|that's|it is|you're)\W{1,3}){0,2}(?:done|finished|all set)(?:[.!]|$| ?[-–—,])", re.I
 )
 _QUESTION = re.compile(r"(?:did|do|does|has|have|is|are|was|were|would|shall|should|can)\b.*\?$", re.I)
 _CLAUSE_END = re.compile(r"[;:] |, (?!(?:and )?#?[A-Z]*\d)| [-–—] |—| but | so | because | which ")
@@ -41,7 +42,7 @@ _HEDGE = re.compile(
     r"|said|says|mentioned|mentions|states|according)\b|n't|'ll|'d",
     re.I,
 )
-_NOTHING = re.compile(r"\S+ (?:no|nothing|none|an? (?:mistake|error)|sure)\b", re.I)
+_NOTHING = re.compile(r"\S+ (?:no|nothing|none|an? (?:mistake|error)|sure|out of|into)\b", re.I)
 _LONG_AGO = re.compile(r"\b(?:ago|originally|previously|last \w+|(?:on|in) (?:\w+ )?\d|by|within|before)", re.I)
 _OPENERS = ("done", "given", "provided", "set", "put", "run", "cut", "split", "shut")  # Or imperatives.
 _RELATIVE = re.compile(r"\b(?:that|who|as)\s+(?:(?:has|have|been|is|are|was|were|already) )+$|\bas (?:i|we) $", re.I)
@@ -59,6 +60,7 @@ def claims_in(sentence: str) -> Iterator[Claim]:
         (Form.OWN, _NO_SUBJECT),
         (Form.STATE, _STATE),
         (Form.STATE, _HEADLINE),
+        (Form.PAST, _ONE_WORD),
         (Form.PAST, _PAST),
     ):
         for match in pattern.finditer(sentence):

@@ -27,7 +27,7 @@ LOOK = "look"
 DO = "do"  # Verbs that leave the action to their noun, as in "the refund was processed".
 _SYNONYMS = {
     LOOK: "查 找 搜 看 读 了解 理解 明白 知道 收到 核实 核对 确认 验证 发现 注意 列 比较 对比 计算 算 统计 分析 "
-    "尝试 试 获取 检索 浏览 遇到 提到 说 等 保留 跳过 参考",
+    "尝试 试 获取 检索 浏览 遇到 提到 说 等 保留 跳过 参考 忽略 总结 汇总 筛选",
     DO: "process complete submit initiate issue apply place execute perform make finish handle request proceed "
     "处理 办理 办 完成 提交 发起 执行 搞定 弄 做",
     CREATE: "add post open insert 创建 新建 建 添加 新增 加",
@@ -58,7 +58,9 @@ READING = frozenset(
             "inspect scan compare calculate count analyse analyze analysis lookup query try attempt fail encounter "
             "receive get hear understand misunderstand think assume mean know want need hope say mention ask explain "
             "describe list show use base choose keep leave skip miss note wait poll reach determine consider "
-            "authenticate go apologize appreciate include",
+            "authenticate go apologize appreciate include exclude ignore omit filter sum round estimate guess decide "
+            "pick select suggest recommend cite quote summarise summarize follow focus treat spot observe discover "
+            "learn realise realize",
         ),
     )
 )

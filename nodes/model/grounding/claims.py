@@ -65,8 +65,7 @@ class _Judge:
     def judge(self, verdict: Verdict) -> Verdict:
         claim, evidence = verdict.claim, self.evidence
         if claim.form == Form.DONE:
-            has_worked = any(call.is_recent for call in evidence.calls) and not evidence.has_unfinished_write
-            return replace(verdict, is_backed=bool(self.recent) or has_worked)
+            return replace(verdict, is_backed=bool(self.recent) or evidence.has_only_read)
         if any(matching.shows(read, claim, evidence) for read in evidence.reads):
             return verdict
         if calls := [call for call in evidence.writes if matching.does(call, claim)]:

@@ -107,7 +107,7 @@ class Evidence:
     calls: Sequence[CompletedCall] = ()
     write_tools: Sequence[ToolWords] = ()
     goal: str = ""
-    has_unfinished_write: bool = False  # One was proposed for this message, and did not run or failed.
+    has_only_read: bool = False  # Calls were made for this message, and no write was tried.
 
     @cached_property
     def writes(self) -> list[CompletedCall]:

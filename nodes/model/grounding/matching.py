@@ -17,7 +17,8 @@ _PREPOSITION = re.compile(r"\b(?:for|of|to|from|on|with|as|in|using)\b")
 def changes_nothing(claim: Claim, evidence: Evidence) -> bool:
     """To have read, thought or said something needs no receipt, unless a write tool has that verb."""
     if claim.verb in READING:
-        return not any(tool.verb == claim.verb and best_fit(claim, [tool]) for tool in evidence.write_tools)
+        tools = [tool for tool in evidence.write_tools if tool.verb == claim.verb]
+        return not (best_fit(claim, tools) or (tools and claim.verb in evidence.requested))
     head = _head(claim) if claim.verb in (DO, "run") and claim.form != Form.DONE else []
     return not READING.isdisjoint(head) and COMMON_ACTIONS.isdisjoint(head)  # "I ran a search."
 

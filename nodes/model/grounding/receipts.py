@@ -3,7 +3,7 @@
 from memory.fact_patterns import statements
 from nodes.model.grammar.vocabulary import DO, LOOK
 from nodes.model.grounding.evidence import CompletedCall, Evidence, ToolWords
-from state.actions import HAND_OVER, WITHDRAW, Action, ActionStatus, Level
+from state.actions import HAND_OVER, WITHDRAW, Action, Level
 from tools.builtin.read_result import text_of
 from tools.toolbox import Toolbox
 
@@ -22,8 +22,9 @@ def evidence_of(toolbox: Toolbox) -> Evidence:
         calls.append(_REMEMBERED)
     entries = toolbox.entries.items()
     tools = [ToolWords(name, entry.tool.description) for name, entry in entries if entry.policy.level != Level.READ]
-    unfinished = any(each.writes and each.status != ActionStatus.DONE for each in ledger.actions.of_run(run.id))
-    return Evidence(calls, tools, run.goal, unfinished)
+    tried = ledger.actions.of_run(run.id)
+    has_only_read = bool(tried) and not any(each.level and each.writes for each in tried)
+    return Evidence(calls, tools, run.goal, has_only_read)
 
 
 def tool_verbs(toolbox: Toolbox) -> set[str]:

@@ -207,8 +207,8 @@ def test_a_ticket_about_a_refund_is_not_a_refund():
     "answer", ["Done.", "All done!", "OK, it's done.", "All set, Ann.", "搞定了！", "好的，已完成。"]
 )
 def test_a_bare_done_needs_work_that_went_through(answer):
-    assert flagged(answer, after()) == flagged(answer, Evidence([read("")], has_unfinished_write=True)) == [answer]
-    assert flagged(answer, after(MAIL)) == []
+    assert flagged(answer, after()) == [answer]
+    assert flagged(answer, after(MAIL)) == flagged(answer, Evidence(has_only_read=True)) == []
 
 
 def test_a_long_answer_is_checked_whole():
