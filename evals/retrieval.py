@@ -140,7 +140,7 @@ SETS: dict[str, tuple[str, Callable[[Any, Path], Ranked]]] = {
     "retrieval-zh-cmrc": ("retrieval-zh-cmrc", notes),
     "tools-live": ("tools-live", tools),
 }
-TUNED_ON = ("conv-26", "conv-30")
+TUNED_ON = ("conv-26", "conv-30", "conv-41")
 """The conversations on which the reranker's signals are chosen and its weights fitted."""
 
 

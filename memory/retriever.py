@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from memory.ranking.reranking import ConversationReranker
+from memory.ranking.turn_words import TurnWords
 from memory.search.bm25 import Document
 from memory.search.index import LONGEST_QUERY, Index, best
 from memory.search.paths import IndexLocation
@@ -57,7 +58,8 @@ class Retriever:
         self._numbers = [row["number"] for row in outline]
         self._threads = np.array([hash(row["thread"]) for row in outline], np.int64)
         place = IndexLocation("archive" if archived else "memories", store.user)
-        self.index = Index(settings, store.ledger.locks, place, [row["key"] for row in outline], self._documents)
+        keys = [row["key"] for row in outline]
+        self.index = Index(settings, store.ledger.locks, place, keys, self._documents, TurnWords)
         self._conversations = ConversationReranker(outline, self.index)
         self._outdated = SupersededValues(store)
 

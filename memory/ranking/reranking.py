@@ -12,17 +12,18 @@ import numpy as np
 
 from memory.ranking.cues import Cue
 from memory.ranking.date_ranges import date_ranges
-from memory.search.bm25 import Floats
+from memory.search.bm25 import SATURATION, Floats, Match, rarity
 from memory.search.index import Evidence, Index
 from state.text.chinese import CJK
 from state.text.tokenizer import terms
 
 DAY = 86_400
-OWN_WORDS, NEARBY_WORDS, MEANING = 0.2, 0.8, 0.6
-WORDS_CARRY = {1: 0.8, 2: 0.6, -1: 0.6, -2: 0.5}  # How much of a turn's words count for the turn so many later.
-ANSWERS_A_MATCH, SAME_SPEAKERS_NEXT, BEST_OF_SESSION = 0.2, 0.1, 0.2
+OWN_WORDS, NEARBY_WORDS, SESSION_WORDS, MEANING = 0.25, 0.75, 0.35, 0.6
+# How much of a turn's words count for the turn so many later.
+WORDS_CARRY = {1: 0.85, 2: 0.75, 3: 0.35, 4: 0.35, -1: 0.75, -2: 0.65, -3: 0.35, -4: 0.35}
+ANSWERS_A_MATCH, SAME_SPEAKERS_NEXT = 0.3, 0.1
 NAMED_SPEAKER, NAMED_PERIOD, HAS_EVERY_WORD, TIME_WHEN_ASKED = 2.0, 2.0, 2.0, 1.5
-LENGTH, OPENS_SESSION, TELLS_OF_SELF, NAMES_A_TIME = 0.6, 0.7, 0.3, 0.2
+LENGTH, OPENS_SESSION, TELLS_OF_SELF, NAMES_A_TIME = 0.2, 0.6, 0.3, 0.4
 DAYS_BEFORE, DAYS_AFTER = 2, 7  # People tell of a thing soon after it happened.
 _ASKS_WHEN = re.compile(r"^\s*(?:when|how long)\b|什么时候|何时|哪一?[天年]|多久", re.IGNORECASE)
 
@@ -56,20 +57,18 @@ class ConversationReranker:
         evidence = self._index.evidence(query, words)
         plain = np.maximum(evidence.words + evidence.meaning, 0)
         nearby, held = np.zeros_like(plain), np.zeros(len(plain), np.int16)
+        in_session = np.zeros(len(self._starts), np.float32)
         for match in evidence.matches:
-            carried = np.zeros_like(plain)
-            carried[match.holders] = match.strength
             held[match.holders] += 1
-            for gap, share in WORDS_CARRY.items():
-                others = (match.holders + gap).clip(0, len(plain) - 1)
-                near = self._session[others] == self._session[match.holders]
-                carried[others[near]] = np.maximum(carried[others[near]], match.strength[near] * share)
-            nearby += carried * (match.weight * evidence.scale)
+            nearby += self._carried(match) * (match.weight * evidence.scale)
+            uses = np.bincount(self._session[match.holders], match.strength, len(self._starts))
+            weight = rarity(int(np.count_nonzero(uses)), len(uses)) * evidence.scale
+            in_session += weight * uses * (SATURATION + 1) / (uses + SATURATION)
         scores = OWN_WORDS * evidence.words + NEARBY_WORDS * nearby + MEANING * evidence.meaning + self._prior
+        scores += SESSION_WORDS * in_session[self._session]
         scores[1:] += ANSWERS_A_MATCH * plain[:-1] * (self._asks[:-1] & self._follows[1])
         scores[2:] += SAME_SPEAKERS_NEXT * plain[:-2] * self._follows[2]
         scores[:-2] += SAME_SPEAKERS_NEXT * plain[2:] * self._follows[2]
-        scores += BEST_OF_SESSION * np.maximum.reduceat(plain, self._starts)[self._session]
         scores[(held == max(1, len(evidence.matches))) & (named | ~named.any())] += HAS_EVERY_WORD
         scores[named] += NAMED_SPEAKER
         if _ASKS_WHEN.search(query):
@@ -80,6 +79,16 @@ class ConversationReranker:
             scores += NAMED_PERIOD * np.exp(-away.clip(0, 30))
             found |= away <= 0
         return scores, found, evidence
+
+    def _carried(self, match: Match) -> Floats:
+        """How strongly each turn has a word, itself or through a turn nearby."""
+        carried = np.zeros(len(self._session), np.float32)
+        carried[match.holders] = match.strength
+        for gap, share in WORDS_CARRY.items():
+            others = (match.holders + gap).clip(0, len(carried) - 1)
+            near = self._session[others] == self._session[match.holders]
+            carried[others[near]] = np.maximum(carried[others[near]], match.strength[near] * share)
+        return carried
 
     def _without_speakers(self, query: str) -> tuple[str, np.ndarray]:
         """A speaker's name tells whose turn is wanted. As a word it would find those who greet them."""

@@ -19,7 +19,6 @@ Ints = NDArray[np.int64]
 LAYOUT = 2
 """Raise it when the same document would get other terms or passages."""
 SATURATION = 1.2
-LENGTH_WEIGHT = 0.75
 
 
 class Document(NamedTuple):
@@ -51,7 +50,11 @@ _NOTHING = Analysis(*(np.zeros(0, np.int64) for _ in Analysis._fields))
 
 
 def _hashed(text: str) -> Counter[int]:
-    return Counter(zlib.crc32(term.encode(errors="replace")) for term in terms(text))
+    return Counter(map(_hash, terms(text)))
+
+
+def _hash(term: str) -> int:
+    return zlib.crc32(term.encode(errors="replace"))
 
 
 def analyse(keys: Sequence[int], read: Reader, path: Path) -> Analysis:
@@ -88,6 +91,11 @@ def _load(path: Path) -> Analysis:
         return _NOTHING
 
 
+def rarity(holders: int, documents: int) -> float:
+    """BM25's inverse document frequency."""
+    return float(np.log1p((documents - holders + 0.5) / (holders + 0.5)))
+
+
 class Match(NamedTuple):
     """One term of a query. Where it is rare it has more weight."""
 
@@ -99,18 +107,31 @@ class Match(NamedTuple):
 class Bm25Index:
     """Finds the documents that match each term of a query."""
 
+    length_weight = 0.75
+
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self.lengths = np.bincount(analysis.holders, analysis.counts, len(analysis.keys)).astype(np.float32)
         relative = self.lengths / max(1.0, self.lengths.sum() / max(1, len(self.lengths)))
-        self._damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * relative)
+        self._damping = SATURATION * (1 - self.length_weight + self.length_weight * relative)
+
+    def wanted(self, query: str) -> list[tuple[str, ...]]:
+        """Each term to look for, with any forms that count as the same."""
+        return [(term,) for term in dict.fromkeys(terms(query))]
 
     def matches(self, query: str) -> list[Match]:
         found = []
-        for term in _hashed(query):
-            start, end = np.searchsorted(self._analysis.terms, [term, term + 1])
-            holders, counts = self._analysis.holders[start:end], self._analysis.counts[start:end]
-            weight = float(np.log1p((len(self.lengths) - len(holders) + 0.5) / (len(holders) + 0.5)))
+        for forms in self.wanted(query):
+            holders, counts = self._postings(forms)
+            weight = rarity(len(holders), len(self.lengths))
             strength = counts * (SATURATION + 1) / (counts + self._damping[holders])
             found.append(Match(weight, holders, strength.astype(np.float32)))
         return found
+
+    def _postings(self, forms: tuple[str, ...]) -> tuple[Ints, Ints]:
+        spans = [slice(*np.searchsorted(self._analysis.terms, [term, term + 1])) for term in map(_hash, forms)]
+        if len(spans) == 1:
+            return self._analysis.holders[spans[0]], self._analysis.counts[spans[0]]
+        rows = np.r_[tuple(spans)]
+        holders, slots = np.unique(self._analysis.holders[rows], return_inverse=True)
+        return holders, np.bincount(slots, self._analysis.counts[rows]).astype(np.int64)

@@ -56,7 +56,13 @@ class Index:
     """Ranks documents by BM25 and vectors together."""
 
     def __init__(
-        self, settings: Settings, locks: Locks, place: IndexLocation, keys: Sequence[int], read: Reader
+        self,
+        settings: Settings,
+        locks: Locks,
+        place: IndexLocation,
+        keys: Sequence[int],
+        read: Reader,
+        words: type[Bm25Index] = Bm25Index,
     ) -> None:
         """Each key is unique, and changes with its document."""
         self._folder = place.make(settings)
@@ -65,7 +71,7 @@ class Index:
         self._chroma_server = settings.service_urls.chroma
         self._failed_at = -float("inf")
         self._unrelated: Floats | None = None
-        self.words = Bm25Index(self._analysis)
+        self.words = words(self._analysis)
         self.embedder = Embedder(settings, locks)
         self.failure = ""  # Why the last search had to do without vectors.
 

@@ -172,3 +172,9 @@ def test_an_answer_is_found_by_its_question_its_speaker_and_its_date(desk):
     assert texts(memory(desk).search("instrument"))[0] == "Which instrument do you play?"
     for question, month in [("Ben hiking in September", 9), ("hiking on 10 June 2023", 6), ("2023年9月 hiking", 9)]:
         assert memory(desk).search(question)[0].at.month == month
+
+
+def test_a_question_finds_the_irregular_past_and_not_its_own_framing(desk):
+    memory(desk).import_lines(lines("I bought a kayak", "That was kind of you", "We buy eggs and bought milk"), "test")
+    found = texts(memory(desk).search("What kind of thing did I buy?"))
+    assert found == ["We buy eggs and bought milk", "I bought a kayak"]
