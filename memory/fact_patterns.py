@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memory.statements.lasting import is_lasting
-from memory.statements.openings import ABOUT_SELF, REMEMBER
+from memory.statements.openings import ABOUT_SELF, REMEMBER, REPORTS
 from memory.statements.own_text import skip_lead_in
 from memory.statements.parts import STATING, Part, Role, parts_of
 from state.text.tokenizer import fold_accents, terms
@@ -98,7 +98,8 @@ def statement_in(sentence: str) -> Statement | None:
     if lasting and (language := _LANGUAGE.search(text)):
         return Statement(sentence, "reply language", language[1] or language[2])
     first, *rest = _NEXT_CLAUSE.split(text)
-    if any((other := statement_in(clause)) and other.lasting for clause in rest) and statement_in(first):
+    also_lasting = any((other := statement_in(clause)) and other.lasting for clause in rest)
+    if also_lasting and statement_in(first) and not REPORTS.search(first):
         return Statement(sentence)  # A new value for one half must not retire the other.
     for attribute, pattern in _ATTRIBUTES.items():
         if found := pattern.match(text):

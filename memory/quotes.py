@@ -16,6 +16,7 @@ _REFUSALS = {
     Role.REQUEST: "This is a request for now, and not a lasting fact. Just do what it asks.",
     Role.HYPOTHETICAL: "The user only supposed this, or took it back.",
     Role.QUOTATION: "This is in text that the user quoted or pasted, so it is not their own word.",
+    Role.DECLINED: "The user asked not to have this remembered.",
     Role.TOO_LONG: f"The user's sentence is too long to keep: a fact has at most {LONGEST} characters.",
 }
 _TOO_FAR = f"Only the first {MOST_READ:,} characters of a message are read for facts, and this comes later."

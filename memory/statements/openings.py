@@ -8,7 +8,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 LEAD_IN = _pattern(
-    r"(?:(?:hi|hello|hey|also|and|but|so|actually|oh|btw|by the way|fyi)\b[,:!]?(?:\s+|$)"
+    r"(?:(?:(?:just )?so you know|for the record|hi|hello|hey|also|and|but|so|actually|oh|btw|by the way|fyi)\b"
+    r"[,:!]?(?:\s+|$)"
     r"|(?:ok|okay|no|yes|well|thanks|sorry|update|correction|note)(?:[,:!]\s*|$)"
     r"|(?:please )?note that |(?:because|since|as|given that) (?=(?:i|my|we|our)\b)"
     r"|(?:你好|另外|其实|对了|还有(?![什哪没多])|顺便说一下|更正|所以|因为|由于|那么?(?=[我请你]))[,:，：]?\s*)*"
@@ -19,22 +20,24 @@ REMEMBER = _pattern(
     r"(?:(?:please,? )?(?:i(?: want| need| would like|'d like) you to )?(?:always |just )?"
     r"(?:(?:remember|(?:don't|do not|never) forget)\b(?! (?:when|what|how|who|where|why|me|about|to)\b)"
     r"|remember to(?= (?:always|never|use|keep|avoid|answer|reply)\b)"
-    r"|memori[sz]e\b|(?:keep|bear) (?:this |that )?in mind\b|for future reference\b)"
+    r"|(?:note this down|(?:save|add) this to (?:your )?memory)(?=:)|memori[sz]e\b"
+    r"|(?:keep|bear) (?:this |that )?in mind\b|for future reference\b)"
     rf"(?: {_THIS}(?=\s*(?:[:,.!—–]|- |$))| that\b)?"
     r"|(?:请|麻烦)?你?(?:帮我|给我)?(?:要|一定要)?"
     r"(?:记住(?:了(?=[,:，：。！]|$)|(?!了))|记一下|记下来?|记着|牢记|(?:别忘[记了]|不要忘[记了]|记得)(?=[,:，：我]))(?:一下)?"
     r"(?:(?:这个|这一?点|这件事|这条|这些|以下\w{0,2}|下面\w{0,3}|[哦啊吧])(?=[,:，：。！]|$))?)"
     r"[\s,:，：—–-]*"
 )
-ABOUT_SELF = _pattern(r"(?:i|my|we|our)\b|我")
+ABOUT_SELF = _pattern(r"(?:im?|my|we|our)\b|我")
 _AUXILIARY = r"(?:should|shall|can|could|would|will|may|is|are|was|were|am|do|does|did|have|has)(?:n't)?"
 INVERTED = (
     rf"(?:what|which|how|where|when|why|who) (?:\w+ ){{0,2}}?{_AUXILIARY} (?:i|we|you)\b(?! (?:am|have|had|was)\b)"
 )
+REPORTS = _pattern(r"\b(?:says?|said|writes?|wrote|thinks?|claims?|asks?|asked)$|[说问写]$")
 # These ask even with no question mark. The others may open a relative clause, so they need one.
 QUESTION = _pattern(
-    rf"{INVERTED}|{_AUXILIARY} (?:i|we|you|it|there|my)\b|what(?:'s| is| are| about)\b|how (?:about|many|much)\b"
-    r"|.*(?:(?<!没)(?:什么|哪[个里儿些种]?|谁|怎么样?)(?!.{0,3}[都也])|多少|是不是|能不能|有没有|要不要|如何|[吗呢]\W*$)"
+    rf"{INVERTED}|{_AUXILIARY} (?:i|we|you|it|there|my)\b|what(?:'?s| is| are| about)\b|how (?:about|many|much)\b"
+    r"|.*(?:(?<!没)(?:什么|啥|咋|哪[个里儿些种]?|谁|怎么样?)(?!.{0,3}[都也])|多少|是不是|能不能|有没有|要不要|如何|[吗呢]\W*$)"
 )
 MAYBE_QUESTION = _pattern(rf"(?:what|which|how|where|when|why|who|any|got|maybe|ideas|{_AUXILIARY})\b")
 FIRST_QUESTION = _pattern(r"(?:should|can|could|would|is|are|does|what|why|how)\b")
@@ -69,15 +72,20 @@ UNREAL = _pattern(
     r"|\bif\b.*(?:\b(?:would|will|might)|'d|'ll)\b|(?:\b(?:would|might)|'d)\b.*\bif\b|但愿|就好了"
 )
 RETRACTION = _pattern(r"(?:(?:just|only|i'm) (?:kidding|joking)|not really|that(?:'s| is) not true|开玩笑的?|才怪)\W*$")
+DECLINES = _pattern(
+    r"(?:please )?(?:(?:don't|do not|no need to) (?:remember|save|store)|forget) (?:this|that|it)\b"
+    r"|请?(?:不要|不用|别)(?:记住|记下|保存)"
+)
 # What follows these is content to work on, or someone else's words.
 OTHERS_WORDS = _pattern(
-    r"\b(?:translate|rewrite|proofread|say|says|said|tell|told|write|writes|wrote|reply|draft|whether|if|that)\b"
+    r"\b(?:translate|rewrite|proofread|say|says|said|tell|told|write|writes|wrote|reply|draft|sentence|whether|if|that)\b"
     r"|翻译|改写|说|写|告诉|回复|是否"
 )
 _TEXT = r"(?:e-?mail|mail|message|letter|text|note|post|review|article|paragraph|passage|transcript|page)s?"
 INTRODUCES_TEXT = _pattern(
     rf"\b(?:this|these|following|here(?:'s| is| are)(?: \w+){{1,2}}) {_TEXT}\b(?! address)|\b{_TEXT} (?:below|from)\b"
     r"|\b(?:wrote|writes|said|says|sent me this)\W*$|^(?:translate|proofread|summari[sz]e)(?: this)?\W*$"
+    r"|^(?:fix|correct|check) (?:the|my) (?:grammar|spelling)|^write (?:me )?an? (?:story|poem)"
     r"|(?:这[封段条篇]|下面|以下).{0,6}(?:邮件|信|消息|文字|话|文章|评论)|(?:写道|说)\W*$"
 )
 LETTER = _pattern(r"dear \w|(?:from|to|subject):|-{3,}|尊敬的|亲爱的|发件人")

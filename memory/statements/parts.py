@@ -16,7 +16,8 @@ from state.text.chinese import CHINESE
 LONGEST, LONGEST_TO_REMEMBER = 300, 1000
 _BREAK = re.compile(
     rf"(?:,(?!\d)|[;，；—]|\s[–-]\s)\s*|(?<=[{CHINESE}])\s+(?=[{CHINESE}])"
-    rf"|\s+(?=(?:and|so|but|because|since|given that) |{openings.INVERTED})",
+    rf"|\s+(?=(?:and|so(?! you know)|but|because|since|given that) |what['’]?s |{openings.INVERTED})"
+    r"|(?<=过敏)(?=应?该|做|能|可以|吃)",
     re.IGNORECASE,
 )
 _GIVES_A_REASON = re.compile(r"(?:because|since|as|given that) |因为|由于", re.IGNORECASE)
@@ -32,6 +33,7 @@ class Role(Enum):
     REQUEST = auto()
     HYPOTHETICAL = auto()
     QUOTATION = auto()
+    DECLINED = auto()  # The user asked not to have it remembered.
     TOO_LONG = auto()
 
 
@@ -65,6 +67,10 @@ def parts_of(message: str) -> tuple[Part, ...]:
                 listing = not found or sentence.text.endswith((":", "："))
                 if not listing and found[-1].role == Role.STATEMENT:
                     found[-1] = Part(found[-1].text, Role.TO_REMEMBER)
+            elif declined := openings.DECLINES.match(text):
+                if not text[declined.end() :].strip(" .!。！这个"):
+                    found[-1:] = [Part(part.text, Role.DECLINED) for part in found[-1:]]
+                found.append(Part(text, Role.DECLINED))
             elif openings.RETRACTION.match(text):
                 found[-1:] = [Part(part.text, Role.HYPOTHETICAL) for part in found[-1:]]
             else:
@@ -103,7 +109,7 @@ def _grouped(sentence: Sentence) -> list[_Clauses]:
         role = _role(clause, last is None, asks)
         if last and last.start == last.end:  # After "Remember,".
             last.start, last.end, last.role = start, end, role if role == Role.QUESTION else last.role
-        elif last is None or _starts_a_part(text, last, role, opening, start):
+        elif last is None or openings.DECLINES.match(clause) or _starts_a_part(text, last, role, opening, start):
             groups.append(_Clauses(start, end, role))
         else:
             if role != Role.STATEMENT and _is_unfinished(text, last) and last.role == Role.STATEMENT:
