@@ -45,28 +45,27 @@ class Peer(Conversation):
             system_prompt_template="",
         )
         self._history = [_message(MessageRole.SYSTEM, f"{task.system}\n\n{HOW_TO_END}", MessageType.SYSTEM_PROMPT)]
-        self._refused: list[str] = []
+        self._refused_answer, self._has_news = "", True
 
     def send(self, message: str) -> tuple[str, str]:
         self._history = [each for each in self._history if each.metadata.type not in TRANSIENT]
         self._history.append(_message(MessageRole.USER, message, MessageType.USER_INPUT))
-        self._refused.clear()
+        self._refused_answer, self._has_news = "", True
         try:
             return asyncio.run(self._run(message)), "done"
         except (MaxIterationsError, ToolCallError, ToolExecutionError) as error:
-            # Forge raises if the model keeps answering in plain text. It is credited with the first such answer.
-            answer = next(iter(self._refused), "")
+            answer = self._refused_answer  # Forge itself gives none, so it is credited with the model's plain text.
             self._history.append(_message(MessageRole.ASSISTANT, answer, MessageType.SUMMARY))  # Not transient.
             return answer, type(error).__name__
 
     def _keep(self, message: Any) -> None:
         self._history.append(message)
-        if message.metadata.type == MessageType.TOOL_RESULT:
-            self._refused.clear()
+        self._has_news = self._has_news or message.metadata.type == MessageType.TOOL_RESULT
 
-    def _nudge(self, text: str) -> Any:
-        self._refused.append(text)
-        return retry_nudge(text)
+    def _nudge(self, text: str) -> str:
+        if self._has_news and text.strip():  # Later texts only apologise, until there is another result.
+            self._refused_answer, self._has_news = text, False
+        return f"{retry_nudge(text)} {HOW_TO_END}"  # With the stock nudge alone, a small model repeats its last call.
 
     async def _run(self, message: str) -> str:
         task = self.task
