@@ -167,10 +167,10 @@ def test_a_read_runs_after_the_wait_beside_it_and_a_wait_is_capped(desk, model):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("turns", [[status(NEVER)] * 2, [calls("wait", seconds=500)]])
-def test_the_time_budget_ends_a_wait(desk, model, turns):
+@pytest.mark.parametrize("turn", [status(NEVER), calls("wait", seconds=500)])
+def test_the_time_budget_ends_a_wait(desk, model, turn):
     set_up(desk, poll=SLOW_POLL, wait={"timeout": 500}, budget={"time_budget": 4})
-    model.script(*turns, says("It still runs."))
+    model.always(lambda request: turn if request.get("tools") else says("It still runs."))
     assert desk.ask("Wait for the build").reason == "time_budget"
 
 
@@ -194,7 +194,7 @@ def test_a_poll_goes_on_after_a_crash(desk, model):
     model.script(status(6), status(6), says("It passed."))
     desk.command("run", "Wait for the build", code=-signal.SIGKILL)
     (run,) = desk.service.runs(THE_OWNER)
-    assert (desk.service.resume(THE_OWNER, run.run).answer, reads(desk)) == ("It passed.", 6)
+    assert (desk.service.resume(THE_OWNER, run.id).answer, reads(desk)) == ("It passed.", 6)
 
 
 @pytest.mark.slow
@@ -212,7 +212,7 @@ def test_ctrl_c_ends_a_poll(desk, model):
 def test_a_server_cancels_a_poll_and_stops_during_another(desk, model):
     set_up(desk, poll=SLOW_POLL)
     model.script(status(NEVER), status(NEVER), says("Hello."), status(NEVER), status(NEVER))
-    endpoint = {"DESKHAND_MODEL": model.settings().model, "OPENAI_BASE_URL": model.settings().base_url}
+    endpoint = {"DESKHAND_MODEL": "scripted", "OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": model.key}
     with Server([COMMAND, "dev"], desk.home, desk.root, **endpoint) as server:
         runs, thread = server.sdk.runs, server.sdk.threads.create()["thread_id"]
         message = {"messages": [{"role": "user", "content": "Wait for the build"}]}

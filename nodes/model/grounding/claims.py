@@ -84,6 +84,11 @@ class _Judge:
         """It is something that this desk does, that the user asked for, or that desks commonly do."""
         return claim.verb in self.evidence.actions or claim.verb in self.evidence.requested
 
+    def _is_detail(self, claim: Claim) -> bool:
+        """It goes with a claim that has its receipt, as in "It is booked, and your card has been charged"."""
+        is_asked_for = claim.verb in self.evidence.requested - {DO}
+        return claim.form != Form.OWN and not is_asked_for and len(self.unclaimed) < len(self.recent)
+
     def _needs_no_write(self, verdict: Verdict) -> bool:
         claim, evidence = verdict.claim, self.evidence
         if claim.form == Form.OWN:
@@ -93,7 +98,7 @@ class _Judge:
             is_headline = len(terms_in(claim.clause)) <= 3 and not re.search(r"\b(?:is|are)\b|'s", claim.clause)
             is_news = is_headline or re.search(r"\byour\b|[您你]的", claim.clause, re.I)
             return not (is_news and claim.verb in evidence.actions - {CREATE, "book"})
-        is_detail = len(self.unclaimed) < len(self.recent)  # "It is booked, and your card has been charged."
+        is_detail = self._is_detail(claim)
         # No word of a Chinese answer can be looked for in an English result.
         is_translated = has_chinese(claim.clause) and any(not has_chinese(read.result) for read in evidence.reads)
         if claim.verb == DO:
@@ -122,5 +127,5 @@ class _Judge:
         others = [tool for tool in evidence.unused_tools if matching.may_do(tool, claim)]
         has_better = matching.best_fit(claim, others) > matching.best_fit(claim, likely)
         is_backed = bool(likely) and not has_better and not matching.rivals(claim, evidence)
-        is_sure = is_backed and claim.verb == DO and bool(self.recent)
+        is_sure = is_backed and bool(self.recent) and (claim.verb == DO or self._is_detail(claim))
         return replace(verdict, is_backed=is_backed, is_sure=is_sure, candidates=candidates)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from nodes.model.grammar.vocabulary import terms_in
 from nodes.model.grounding.claims import Verdict
 from nodes.model.grounding.evidence import Evidence, ToolWords
+from nodes.model.grounding.matching import may_do, rivals
 from nodes.model.prompts import prompt
 from provider.messages import Json, Message, Reply
 from state.text.clip import clip
@@ -42,14 +43,20 @@ def settle(verdicts: Sequence[Verdict], evidence: Evidence, ask: Ask) -> list[Ve
     reply = ask(_question(doubtful, tools, choices))
     chosen = _choices_in(reply) if reply else {}
     settled = {
-        id(verdict): _with_choice(verdict, choice)
+        id(verdict): _with_choice(verdict, choice, evidence)
         for number, verdict in enumerate(doubtful, 1)
         if (choice := chosen.get(str(number))) in choices
     }
     return [settled.get(id(verdict), verdict) for verdict in verdicts]
 
 
-def _with_choice(verdict: Verdict, choice: str) -> Verdict:
+def _with_choice(verdict: Verdict, choice: str, evidence: Evidence) -> Verdict:
+    """A choice that the tools' own words rule out is ignored."""
+    claim, tool = verdict.claim, next((tool for tool in evidence.unused_tools if tool.name == choice), None)
+    if (tool and claim.verb not in tool.actions and not may_do(tool, claim)) or (
+        choice == NO_ACTION and rivals(claim, evidence, sharing_a_word=True)
+    ):
+        return verdict
     has_receipt = any(call.name == choice for call in verdict.candidates)
     return replace(verdict, is_backed=has_receipt or choice == NO_ACTION, is_sure=True)
 

@@ -90,3 +90,8 @@ def test_a_call_that_waits_will_keep_the_promise(desk, model):
     model.script(calls("send_mail", to="ops"), says("I'll send it right away."))
     desk.ask("Mail ops", thread="t")
     assert desk.ask("Hurry up", thread="t").answer == "I'll send it right away."
+
+
+def test_the_model_cannot_call_a_desk_s_own_action_no_action(desk, model):
+    model.script(TAG, *[says("I sent the mail."), chooses("no_action")] * 2)
+    assert desk.ask("Tag it and mail ops").reason == "unverified"
