@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from nodes.model.grammar.vocabulary import terms_in
+from nodes.model.grammar.vocabulary import CREATE, UPDATE, terms_in
 from nodes.model.grounding.claims import Verdict
 from nodes.model.grounding.evidence import Evidence, ToolWords
 from nodes.model.grounding.matching import may_do, rivals
@@ -54,7 +54,7 @@ def _with_choice(verdict: Verdict, choice: str, evidence: Evidence) -> Verdict:
     """A choice that the tools' own words rule out is ignored."""
     claim, tool = verdict.claim, next((tool for tool in evidence.unused_tools if tool.name == choice), None)
     if (tool and claim.verb not in tool.actions and not may_do(tool, claim)) or (
-        choice == NO_ACTION and rivals(claim, evidence, sharing_a_word=True)
+        choice == NO_ACTION and rivals(claim, evidence, sharing_a_word=claim.verb in (CREATE, UPDATE))
     ):
         return verdict
     has_receipt = any(call.name == choice for call in verdict.candidates)
