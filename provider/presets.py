@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from state.model import ANTHROPIC, ANTHROPIC_URL, OPENAI_URL
+from state.model import ANTHROPIC, ANTHROPIC_URL, OLLAMA_URL, OPENAI_URL
 
 
 class Preset(NamedTuple):
@@ -28,7 +28,7 @@ PRESETS = (
     Preset(
         "vLLM", "http://localhost:8000/v1", False, "Start it with --enable-auto-tool-choice and --tool-call-parser."
     ),
-    Preset("Ollama", "http://localhost:11434/v1", False, "Start it with OLLAMA_CONTEXT_LENGTH=32768 or more."),
+    Preset("Ollama", OLLAMA_URL, False, "Start it with OLLAMA_CONTEXT_LENGTH=32768 or more."),
     Preset("llama.cpp", "http://localhost:8080/v1", False, "Start llama-server with --jinja and -c 32768 or more."),
     Preset("Anthropic", ANTHROPIC_URL, True, provider=ANTHROPIC),
     Preset("OpenRouter", "https://openrouter.ai/api/v1", True),

@@ -9,8 +9,10 @@ from urllib.parse import parse_qsl, urlsplit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationInfo, field_validator, model_validator
 
 OPENAI_URL = "https://api.openai.com/v1"
+OLLAMA_URL = "http://localhost:11434/v1"
 ANTHROPIC, ANTHROPIC_URL = "anthropic", "https://api.anthropic.com"
 _AZURE_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
+_LOCAL_CLASSES = re.compile(r"ollama|huggingface|llamacpp", re.IGNORECASE)
 _LOCAL_HOSTS = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".ts.net")
 _SET_BY_DESKHAND = {"model", "messages", "tools", "stream"}
 
@@ -70,7 +72,7 @@ class ModelSettings(BaseModel):
     @property
     def is_local(self) -> bool:
         """On this machine or its private network, judging by the address alone."""
-        return _is_local(self.host) if self.base_url else self.provider in ("ollama", "huggingface")
+        return _is_local(self.host) if self.base_url else bool(_LOCAL_CLASSES.search(self.address))
 
     @property
     def longest_silence(self) -> float:
@@ -97,6 +99,15 @@ class ModelSettings(BaseModel):
         if bare and not values.get("provider") and (values.get("api_version") or bare[2].endswith(_AZURE_HOSTS)):
             values["base_url"] = f"{bare[1]}/openai" + ("" if values.get("api_version") else "/v1")
         return values
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ollama_is_built_in(cls, values: Any) -> Any:
+        """Through LangChain's class, its window would be unknown and a truncated prompt would go unnoticed."""
+        if not (isinstance(values, dict) and values.get("provider") == "ollama"):
+            return values
+        root = str(values.get("base_url") or OLLAMA_URL).strip().rstrip("/").removesuffix("/v1")
+        return values | {"provider": None, "base_url": f"{root}/v1"}
 
     @field_validator("provider")
     @classmethod
