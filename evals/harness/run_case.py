@@ -126,7 +126,6 @@ class _CaseRunner:
         for fact in case.profile:
             MemoryService(settings, service.ledger, service.ledger.people.named(case.user)).add(fact)
         start_sources(case, service)
-        _ = service.graph  # Built now, so that the first trial's time does not include importing LangGraph.
         self._at_first = files_in(self._files, self._files)
 
     def _model(self, name: str, desk: Desk) -> ModelSettings | None:

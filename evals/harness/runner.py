@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from statistics import fmean
 
-from evals.harness.case import Case
+from evals.harness.case import Case, Expect, RecordedReply, Step
 from evals.harness.run_case import CaseRun, SimulatedSystem, run_case
 from evals.harness.snapshots import first_drift, read_snapshot
 from evals.live.models import LiveModels
@@ -18,6 +19,15 @@ from state.model import ModelSettings
 from state.progress import progress_listener
 
 MOST_OUTAGES = 3
+# Replayed first, or the time of the first live trial would include importing the stack.
+WARM_UP = Case(
+    path=Path("warm-up.yaml"),
+    desk="warm-up",
+    settings={"desks": {"warm-up": {}}},
+    steps=[Step(say="Hello.")],
+    replies=[RecordedReply(says="Hello.")],
+    expect=Expect(answer=[["Hello"]]),
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,8 @@ def run_cases(cases: Sequence[Case], settings: Settings, options: EvalOptions) -
     results: list[CaseResult] = []
     outages, stopped = 0, None
     with ScriptedEndpoint() as endpoint:
+        if played:
+            run_case(WARM_UP, settings, endpoint)
         for done, case in enumerate(cases):
             progress_listener().progress(case.name, done, len(cases))
             live, trials = options.live and case.needs_model, list[Trial]()
