@@ -108,6 +108,8 @@ class StubTools:
 
 
 class _FromSource(SchemaTool):
+    is_stub = True
+
     def __init__(self, name: str, description: str, schema: Schema, stub_tools: StubTools) -> None:
         super().__init__(name, description, schema)
         self._stub_tools = stub_tools
@@ -118,6 +120,8 @@ class _FromSource(SchemaTool):
 
 class _BuiltIn(Tool[tuple[Arguments, Any]]):
     """The real tool up to the call, so that the gate sees its preview and where it would go."""
+
+    is_stub = True
 
     def __init__(self, real: Tool[Any], stub_tools: StubTools) -> None:
         self._real, self._stub_tools = real, stub_tools

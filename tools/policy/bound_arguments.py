@@ -14,7 +14,7 @@ class BoundArgumentsTool(Tool[Any]):
         self._tool = tool
         self._values = values
         self.name, self.description = tool.name, tool.description
-        self.idempotent, self.timed = tool.idempotent, tool.timed
+        self.idempotent, self.timed, self.is_stub = tool.idempotent, tool.timed, tool.is_stub
 
     def parameters(self) -> dict[str, Any]:
         schema = self._tool.parameters()
