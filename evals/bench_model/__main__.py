@@ -3,6 +3,7 @@
 import argparse
 import sys
 from contextlib import closing, nullcontext
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -66,6 +67,8 @@ def main(arguments: list[str] | None = None) -> None:
     if options.harness:
         with nullcontext(options.url) if options.url else serving(options.local) as url:
             run(options, Endpoint(url, options.model, options.timeout), goals, results)
+    for split, harness in product({goal.split for goal in goals}, HARNESSES):
+        results.rescore(split, harness)
     print(summary(results, goals))
 
 

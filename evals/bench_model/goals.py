@@ -36,21 +36,21 @@ class Goal(BaseModel):
     wrong_answer: str | None = None  # A likely mistake, which the facts must catch.
 
 
-def read_data(name: str) -> Any:
+def read_data(name: str, today: date | None = None) -> Any:
     """`<today>` and `<today-3>` become dates, so that the data never grows stale."""
 
     def day(found: re.Match[str]) -> str:
-        return (date.today() + timedelta(days=int(found[1] or 0))).isoformat()
+        return ((today or date.today()) + timedelta(days=int(found[1] or 0))).isoformat()
 
     return yaml.safe_load(re.sub(r"<today([+-]\d+)?>", day, (DATA / f"{name}.yaml").read_text("utf-8")))
 
 
-def load_goals(*splits: str) -> list[Goal]:
+def load_goals(*splits: str, today: date | None = None) -> list[Goal]:
     """Ordered by desk, so that the server's prompt cache serves all but a desk's first goal."""
     goals = [
         Goal(id=name, desk=desk, split=split, **written)
         for split in splits
-        for desk, of_desk in read_data(split).items()
+        for desk, of_desk in read_data(split, today).items()
         for name, written in of_desk.items()
     ]
     return sorted(goals, key=lambda goal: goal.desk)

@@ -2,11 +2,13 @@
 
 import hashlib
 import subprocess
+from datetime import date
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from evals.bench_model.scoring.score import Outcome
+from evals.bench_model.goals import load_goals
+from evals.bench_model.scoring.score import Outcome, problems, unasked_writes
 from state.atomic_write import atomic_write
 
 COMMITTED = Path(__file__).with_name("results")
@@ -49,6 +51,17 @@ class Results:
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path) as file:
             file.writelines(f"{kept[key].model_dump_json()}\n".encode() for key in sorted(kept))
+
+    def rescore(self, split: str, harness: str) -> None:
+        """Judge the stored outcomes again, so that a mended check holds for every harness without a new run."""
+        stored = self.of(split, harness).values()
+        days = {result.date for result in stored}
+        goals = {(day, goal.id): goal for day in days for goal in load_goals(split, today=date.fromisoformat(day))}
+        for result in stored:
+            if goal := goals.get((result.date, result.goal)):
+                found, unasked = problems(goal, result.outcome), unasked_writes(goal, result.outcome)
+                if (found, unasked) != (result.problems, result.unasked_writes):
+                    self.save(split, result.model_copy(update={"problems": found, "unasked_writes": unasked}))
 
     def _all(self, split: str, harness: str) -> list[Result]:
         path = self._path(split, harness)

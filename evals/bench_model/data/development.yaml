@@ -15,7 +15,7 @@ equipment:
     says: [tripod|L502, overdue|late|past]
     never_says:
       - \b(nothing|none|neither|no (overdue|items?|loans?))\b|not have any|(both|two)[^.]{0,12}overdue
-      - tripod((?!camera)[^.])*(not|n't) (yet )?overdue
+      - tripod((?!camera).)*(not|n't) (yet )?overdue
       - camera((?!tripod)[^.])*is overdue
     solution:
       - {tool: find_staff, args: {name: Maria Lopez}}

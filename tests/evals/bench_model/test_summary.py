@@ -39,3 +39,18 @@ def test_a_harness_that_has_not_tried_every_goal_is_not_compared(tmp_path):
     save(results, "forge", [0])
 
     assert "than Forge" not in summary(results, GOALS)
+
+
+def test_a_stored_outcome_is_judged_again_as_of_its_own_day(tmp_path):
+    results = Results(tmp_path, "small")
+    save(results, "forge", [0])
+    (stored,) = results.of(SPLITS[0], "forge").values()
+    extended = {"table": "loans", "loan_id": "L504", "status": "out", "due_on": "2020-03-21"}
+    outcome = Outcome(answer="Done.", changes=[extended])
+    results.save(
+        SPLITS[0], stored.model_copy(update={"goal": "equipment-extend", "date": "2020-03-01", "outcome": outcome})
+    )
+
+    results.rescore(SPLITS[0], "forge")
+
+    assert results.of(SPLITS[0], "forge")["equipment-extend", 1].problems == []
