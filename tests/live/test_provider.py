@@ -4,6 +4,7 @@ from pydantic import BaseModel, SecretStr
 from provider.chat import Chat
 from provider.errors import ContextOverflow, EndpointError
 from provider.messages import Message, ToolSpec, estimate_tokens
+from provider.model_info import model_info
 from provider.probe import check_key, check_tool_calling, list_models
 
 pytestmark = pytest.mark.live
@@ -74,8 +75,7 @@ def test_a_judgement_comes_back_typed(llama):
     class Verdict(BaseModel):
         drink: bool
 
-    model = chat(llama, extra_body={"json_schema": Verdict.model_json_schema()})
-    verdict, usage = model.ask_json(user("Is tea a drink?"), Verdict)
+    verdict, usage = Chat(llama).ask_json(user("Is tea a drink?"), Verdict)
     assert isinstance(verdict, Verdict)
     assert usage.calls == 1
 
@@ -84,6 +84,12 @@ def test_the_token_estimate_is_near_the_count(llama):
     prompt = user("The boiler was serviced on 12 March, and the engineer said that the valve needs replacing. " * 10)
     counted = chat(llama, max_tokens=1).complete(prompt).usage.input_tokens
     assert estimate_tokens(prompt) == pytest.approx(counted, rel=0.25)
+
+
+def test_the_server_tells_its_window_and_size(llama):
+    told = model_info(llama)
+    assert (told.server, told.context_window) == ("llama.cpp", llama.context_window)
+    assert told.parameters == pytest.approx(135e6, rel=0.25)
 
 
 def test_probes(llama):
