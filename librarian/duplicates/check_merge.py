@@ -8,8 +8,13 @@ from librarian.duplicates.merging import MergedText, merge
 from librarian.note import Note, with_newline
 from librarian.text.diffs import unified_diff
 from librarian.text.tokens import tokens
+from librarian.text.words import words
 
 _KEPT_WORDS = 0.8
+_SHARE_OF_A_SENTENCE = 0.5
+_FEWEST_IN_A_SENTENCE = 2
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|[。！？；]|\n\s*(?:\n|(?=[-*+#>|]|\d+[.)、]))")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|without)\b|n['’]t\b|[不没勿无]")
 _LIST_NUMBER = re.compile(r"^[ \t>]*\d{1,3}[.)、](?!\d)", re.MULTILINE)
 _FIGURE = re.compile(
     r"(?:(?<![\w-])[-−])?[$€¥£]?\d+(?:[.,:/]\d+)*[%％]?|[½¼¾⅓⅔]|[零一二两三四五六七八九十百千万半]{2,}|[二两三四五六七八九十半]"
@@ -31,11 +36,33 @@ def fault_in(draft: str, base: Note, other: Note) -> str | None:
             return f"it drops the {kind} {next(iter(dropped))[:60]!r}"
         if added := [each for each in kept if each not in wanted]:
             return f"it adds the {kind} {added[0][:60]!r}, which neither note has"
-    words = set(tokens(draft))
+    drafted = set(tokens(draft))
     for note in (base, other):
         own = set(tokens(note.body))
-        if len(own & words) < _KEPT_WORDS * len(own):
+        if len(own & drafted) < _KEPT_WORDS * len(own):
             return f"it leaves out much of {note.name}"
+    return _fault_in_sentences(draft, base.body, other.body)
+
+
+def _fault_in_sentences(draft: str, *sides: str) -> str | None:
+    """One sentence is too small a share of a long note for its loss to show in the whole."""
+    both = "\n\n".join(sides)
+    if dropped := _sentence_missing_from(draft, both):
+        return f"it drops {dropped[:60]!r}"
+    if added := _sentence_missing_from(both, draft):
+        return f"it adds {added[:60]!r}, which neither note says"
+    kept, *wanted = (len(_NEGATION.findall(text.lower())) for text in (draft, *sides))
+    if kept < max(wanted):
+        return "it drops a negation"
+    return "it adds a negation, which neither note has" if kept and not any(wanted) else None
+
+
+def _sentence_missing_from(text: str, source: str) -> str | None:
+    present = set(words(text))
+    for sentence in _SENTENCE_END.split(source):
+        own = set(words(sentence))
+        if len(own) >= _FEWEST_IN_A_SENTENCE and len(own & present) < _SHARE_OF_A_SENTENCE * len(own):
+            return " ".join(sentence.split())
     return None
 
 

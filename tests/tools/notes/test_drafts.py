@@ -30,3 +30,20 @@ GOOD = BASE.replace("20 minutes", "30 minutes (earlier: 20)")
 def test_what_a_draft_must_keep(draft, fault):
     found = fault_in(draft, parse_note("a.md", BASE.encode()), parse_note("b.md", OTHER.encode()))
     assert fault in found if fault else found is None
+
+
+LONG = "Wipe the chain with a dry rag. Oil each link once, then spin the pedals backwards. Leave it overnight indoors. "
+NEWER = f"{LONG}Never oil the brakes. Wax suits summer."
+
+
+@pytest.mark.parametrize(
+    ("draft", "fault"),
+    [
+        (NEWER.replace("Leave it", "Let it rest"), None),
+        (NEWER.replace(" Wax suits summer.", ""), "it drops 'Wax suits summer.'"),
+        (f"{NEWER} Grease prevents rust.", "it adds 'Grease prevents rust.', which neither note says"),
+        (NEWER.replace("Never oil", "Oil"), "it drops a negation"),
+    ],
+)
+def test_a_draft_may_reword_a_sentence_but_not_drop_add_or_reverse_one(draft, fault):
+    assert fault_in(draft, parse_note("a.md", LONG.encode()), parse_note("b.md", NEWER.encode())) == fault

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -13,21 +14,20 @@ from provider.messages import Json, Message, compact_json, estimate_tokens
 from provider.model_info import with_server_window
 from state.config.secrets import redact
 from state.config.settings import fingerprint
-from state.model import ModelSettings
+from state.model import ModelSettings, Usage
 from state.progress import progress_listener
 from state.text.prompts import read_prompt
 from tools.contract import Context
 from tools.execution.model_trace import ModelCall
 
-CALLS_A_NOTE = 0.2
-FEWEST_CALLS = 6  # What even a small inbox may use.
+if TYPE_CHECKING:
+    from provider.chat import Chat
+
 CALLS_A_BATCH = 3  # At worst, when the JSON has to be asked for again.
-MOST_IN_A_BATCH = 25
 LONGEST_REPLY = 4000
 MOST_RETRIES = 2
 MOST_SETBACKS = 2
 SHARE_OF_WINDOW = 0.7  # The rest is for a low estimate and for corrections.
-SCHEMA_TOKENS = 300
 
 
 def instructions(name: str, **values: object) -> str:
@@ -48,6 +48,7 @@ class Question:
     identity: str  # Equal for questions that may share an answer.
     shown: Json
     reply_tokens: int
+    others: tuple[str, ...] = ()  # The other notes that it shows.
 
 
 class Task:
@@ -56,6 +57,8 @@ class Task:
     title: str
     schema: type[BaseModel]
     instructions: str
+    most_in_a_batch = 25
+    schema_tokens = 300
 
     def questions(self, room: int) -> list[Question]:
         """`room` is how many tokens a batch may take, with its reply."""
@@ -63,6 +66,15 @@ class Task:
 
     def message(self, entries: list[Json], room: int) -> Json:
         raise NotImplementedError
+
+    def prompt(self, batch: Sequence[Question], room: int) -> list[Message]:
+        entries = [{"id": number, **question.shown} for number, question in enumerate(batch, 1)]
+        text = redact(compact_json(self.message(entries, room)))
+        return [Message(role="system", content=self.instructions), Message(role="user", content=text)]
+
+    def ask(self, chat: "Chat", prompt: list[Message]) -> tuple[list[Entry], Usage]:
+        reply, usage = chat.ask_json(prompt, self.schema)
+        return dict(reply)["entries"], usage
 
     def take(self, note: str, answer: str) -> None:
         """Use one entry, given as JSON, as far as it is sound."""
@@ -72,11 +84,11 @@ class Task:
 class Batches:
     """Sends a task's questions to the model in batches, and caches the answers."""
 
-    def __init__(self, context: Context, model: ModelSettings, notes: int) -> None:
+    def __init__(self, context: Context, model: ModelSettings, calls: int) -> None:
         self._context, self._ledger = context, context.ledger
         self._model = model.model_copy(update={"max_retries": min(model.max_retries, MOST_RETRIES)})
         self._window = with_server_window(model).context_window
-        self._calls_left = max(FEWEST_CALLS, int(notes * CALLS_A_NOTE))
+        self._calls_left = calls
         self._setbacks = 0
         self.failure: str | None = None
         self.unanswered: set[str] = set()
@@ -86,8 +98,8 @@ class Batches:
         waiting, notes, tokens = task.questions(self._room(task)), set(), 0
         while waiting:
             if batch := self._first_batch(task, waiting):
-                notes |= {question.note for question in batch}
-                tokens += estimate_tokens(self._prompt(task, batch)) + SCHEMA_TOKENS
+                notes |= {name for question in batch for name in (question.note, *question.others)}
+                tokens += estimate_tokens(task.prompt(batch, self._room(task))) + task.schema_tokens
             waiting = waiting[len(batch) or 1 :]
         return notes, tokens
 
@@ -126,26 +138,22 @@ class Batches:
 
     def _room(self, task: Task) -> int:
         share = min(self._window * SHARE_OF_WINDOW, self._window - (self._model.max_tokens or 0))
-        return int(share) - estimate_tokens(task.instructions) - SCHEMA_TOKENS
+        return int(share) - estimate_tokens(task.instructions) - task.schema_tokens
 
     def _first_batch(self, task: Task, waiting: Sequence[Question]) -> Sequence[Question]:
         """Empty if the first question alone is too long."""
-        first, room = waiting[:MOST_IN_A_BATCH], self._room(task)
+        first, room = waiting[: task.most_in_a_batch], self._room(task)
         room -= estimate_tokens(compact_json(task.message([], room)))
         sent = accumulate(estimate_tokens(compact_json({"id": 10, **question.shown})) for question in first)
         replies = accumulate(question.reply_tokens for question in first)
         longest = self._model.max_tokens or LONGEST_REPLY
         return first[: sum(out + back <= room and back <= longest for out, back in zip(sent, replies, strict=True))]
 
-    def _prompt(self, task: Task, batch: Sequence[Question]) -> list[Message]:
-        entries = [{"id": number, **question.shown} for number, question in enumerate(batch, 1)]
-        text = redact(compact_json(task.message(entries, self._room(task))))
-        return [Message(role="system", content=task.instructions), Message(role="user", content=text)]
-
     def _send(self, task: Task, batch: Sequence[Question]) -> None:
         from provider.chat import Chat
 
-        ledger, run, prompt = self._ledger, self._ledger.runs.get(self._context.run.id), self._prompt(task, batch)
+        ledger, run = self._ledger, self._ledger.runs.get(self._context.run.id)
+        prompt = task.prompt(batch, self._room(task))
         encoded = compact_json([message.model_dump(exclude_defaults=True) for message in prompt])
         stored, no_tools = (
             ledger.contents.add(encoded, run.user, "tool", run.id),
@@ -153,16 +161,16 @@ class Batches:
         )
         call = ModelCall(ledger, run, run.step, self._model.model, [stored], no_tools)
         try:
-            reply, usage = Chat(self._model).ask_json(prompt, task.schema)
+            entries, usage = task.ask(Chat(self._model), prompt)
         except ProviderError as error:
             self._calls_left -= max(error.usage.calls, 1)
             call.record_failure(error)
             raise
         self._calls_left -= usage.calls
-        given = {entry.id: entry.model_dump_json() for entry in dict(reply)["entries"]}
+        given = {entry.id: entry.model_dump_json() for entry in entries}
         answers = {self._key(question): given[at] for at, question in enumerate(batch, 1) if at in given}
         with ledger.transaction():
-            call.record(usage, reply.model_dump_json())
+            call.record(usage, compact_json({"entries": [entry.model_dump() for entry in entries]}))
             new = answers.keys() - ledger.contents.texts(answers).keys()
             ledger.contents.add_all(Content(key, run.user, "model", run.id, answers[key]) for key in new)
 

@@ -34,9 +34,12 @@ class DraftTask(Task):
     title = "Drafting merges"
     schema = Drafts
 
-    def __init__(self, workspace: Workspace, notes: Sequence[tuple[Note, Finding]]) -> None:
+    def __init__(
+        self, workspace: Workspace, notes: Sequence[tuple[Note, Finding]], arguments: dict[str, dict[str, str]]
+    ) -> None:
+        """`arguments` is given, for each note with a sound draft, what its call of merge_notes gains."""
         self.instructions = instructions("drafts")
-        self.arguments: dict[str, dict[str, str]] = {}  # For a note, what its call of merge_notes gains.
+        self._arguments = arguments
         self._pairs: dict[str, tuple[Note, Note, Finding]] = {}
         others = {finding.other for _, finding in notes}
         known = {card.name: card.note for card in workspace.collection.cards if card.name in others}
@@ -54,7 +57,7 @@ class DraftTask(Task):
             older, newer = (side.body for side in sorted([base, note], key=lambda side: side.modified))
             reply = int(REPLY_GROWTH * max(estimate_tokens(compact_json(text)) for text in (older, newer)))
             identity = fingerprint(self.instructions, older, newer)
-            questions.append(Question(name, identity, {"older": older, "newer": newer}, reply))
+            questions.append(Question(name, identity, {"older": older, "newer": newer}, reply, (base.name,)))
         return sorted(questions, key=lambda question: question.reply_tokens)  # The calls may not last for all.
 
     def message(self, entries: list[Json], room: int) -> Json:
@@ -65,4 +68,4 @@ class DraftTask(Task):
         if fault := fault_in(text, base, other):
             finding.reason += f" The model's draft was refused, since {fault}."
         else:
-            self.arguments[note] = {"draft": text, "drafted_from": drafted_from(base, other)}
+            self._arguments[note] = {"draft": text, "drafted_from": drafted_from(base, other)}

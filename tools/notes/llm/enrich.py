@@ -5,10 +5,14 @@ from librarian.survey import Finding
 from state.model import ModelSettings
 from tools.notes.consent import host_of, may_send
 from tools.notes.findings import Offer, Survey
-from tools.notes.llm.batches import Batches
+from tools.notes.llm.batches import Batches, Task
 from tools.notes.llm.drafts import DraftTask
 from tools.notes.llm.labels import LabelTask
+from tools.notes.llm.small_model import MOST_CALLS, SummaryTask, is_small
 from tools.notes.workspace import Workspace
+
+CALLS_A_NOTE = 0.2
+FEWEST_CALLS = 6  # What even a small inbox may use.
 
 
 def enrich(workspace: Workspace, model: ModelSettings, survey: Survey) -> None:
@@ -18,17 +22,21 @@ def enrich(workspace: Workspace, model: ModelSettings, survey: Survey) -> None:
     if agreed is False:
         return
     notes = _to_be_judged(workspace, survey)
-    batches = Batches(workspace.context, model, len(survey.findings))
-    labelling, drafting = LabelTask(workspace, notes), DraftTask(workspace, notes)
+    tasks: list[Task]
+    if is_small(model):
+        calls, tasks = MOST_CALLS, [SummaryTask(workspace, notes)]
+    else:
+        calls = max(FEWEST_CALLS, int(len(survey.findings) * CALLS_A_NOTE))
+        tasks = [LabelTask(workspace, notes), DraftTask(workspace, notes, survey.drafts)]
+    batches = Batches(workspace.context, model, calls)
     if agreed is None:
-        (labelled, first), (drafted, second) = batches.estimate(labelling), batches.estimate(drafting)
-        partners = {str(finding.other) for _, finding in notes if finding.note in drafted}
-        if sent := labelled | drafted | partners:
-            survey.offer = Offer(host=host, model=model.model, notes=len(sent), tokens=first + second)
+        estimates = [batches.estimate(task) for task in tasks]
+        if sent := set().union(*(names for names, _ in estimates)):
+            survey.offer = Offer(host=host, model=model.model, notes=len(sent), tokens=sum(n for _, n in estimates))
         return
-    batches.ask(labelling)
-    batches.ask(drafting)
-    survey.drafts, survey.failure, survey.unanswered = drafting.arguments, batches.failure, len(batches.unanswered)
+    for task in tasks:
+        batches.ask(task)
+    survey.failure, survey.unanswered = batches.failure, len(batches.unanswered)
 
 
 def _to_be_judged(workspace: Workspace, survey: Survey) -> list[tuple[Note, Finding]]:

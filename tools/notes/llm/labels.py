@@ -8,6 +8,7 @@ from itertools import accumulate
 from pydantic import BaseModel
 
 from librarian.files.names import fold, is_portable
+from librarian.filing.check_summary import is_about
 from librarian.filing.summaries import plain_summary
 from librarian.note import Note
 from librarian.survey import Finding
@@ -64,7 +65,7 @@ class LabelTask(Task):
                 shown: Json = {"title": note.title[:LONGEST_TITLE], "wanted": wanted}
                 left = min(LONGEST_START, share - estimate_tokens(compact_json(shown)))
                 identity = fingerprint(self.instructions, note.digest, *wanted, topics if "topic" in wanted else "")
-                questions.append(Question(name, identity, shown | {"start": _start(note, left)}, REPLY_TOKENS))
+                questions.append(Question(name, identity, shown | {"start": start_of(note.body, left)}, REPLY_TOKENS))
         return questions
 
     def message(self, entries: list[Json], room: int) -> Json:
@@ -76,9 +77,17 @@ class LabelTask(Task):
         label, finding, wanted = Label.model_validate_json(answer), self._notes[note][1], self._wanted[note]
         if "summary" in wanted:
             with suppress(DeskhandError):  # The note's own lead sentence stays.
-                finding.summary = plain_summary(label.summary or "", self._workspace.options.summary_limit)
+                summary = plain_summary(label.summary or "", self._workspace.options.summary_limit)
+                if self._is_sound(summary, self._notes[note][0]):
+                    finding.summary = summary
         if "topic" in wanted and (topic := self._usable(label.topic or "")):
             self._offer(finding, topic)
+
+    def _is_sound(self, summary: str, note: Note) -> bool:
+        """Only a note that may have been in its batch can have been mistaken for it."""
+        asked = [name for name, wanted in self._wanted.items() if wanted]
+        at, reach = asked.index(note.name), self.most_in_a_batch - 1
+        return is_about(summary, note, (self._notes[name][0] for name in asked[max(0, at - reach) : at + reach + 1]))
 
     def _wanted_for(self, note: Note, finding: Finding) -> list[str]:
         has_room = note.front.patchable and "summary" not in map(str.lower, note.front.values)
@@ -110,8 +119,8 @@ class LabelTask(Task):
         finding.reason += f" The model suggests {topic}."
 
 
-def _start(note: Note, tokens: int) -> str:
-    text = " ".join(note.body[: LONGEST_START * 20].split())
+def start_of(body: str, tokens: int) -> str:
+    text = " ".join(body[: LONGEST_START * 20].split())
     while text and (size := estimate_tokens(compact_json(text))) > tokens:
         text = text[: max(0, len(text) * tokens // size - 1)]
     return text
