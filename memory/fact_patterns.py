@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memory.statements.lasting import is_lasting
-from memory.statements.openings import ABOUT_SELF, REMEMBER, REPORTS
-from memory.statements.own_text import skip_lead_in
+from memory.statements.openings import ABOUT_SELF, REPORTS
+from memory.statements.own_text import plain_body
 from memory.statements.parts import STATING, Part, Role, parts_of
-from state.text.tokenizer import fold_accents, terms
+from state.text.tokenizer import terms
 
 _QUESTION = re.compile(
     r"^(?:should|can|could|would|is|are|does|do (?:you|i|we)|what|why|how)\b"
@@ -89,7 +89,7 @@ def statements_in(part: Part) -> list[Statement]:
 
 
 def statement_in(sentence: str) -> Statement | None:
-    text = _body(sentence)
+    text = plain_body(sentence)
     if _QUESTION.search(text) or not terms(text):
         return None
     for setting, value in preferences(sentence).items():
@@ -121,7 +121,7 @@ def statement_in(sentence: str) -> Statement | None:
 
 def preferences(sentence: str) -> dict[str, Any]:
     """The notes settings that a sentence asks for."""
-    text = _body(sentence)
+    text = plain_body(sentence)
     wanted: dict[str, Any] = {}
     if (
         not _REVOKED.match(text)
@@ -134,10 +134,3 @@ def preferences(sentence: str) -> dict[str, Any]:
             if re.fullmatch(wording.replace("ENGLISH", english).replace("CHINESE", chinese), text.rstrip(".!。")):
                 wanted[setting] = value
     return wanted
-
-
-def _body(sentence: str) -> str:
-    """In plain lower case, without the "By the way" or "Remember that" before it."""
-    text = " ".join(fold_accents(sentence).replace("’", "'").split())
-    start = skip_lead_in(text, 0, len(text))
-    return text[asked.end() if (asked := REMEMBER.match(text, start)) else start :]

@@ -52,7 +52,7 @@ class Retriever:
     def __init__(self, settings: Settings, store: MemoryStore, archived: bool, version: object) -> None:
         self.version = version
         self._store = store
-        store.place_turns()
+        store.update_old_turns()
         statuses: list[Status] = ["archived"] if archived else ["active"]
         outline = store.outline(statuses)
         self._numbers = [row["number"] for row in outline]

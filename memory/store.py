@@ -7,7 +7,7 @@ from typing import Any
 from ledger.ledger import Ledger
 from ledger.tables.contents import storable
 from ledger.tables.memories import Memories
-from memory.ranking.cues import cues_in, speaker_of
+from memory.ranking.cues import Cue, cues_in, speaker_of
 from memory.search.text import content_key
 from state.config.secrets import redact
 from state.config.settings import fingerprint
@@ -75,12 +75,11 @@ class MemoryStore(Memories):
     def profile(self) -> list[Memory]:
         return self.where(kind="fact", status="active", in_profile=True)
 
-    def place_turns(self) -> None:
-        """Version 0.1.0 stored a run's episode with no session, speaker or cues."""
-        if numbers := self.turns_without_session():
+    def update_old_turns(self) -> None:
+        """Version 0.1.0 stored fewer cues, and a run's episode with no session or speaker."""
+        if numbers := self.turns_with_cues_below(int(Cue.CURRENT)):
             with self.ledger.transaction():
-                for memory in self.by_number(numbers).values():
-                    self.update([memory], **self._computed(memory))
+                self.update_each([(memory, self._computed(memory)) for memory in self.by_number(numbers).values()])
 
     def _computed(self, memory: Memory) -> dict[str, Any]:
         """A run's episode is a turn of its thread. The speaker is a part of its text, and is forgotten with that."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, RowMapping, bindparam, select
+from sqlalchemy import ColumnElement, RowMapping, and_, bindparam, select
 
 from ledger.database import Database, batches
 from ledger.schema import contents, memories, memory_bans, memory_states, memory_ties
@@ -52,8 +52,11 @@ class Memories:
                 self.set_state()
 
     def update(self, changed: Collection[Memory], **values: Any) -> None:
+        self.update_each([(memory, values) for memory in changed])
+
+    def update_each(self, changes: Sequence[tuple[Memory, Mapping[str, Any]]]) -> None:
         with self._database.transaction():
-            if self._database.write(_UPDATE, [{"memory": memory.number, **values} for memory in changed]):
+            if self._database.write(_UPDATE, [{"memory": memory.number, **values} for memory, values in changes]):
                 self.set_state()
 
     def rewrite(self, memory: Memory, computed: Mapping[str, Any]) -> None:
@@ -95,9 +98,11 @@ class Memories:
         query = select(*columns).where(memories.c.user == self.user, memories.c.status.in_(statuses))
         return self._database.read(query.order_by(memories.c.session, memories.c.number))
 
-    def turns_without_session(self) -> list[int]:
-        query = select(memories.c.number).where(*self._equal({"kind": "episode", "origin": "said", "session": None}))
-        return [row["number"] for row in self._database.read(query.where(memories.c.thread.is_not(None)))]
+    def turns_with_cues_below(self, least: int) -> list[int]:
+        """A turn has a session, or is the episode of a goal."""
+        is_turn = memories.c.session.is_not(None) | and_(*self._equal({"kind": "episode", "origin": "said"}))
+        query = select(memories.c.number).where(memories.c.user == self.user, memories.c.cues < least, is_turn)
+        return [row["number"] for row in self._database.read(query)]
 
     def any_outside(self, thread: str) -> bool:
         query = select(memories.c.number).where(*self._equal({"status": "active", "in_profile": False}))

@@ -12,6 +12,9 @@ class Cue(IntFlag):
     ASKS = auto()
     TELLS_OF_SELF = auto()
     NAMES_A_TIME = auto()
+    HAS_A_NAME = auto()
+    HAS_A_NUMBER = auto()
+    CURRENT = auto()  # Set on every turn, and always the last: a turn with less was stored with fewer cues.
 
 
 _CUES = {
@@ -22,6 +25,17 @@ _CUES = {
         r"|[昨今明前后][天晚年]|去年|最近|[上下这]个?(?:周|月|星期)|周[一二三四五六日末]|\d[年月日号]",
         re.IGNORECASE,
     ),
+    Cue.HAS_A_NAME: re.compile(r'[a-z] [A-Z][a-z]|["“][A-Z]|《'),
+    Cue.HAS_A_NUMBER: re.compile(
+        r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|second|third)\b|[两二三四五六七八九十百千]",
+        re.IGNORECASE,
+    ),
+}
+# The cue that an answer has, by the way in which the question is put.
+_WANTED = {
+    Cue.NAMES_A_TIME: re.compile(r"^\s*(?:when|how long)\b|什么时候|何时|哪一?[天年]|多久", re.IGNORECASE),
+    Cue.HAS_A_NAME: re.compile(r"^\s*(?:where|which|who)\b|\b(?:names?|called|titles?)\b|哪[本部首]", re.IGNORECASE),
+    Cue.HAS_A_NUMBER: re.compile(r"^\s*how (?:many|much|long|old|often)\b|多少|多[大久]|几[个次岁]", re.IGNORECASE),
 }
 _LABEL = re.compile(rf"([A-Z][a-zà-ÿ'’-]+(?: [A-Z][a-zà-ÿ'’-]+)?|[{CHINESE}]{{2,3}})(?:: |：)(?=\s*\S)")
 _NO_NAME = re.compile(
@@ -32,7 +46,11 @@ _NO_NAME = re.compile(
 
 
 def cues_in(text: str) -> int:
-    return sum(cue for cue, pattern in _CUES.items() if pattern.search(text))
+    return int(Cue.CURRENT) + sum(cue for cue, pattern in _CUES.items() if pattern.search(text))
+
+
+def cues_wanted_by(question: str) -> list[Cue]:
+    return [cue for cue, pattern in _WANTED.items() if pattern.search(question)]
 
 
 def speaker_of(message: str) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from memory.ranking.cues import Cue
+from memory.ranking.cues import Cue, cues_wanted_by
 from memory.ranking.date_ranges import date_ranges
 from memory.search.bm25 import SATURATION, Floats, Match, rarity
 from memory.search.index import Evidence, Index
@@ -22,10 +22,10 @@ OWN_WORDS, NEARBY_WORDS, SESSION_WORDS, MEANING = 0.25, 0.75, 0.35, 0.6
 # How much of a turn's words count for the turn so many later.
 WORDS_CARRY = {1: 0.85, 2: 0.75, 3: 0.35, 4: 0.35, -1: 0.75, -2: 0.65, -3: 0.35, -4: 0.35}
 ANSWERS_A_MATCH, SAME_SPEAKERS_NEXT = 0.3, 0.1
-NAMED_SPEAKER, NAMED_PERIOD, HAS_EVERY_WORD, TIME_WHEN_ASKED = 2.0, 2.0, 2.0, 1.5
+NAMED_SPEAKER, NAMED_PERIOD, HAS_EVERY_WORD = 2.0, 2.0, 2.0
+HAS_WHAT_IS_ASKED = {Cue.NAMES_A_TIME: 1.5, Cue.HAS_A_NAME: 1.0, Cue.HAS_A_NUMBER: 1.2}
 LENGTH, OPENS_SESSION, TELLS_OF_SELF, NAMES_A_TIME = 0.2, 0.6, 0.3, 0.4
 DAYS_BEFORE, DAYS_AFTER = 2, 7  # People tell of a thing soon after it happened.
-_ASKS_WHEN = re.compile(r"^\s*(?:when|how long)\b|什么时候|何时|哪一?[天年]|多久", re.IGNORECASE)
 
 
 class ConversationReranker:
@@ -44,10 +44,10 @@ class ConversationReranker:
         self._days = np.array([row["at"] for row in outline], np.float64) / DAY
         years = np.unique(self._days.astype(int).astype("datetime64[D]").astype("datetime64[Y]"))
         self._years = [first_day.year for first_day in years.tolist()]
-        cues = np.array([row["cues"] for row in outline], np.int64)
-        self._asks, self._timed = (cues & Cue.ASKS) > 0, (cues & Cue.NAMES_A_TIME) > 0
+        self._cues = cues = np.array([row["cues"] for row in outline], np.int64)
+        self._asks = (cues & Cue.ASKS) > 0
         prior = LENGTH * np.log1p(index.words.lengths) + OPENS_SESSION * opens
-        prior += TELLS_OF_SELF * ((cues & Cue.TELLS_OF_SELF) > 0) + NAMES_A_TIME * self._timed
+        prior += TELLS_OF_SELF * ((cues & Cue.TELLS_OF_SELF) > 0) + NAMES_A_TIME * ((cues & Cue.NAMES_A_TIME) > 0)
         usual = prior[self._is_turn].mean() if self._is_turn.any() else 0
         self._prior = np.where(self._is_turn, prior - usual, 0).astype(np.float32)
 
@@ -71,8 +71,8 @@ class ConversationReranker:
         scores[:-2] += SAME_SPEAKERS_NEXT * plain[2:] * self._follows[2]
         scores[(held == max(1, len(evidence.matches))) & (named | ~named.any())] += HAS_EVERY_WORD
         scores[named] += NAMED_SPEAKER
-        if _ASKS_WHEN.search(query):
-            scores[self._timed] += TIME_WHEN_ASKED
+        for cue in cues_wanted_by(query):
+            scores[(self._cues & cue) > 0] += HAS_WHAT_IS_ASKED[cue]
         found = evidence.found | (nearby > 0) | named
         for start, end in date_ranges(query, self._years):
             away = np.maximum((start / DAY - self._days) / DAYS_BEFORE, (self._days - end / DAY) / DAYS_AFTER)

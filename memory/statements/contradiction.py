@@ -2,9 +2,9 @@
 
 import re
 
+from memory.statements.own_text import plain_body
 from state.text.chinese import WORD_OR_CHARACTER
 from state.text.stemmer import stem
-from state.text.tokenizer import fold_accents
 
 _DENIES = re.compile(r"\b(?:can't|cannot|won't|not|no longer|never|no)\b|n't\b|不再|不了|没有?|不")
 _OPPOSITES = {
@@ -25,7 +25,7 @@ def contradicts(one: str, other: str) -> bool:
 
 
 def _claim(statement: str) -> tuple[list[str], bool]:
-    text = fold_accents(statement).replace("’", "'")
+    text = plain_body(statement)
     for opposite, plain in _OPPOSITES.items():
         text = opposite.sub(plain, text)
     text, denials = _DENIES.subn(" ", text)

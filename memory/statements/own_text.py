@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory.statements.openings import INTRODUCES_TEXT, LEAD_IN, LETTER, QUALIFIER, REMEMBER
+from state.text.tokenizer import fold_accents
 
 MOST_READ = 4000  # Characters. A longer message is mostly pasted material.
 
@@ -68,3 +69,10 @@ def skip_lead_in(text: str, start: int, end: int) -> int:
     """Where the words begin that come after "Hi," or "By the way"."""
     found = LEAD_IN.match(text, start, end)
     return found.end() if found else start
+
+
+def plain_body(sentence: str) -> str:
+    """In plain lower case, without the "By the way" or "Remember that" before it."""
+    text = " ".join(fold_accents(sentence).replace("’", "'").split())
+    start = skip_lead_in(text, 0, len(text))
+    return text[asked.end() if (asked := REMEMBER.match(text, start)) else start :]

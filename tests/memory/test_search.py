@@ -9,6 +9,7 @@ import pytest
 
 from memory.search import bm25, dense
 from memory.search.text import PASSAGE_WIDTH, passages, width
+from memory.store import MemoryStore
 from state.config.settings import Settings
 from state.errors import UsageError
 from state.text.tokenizer import terms
@@ -178,3 +179,15 @@ def test_a_question_finds_the_irregular_past_and_not_its_own_framing(desk):
     memory(desk).import_lines(lines("I bought a kayak", "That was kind of you", "We buy eggs and bought milk"), "test")
     found = texts(memory(desk).search("What kind of thing did I buy?"))
     assert found == ["We buy eggs and bought milk", "I bought a kayak"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("Where did we camp?", "We camped in Wales"), ("How often did we camp?", "We camped there twice")],
+)
+def test_the_kind_of_answer_that_is_asked_for_comes_first_even_in_an_older_store(desk, question, answer):
+    turns = ("We camped in mud", "We camped in Wales", "We camped there twice")
+    memory(desk).import_lines(lines(*({"text": text, "session": text} for text in turns)), "test")
+    store = MemoryStore(desk.ledger, "owner")
+    store.update(store.where(), cues=2)
+    assert memory(desk).search(question)[0].text == answer

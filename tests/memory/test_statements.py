@@ -140,7 +140,7 @@ def test_a_refusal_gives_its_true_reason(message, quote, reason):
     [
         ("I am allergic to nuts", "I'm no longer allergic to nuts.", True),
         ("My daughter can't eat nuts", "My daughter can eat nuts now", True),
-        ("I love tea", "I hate tea", True),
+        ("Remember that I love tea.", "I hate tea", True),
         ("My son likes fish", "My son doesn't like fish any more", True),
         ("我女儿不能吃坚果", "我女儿现在可以吃坚果了。", True),
         ("我对坚果过敏", "我对坚果不过敏了", True),
