@@ -2,6 +2,7 @@
 
 from langchain_core.messages import AIMessage
 
+from nodes.model.stop_conditions import UNCHANGED
 from nodes.run.report import for_state, report
 from nodes.run.save_memories import save_memories
 from nodes.services import Services
@@ -16,5 +17,6 @@ def summarise(state: State, run: Run, services: Services) -> Update:
     save_memories(services, run)
     services.ledger.runs.update(run.id, status=run.ending)
     result = report(services.ledger, run.model_copy(update={"status": run.ending}))
-    answer = AIMessage(result.answer, id=f"answer-{run.id}" if run.reason else reply_id(run.id, run.usage.calls))
+    is_as_streamed = run.reason in (None, UNCHANGED)
+    answer = AIMessage(result.answer, id=reply_id(run.id, run.usage.calls) if is_as_streamed else f"answer-{run.id}")
     return {"messages": [answer], "result": for_state(result), "stop": run.reason}

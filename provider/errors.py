@@ -18,6 +18,10 @@ class EndpointError(ProviderError):
         self.status = status
 
 
+class ToolsRefused(EndpointError):
+    """The endpoint takes no native tool calls, or its model makes none."""
+
+
 class ContextOverflow(ProviderError):
     """The prompt does not fit. `window` is the size in tokens, where the endpoint revealed it."""
 

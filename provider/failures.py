@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 
-from provider.errors import ContextOverflow, EndpointError, ProviderError
+from provider.errors import ContextOverflow, EndpointError, ProviderError, ToolsRefused
 from state.config.secrets import redact
 from state.model import ModelSettings
 
@@ -74,7 +74,7 @@ def explain(settings: ModelSettings, status: int | None, body: object, headers: 
         advice = OLLAMA_ADVICE if "no user query" in text else "Set context_window to the model's window."
         return ContextOverflow(f"The prompt is too long. {said} {advice}", int(window[1]) if window else None)
     if _NO_TOOLS.search(text):
-        return EndpointError(f"{said} Turn on the server's tool calling, or set tool_calling: text.", status)
+        return ToolsRefused(f"{said} Turn on the server's tool calling, or set tool_calling: auto.", status)
     if status in (429, None) and _is_limit_a_minute(settings, text):
         return TransientError(said, status, _asked_wait(headers, text) or _SECONDS_FOR_A_LIMIT)
     no_quota = status in (429, None) and "insufficient_quota" in text and not _asked_wait(headers, text)

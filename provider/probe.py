@@ -1,10 +1,11 @@
 """Quick checks of an endpoint, for `init` and `doctor`. Each raises a ProviderError that says what to change."""
 
+import re
 from functools import partial
 
 from provider.chat import Chat
 from provider.endpoint import Endpoint
-from provider.errors import EndpointError
+from provider.errors import EndpointError, ToolsRefused
 from provider.messages import Message, ToolSpec
 from state.model import ANTHROPIC, ModelSettings
 
@@ -46,7 +47,15 @@ def check_tool_calling(settings: ModelSettings) -> None:
     question = Message(role="user", content="Get the weather in Oslo.")
     turn = chat.complete([question], [_WEATHER]).message
     if not turn.calls or any(call.name != _WEATHER.name or "city" not in call.arguments for call in turn.calls):
-        advice = "Set tool_calling: text, or choose" if settings.tool_calling == "native" else "Choose"
-        raise EndpointError(f"{settings.model} did not make a test tool call. {advice} another model.")
+        advice = "Set tool_calling: auto, or choose" if settings.tool_calling != "text" else "Choose"
+        raise ToolsRefused(f"{settings.model} did not make a test tool call. {advice} another model.")
     results = [Message(role="tool", call_id=call.id, content="Rain, 7 °C") for call in turn.calls]
     chat.complete([question, turn, *results], [_WEATHER])
+
+
+def check_json_replies(settings: ModelSettings) -> None:
+    """All that constrained tool calling needs."""
+    question = Message(role="user", content='Reply with this JSON and nothing else: {"city":"Oslo"}')
+    reply = Chat(settings.model_copy(update={"max_retries": 0})).complete([question], schema=_WEATHER.parameters)
+    if not re.search(r'\{\s*"city"\s*:', reply.message.content):
+        raise EndpointError(f"{settings.model} can neither call a tool nor reply in JSON. Choose another model.")

@@ -14,6 +14,7 @@ ANTHROPIC, ANTHROPIC_URL = "anthropic", "https://api.anthropic.com"
 _AZURE_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 _LOCAL_CLASSES = re.compile(r"ollama|huggingface|llamacpp", re.IGNORECASE)
 _LOCAL_HOSTS = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".ts.net")
+ToolCalling = Literal["auto", "native", "constrained", "text"]
 _SET_BY_DESKHAND = {"model", "messages", "tools", "stream"}
 
 
@@ -45,7 +46,7 @@ class ModelSettings(BaseModel):
     extra_body: dict[str, Any] = Field(default_factory=dict)
     parallel_tool_calls: bool | None = None
     context_window: int = Field(default=32_768, gt=0)
-    tool_calling: Literal["native", "text"] = "native"
+    tool_calling: ToolCalling = "auto"
     timeout: float | None = Field(
         default=None, gt=0, description="Seconds of silence after which a request is given up."
     )

@@ -7,10 +7,10 @@ from pkgutil import resolve_name
 from typing import Any
 
 from provider.messages import ToolSpec
-from state.actions import Level
+from state.actions import HAND_OVER, WITHDRAW, Level
 from state.config.desks import Desk, ToolPolicy
 from state.config.sources import GroupSource
-from state.playbooks import playbook_specs
+from state.playbooks import playbook_specs, survey_tools
 from state.runs import Person
 from state.text.validation_errors import suggest
 from tools.builtin import builtin_tools
@@ -84,6 +84,12 @@ class Toolbox:
 
     def may_call(self, name: str) -> bool:
         return name in self.entries and may_ask(self.entries[name].policy, self._person)
+
+    def changes_things(self, name: str) -> bool:
+        """Whether a user must have asked for it: a write, a playbook that writes, a hand-over or a withdrawal."""
+        entry = self.entries.get(name)
+        is_write = entry is not None and entry.policy.level != Level.READ
+        return is_write or name in survey_tools() or name in (HAND_OVER, WITHDRAW)
 
     @cached_property
     def specs(self) -> list[ToolSpec]:

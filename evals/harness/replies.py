@@ -8,6 +8,7 @@ from typing import Any
 from evals.harness.case import CaseCall, RecordedReply
 from evals.harness.thread import ThreadRecord
 from evals.scripted import ScriptedEndpoint, Turn, calls, fails, raw, says
+from nodes.model.call_model import DELIBERATION
 from provider.messages import Json, Reply
 from state.model import ModelSettings
 from state.runs import Event
@@ -18,6 +19,7 @@ def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
     said = [
         _said(event).model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
         for event in thread.model_calls
+        if event.data.get("purpose") != DELIBERATION  # A replay makes the calls natively.
     ]
     return list(thread.portable(said))
 

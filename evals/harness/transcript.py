@@ -14,6 +14,7 @@ from state.runs import Event
 
 _MOMENT = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?(?!\d)")
 _MEMORY = re.compile(r"\bfact-[0-9a-f]{8}\b")
+_TODAY = re.compile(r"\n\nToday is \w+ \d{4}-\d\d-\d\d\.")
 _ENDPOINT = re.compile(r"http://127\.0\.0\.1:\d+/v1")
 
 
@@ -41,6 +42,7 @@ def transcript_of(thread: ThreadRecord) -> list[TranscriptLine]:
 
 
 def _normalised(text: str) -> str:
+    text = _TODAY.sub("", text)
     text = _ENDPOINT.sub("{endpoint}", _MOMENT.sub("{time}", _MEMORY.sub("{fact}", text)))
     return "\n".join(line.rstrip() for line in text.strip().splitlines())
 

@@ -1,33 +1,42 @@
 """Calls the model with a prompt that fits its window, and puts the prompt and the reply on record."""
 
 import time
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import cached_property, partial
 
 from nodes.model.compaction import Compaction
+from nodes.model.constrained.history import as_plain_turns
+from nodes.model.constrained.system_prompt import constrained_system
 from nodes.model.conversation import Conversation, Part, assemble
+from nodes.model.detection.tool_calling import ToolCallingChoice
 from nodes.model.memory_prompt import memory_prompt
 from nodes.model.prompts import prompt
 from nodes.model.stop_conditions import seconds_left
-from provider.errors import ContextOverflow, ProviderError
-from provider.messages import Message, Reply, ToolSpec, compact_json, estimate_tokens
+from provider.errors import ContextOverflow, ProviderError, ToolsRefused
+from provider.messages import Json, Message, Reply, ToolSpec, compact_json, estimate_tokens
 from state.model import ModelSettings
 from state.progress import progress_listener
 from state.runs import reply_id
+from tools.builtin.ask_user import AskUser
+from tools.builtin.read_result import ReadResult
 from tools.execution.model_trace import ModelCall
 from tools.toolbox import Toolbox
 
+DELIBERATION = "deliberation"  # In the trace: a constrained reply that is neither a call nor the answer.
 MOST_OVERFLOWS = 3
+LONGEST_STEP = 1000  # Tokens. A model that is held to a schema can write white space for ever.
 
 
 class _PromptStart:
     """What comes before the turns: the system message and the tools. It seldom changes, so it is stored once."""
 
-    def __init__(self, toolbox: Toolbox, system: Part, tools: Sequence[ToolSpec]) -> None:
+    def __init__(self, toolbox: Toolbox, system: Part, tools: Sequence[ToolSpec], is_constrained: bool = False) -> None:
         self._context = toolbox.context
+        self.is_constrained = is_constrained
         self.system = system
         self.tools = tools
-        self.tokens = estimate_tokens(system.messages, tools)
+        self.tokens = estimate_tokens(system.messages, () if is_constrained else tools)
 
     @cached_property
     def tools_reference(self) -> str:
@@ -44,25 +53,47 @@ class ModelCaller:
         self._toolbox = toolbox
         self._model = model
         self._ledger = toolbox.context.ledger
+        self._choice = ToolCallingChoice(toolbox.context.settings.home, model)
         self.compaction = Compaction(self._ledger, conversation, self._room)
 
     @property
     def prompt_tokens(self) -> int:
         return self._start.tokens + self._conversation.tokens
 
+    @property
+    def cached_prefix(self) -> Sequence[Message]:
+        """What a side question should begin with, so that a small server need not read it again for the next goal."""
+        return self._start.system.messages if self._is_constrained else ()
+
+    def is_untried(self, reply: Reply) -> bool:
+        return self._choice.is_untried(reply)
+
+    def fails_trial(self) -> bool:
+        """If so, the next call is constrained."""
+        self._choice.run_trial(self._deadline())
+        return self._is_constrained
+
     def update_tools(self) -> None:
-        """A large desk offers the tools that the thread has found or used."""
-        if "_start" in vars(self) and (tools := self._toolbox.selection.specs()) != self._start.tools:
-            self._start = _PromptStart(self._toolbox, self._start.system, tools)
+        """The tools of use change with what the thread has found, and their form with the model's tool calling."""
+        if "_start" in vars(self) and (self._tools(), self._is_constrained) != (
+            self._start.tools,
+            self._start.is_constrained,
+        ):
+            del self._start
 
     def call(self, closing: str = "", seconds: float | None = None) -> Reply:
         """With `closing` words, no tools are offered. Otherwise a reply that has calls becomes a pending turn."""
-        seconds = seconds or seconds_left(self._ledger, self._run, self._toolbox.context.settings)
-        overflows = 0
+        deadline, overflows = self._deadline(seconds), 0
+        self._choice.before_first_call(deadline)
         try:
             while True:
                 try:
-                    return self._call_once(closing, seconds)
+                    return self._call_once(closing, deadline)
+                except ToolsRefused:
+                    was_constrained = self._is_constrained
+                    self._choice.after_tools_refused()
+                    if was_constrained or not self._is_constrained:
+                        raise
                 except ContextOverflow as overflow:
                     overflows += 1
                     # The estimate was too low or the window is smaller than set: treat this prompt as a full one.
@@ -72,39 +103,88 @@ class ModelCaller:
         finally:
             self._conversation.context_window = self._model.context_window
 
-    def _call_once(self, closing: str, seconds: float | None) -> Reply:
+    def _deadline(self, seconds: float | None = None) -> float | None:
+        seconds = seconds or seconds_left(self._ledger, self._run, self._toolbox.context.settings)
+        return None if seconds is None else time.monotonic() + seconds
+
+    def _call_once(self, closing: str, deadline: float | None) -> Reply:
+        self.update_tools()
+        last_word = [Message(role="user", content=closing)] if closing else []
+        if closing or not self._is_constrained:
+            return self._send(deadline, last_word)
+        from nodes.model.constrained.turn import constrained_turn
+
+        ask = partial(self._send, deadline)
+        return constrained_turn(self._conversation, self._toolbox, self._start.tools, ask)
+
+    def _send(
+        self,
+        deadline: float | None,
+        tail: Sequence[Message],
+        schema: Json | None = None,
+        read: Callable[[Reply], Reply] | None = None,
+        with_prefetch: bool = True,
+    ) -> Reply:
+        """The conversation, then a `tail` that is not kept in it. With a tail, no native call can be made."""
         from provider.chat import Chat
 
-        run, start = self._run, self._start
-        parts = [start.system, *self._conversation.parts()]
-        if closing:
+        run, start, conversation = self._run, self._start, self._conversation
+        parts = [start.system, *conversation.parts(with_prefetch), *([conversation.store(tail)] if tail else [])]
+        messages = assemble(part.messages for part in parts)
+        if self._is_constrained:
+            messages = as_plain_turns(messages, date.fromtimestamp(run.started_at))
+        elif tail:
             start = _PromptStart(self._toolbox, start.system, ())
-            parts.append(self._conversation.store([Message(role="user", content=closing)]))
         references = [part.reference for part in parts]
         trace = ModelCall(self._ledger, run, run.step + 1, self._model.model, references, start.tools_reference)
         try:
-            reply = Chat(self._model).complete(
-                assemble(part.messages for part in parts),
-                start.tools,
-                on_text=progress_listener().on_text,
-                deadline=None if seconds is None else time.monotonic() + seconds,
-                message_id=reply_id(run.id, run.usage.calls + 1),
-            )
+            if schema:
+                chat = Chat(
+                    self._model.model_copy(update={"temperature": self._model.temperature and 0, "stop": ("\n\n\t",)})
+                )
+                reply = chat.complete(messages, deadline=deadline, quiet=True, schema=schema, max_tokens=LONGEST_STEP)
+            else:
+                reply = Chat(self._model).complete(
+                    messages,
+                    () if self._is_constrained else start.tools,
+                    on_text=progress_listener().on_text,
+                    deadline=deadline,
+                    message_id=reply_id(run.id, run.usage.calls + 1),
+                )
         except ProviderError as error:
             trace.record_failure(error)
             raise
+        given, reply = reply, read(reply) if read else reply
+        has_calls = bool(reply.message.calls) and not reply.problem
         with self._ledger.transaction():
-            trace.record(reply.usage, reply.model_dump_json(exclude={"usage"}, exclude_defaults=True))
-            if reply.message.calls and not (closing or reply.problem):
-                self._conversation.add("calls", [reply.message], shape="pending", step=run.step + 1)
+            text = reply.model_dump_json(exclude={"usage"}, exclude_defaults=True)
+            trace.record(reply.usage, text, **({"purpose": DELIBERATION} if schema and reply is given else {}))
+            if has_calls:
+                conversation.add("calls", [reply.message], shape="pending", step=run.step + 1)
         return reply
+
+    @property
+    def _is_constrained(self) -> bool:
+        return self._choice.is_constrained
 
     @cached_property
     def _start(self) -> _PromptStart:
-        toolbox = self._toolbox
-        parts = (prompt("system"), toolbox.desk.instructions.strip(), memory_prompt(toolbox.context))
+        """What changes least comes first, so that an endpoint can cache it."""
+        toolbox, tools = self._toolbox, self._tools()
+        if self._is_constrained:
+            head = [constrained_system(toolbox, tools)]
+        else:
+            head = [prompt("system"), toolbox.desk.instructions.strip()]
+        started = date.fromtimestamp(self._run.started_at)
+        parts = (*head, prompt("today", date=f"{started:%A %Y-%m-%d}"), memory_prompt(toolbox.context))
         system = self._conversation.store([Message(role="system", content="\n\n".join(filter(None, parts)))])
-        return _PromptStart(toolbox, system, toolbox.selection.specs())
+        return _PromptStart(toolbox, system, tools, self._is_constrained)
+
+    def _tools(self) -> list[ToolSpec]:
+        """A constrained model asks its questions in its answer: given a tool for that, it asks for what it was told."""
+        left_out = {AskUser.name} if self._is_constrained else set()
+        left_out |= set() if self._conversation.has_shortened_text else {ReadResult.name}
+        return [tool for tool in self._toolbox.selection.specs() if tool.name not in left_out]
 
     def _room(self, share: float) -> float:
         window = self._conversation.context_window

@@ -12,6 +12,7 @@ from nodes.model.outcomes import Outcome, outcomes_of
 from nodes.model.stored_messages import decode, encode
 from provider.messages import Json, Message, compact_json, estimate_tokens
 from state.runs import Event, Run
+from tools.builtin.read_result import ReadResult
 
 _SOURCES: dict[str, Source] = {"prefetch": "tool", "calls": "tool", "answer": "model"}
 _NEVER_RAN: Json = {"status": "not_run", "error": "The run was interrupted before this call."}
@@ -77,6 +78,11 @@ class Conversation:
     def tokens(self) -> int:
         return sum(turn.tokens for turn in self.window)
 
+    @property
+    def has_shortened_text(self) -> bool:
+        """Whether anything on the thread is shown only in part. A summary and a cut result both name the tool."""
+        return any(turn.shape == "digest" or ReadResult.name in turn.messages for turn in self.window)
+
     def messages(self, turn: Turn) -> Sequence[Message]:
         """Shared between callers, so copy one to change it."""
         if turn.id not in self._messages:
@@ -118,9 +124,10 @@ class Conversation:
         for turn_id in folded:
             self._messages.pop(turn_id, None)
 
-    def parts(self) -> list[Part]:
+    def parts(self, with_prefetch: bool = True) -> list[Part]:
         """One for each turn, summaries first."""
-        return [self._part(turn) for turn in self.summaries + self.turns]
+        turns = (turn for turn in self.turns if with_prefetch or (turn.kind, turn.run) != ("prefetch", self.run.id))
+        return [self._part(turn) for turn in (*self.summaries, *turns)]
 
     def store(self, messages: Sequence[Message]) -> Part:
         """A part of the prompt that is no turn, stored once however often it is sent."""

@@ -2,12 +2,14 @@
 
 from nodes.model import handover, prefetch, routing, stop_conditions
 from nodes.model.call_model import ModelCaller
+from nodes.model.constrained.intent import stored_intent
 from nodes.model.conversation import Conversation
 from nodes.model.grounding.check_answer import unkept_promise, unverified_claims, with_warning
 from nodes.model.grounding.citations import citation_warning
+from nodes.model.grounding.unchanged import is_unchanged
 from nodes.model.memory_prompt import prepare_memory_prompt
 from nodes.model.prompts import prompt
-from nodes.model.stop_conditions import CAUSES, MALFORMED, PROMISED, UNVERIFIED
+from nodes.model.stop_conditions import CAUSES, MALFORMED, PROMISED, UNCHANGED, UNVERIFIED
 from nodes.model.tool_results import add_results, playbook_proposals
 from nodes.planner import Calls, Ending, Planner
 from provider.errors import ContextOverflow, DeadlineReached, ProviderError
@@ -20,6 +22,7 @@ from tools.gate import Proposal
 from tools.toolbox import Toolbox
 
 LAST_WORD_SECONDS = 30
+LAST_WORD_SECONDS_ON_A_CPU = 180
 
 
 class ModelPlanner(Planner):
@@ -30,6 +33,7 @@ class ModelPlanner(Planner):
         self._toolbox = toolbox
         self._ledger = toolbox.context.ledger
         self._conversation = Conversation(self._ledger, run, model.context_window)
+        self._last_word_seconds = LAST_WORD_SECONDS_ON_A_CPU if model.is_local else LAST_WORD_SECONDS
         self._model = ModelCaller(self._conversation, toolbox, model)
 
     def begin(self) -> None:
@@ -105,7 +109,7 @@ class ModelPlanner(Planner):
     def _recorded_turn(self) -> Calls | Ending | None:
         last = next(reversed(self._conversation.own), None)
         if last and last.kind == "answer":
-            reason = UNVERIFIED if UNVERIFIED in last.marks else None
+            reason = next(iter(last.marks), None)
             status = RunStatus.STOPPED if self._run.reason else RunStatus.DONE
             return Ending(status, self._run.reason or reason, self._conversation.messages(last)[0].content)
         if last and last.kind == "calls" and last.step > self._run.step:
@@ -136,25 +140,36 @@ class ModelPlanner(Planner):
     def _check(self, reply: Reply) -> None:
         """Send an ill-formed or unfounded reply back, or store it as the answer. Calls are stored already."""
         if reply.problem:
-            self._correct(reply.message, reply.problem, MALFORMED)
+            self._correct(reply, reply.problem, MALFORMED)
         elif not reply.message.calls:
             text, marks = reply.message.content, {mark for turn in self._conversation.own for mark in turn.marks}
-            claims = unverified_claims(text, self._toolbox)
+            claims = unverified_claims(text, self._toolbox, self._model.cached_prefix)
             if claims and UNVERIFIED not in marks:
-                self._correct(reply.message, prompt("unverified", claims="\n".join(claims)), UNVERIFIED)
+                self._correct(reply, prompt("unverified", claims="\n".join(claims)), UNVERIFIED)
             elif PROMISED not in marks and (promise := unkept_promise(text, self._toolbox)):
-                self._correct(reply.message, prompt("promised", promise=promise), PROMISED)
+                self._correct(reply, prompt("promised", promise=promise), PROMISED)
+            elif self._model.is_untried(reply) and self._has_only_talked() and self._model.fails_trial():
+                progress_listener().retract()
             else:
                 self._answer(reply.message, claims)
 
-    def _correct(self, message: Message, correction: str, mark: str) -> None:
+    def _has_only_talked(self) -> bool:
+        has_called = any(turn.kind == "calls" for turn in self._conversation.own)
+        return not has_called and is_unchanged(self._toolbox, None)
+
+    def _correct(self, reply: Reply, correction: str, mark: str) -> None:
         progress_listener().retract()
-        self._conversation.add("correction", [message, Message(role="user", content=correction)], marks=[mark])
+        if not (self._model.is_untried(reply) and self._model.fails_trial()):
+            self._conversation.add(
+                "correction", [reply.message, Message(role="user", content=correction)], marks=[mark]
+            )
 
     def _answer(self, message: Message, claims: list[str]) -> str:
         miscited = citation_warning(message.content, self._toolbox)
         content = "\n\n".join(filter(None, (with_warning(message.content, claims), miscited)))
         marks = [UNVERIFIED] if claims or miscited else []
+        if not marks and is_unchanged(self._toolbox, stored_intent(self._conversation)):
+            marks = [UNCHANGED]
         self._conversation.add("answer", [message.model_copy(update={"content": content})], marks=marks)
         return content
 
@@ -171,7 +186,7 @@ class ModelPlanner(Planner):
             self._ledger.runs.save(self._run, reason=reason)
             return handover.hand_over(f"The run stopped because {CAUSES[reason]}.")
         try:
-            seconds = LAST_WORD_SECONDS if desk.time_budget else None
+            seconds = self._last_word_seconds if desk.time_budget else None
             reply = self._model.call(prompt("stop", cause=CAUSES[reason]), seconds)
         except ProviderError:
             return self._stopped(reason)

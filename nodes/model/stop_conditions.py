@@ -10,6 +10,7 @@ from state.runs import Run
 
 MALFORMED = "malformed"
 UNVERIFIED = "unverified"
+UNCHANGED = "unchanged"
 PROMISED = "promised"
 WAITED = "waited"
 READ = "read:"  # How the mark of a read begins.

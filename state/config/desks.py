@@ -1,6 +1,6 @@
 """A desk in deskhand.yaml: its model, its limits and the policy for each tool."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, field_validator
 
@@ -8,6 +8,7 @@ from state.actions import Level
 from state.config.base import Section
 from state.config.rules import Fallback, Handover, Poll, ReadCall, Rule, Settle
 from state.config.sources import Sources
+from state.model import ToolCalling
 from state.runs import Person
 
 
@@ -67,7 +68,7 @@ class ModelOptions(Section):
     extra_body: dict[str, Any] | None = None
     parallel_tool_calls: bool | None = None
     context_window: int | None = None
-    tool_calling: Literal["native", "text"] | None = None
+    tool_calling: ToolCalling | None = None
     timeout: float | None = None
     max_retries: int | None = None
     retry_wait: float | None = None

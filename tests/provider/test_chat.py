@@ -180,7 +180,7 @@ def test_probes_pass_on_a_sound_endpoint(endpoint):
 
 def test_probes_say_what_to_change(endpoint):
     endpoint.script(says("It may rain."))
-    with pytest.raises(EndpointError, match="tool_calling: text"):
+    with pytest.raises(EndpointError, match="tool_calling: auto"):
         check_tool_calling(endpoint.settings())
     for probe in (list_models, check_key):
         with pytest.raises(EndpointError, match="OPENAI_API_KEY"):

@@ -78,7 +78,7 @@ def test_an_unreachable_endpoint_names_the_setting(endpoint):
         (Turn(status=404, body="404 page not found"), "OPENAI_BASE_URL"),
         (Turn(body="<html>Welcome</html>"), "OPENAI_BASE_URL"),
         (fails(429, "You exceeded your current quota", code="insufficient_quota"), "balance"),
-        (fails(400, "gemma:2b does not support tools"), "tool_calling: text"),
+        (fails(400, "gemma:2b does not support tools"), "tool_calling: auto"),
         (fails(400, "Invalid max_tokens value, the valid range is [1, 8192]"), "8192"),
     ],
 )

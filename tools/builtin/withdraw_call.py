@@ -32,6 +32,11 @@ class WithdrawCall(TypedTool[WithdrawCallArgs]):
         self._run, self._ledger = context.run, context.ledger
         self.offered = bool(self._own())
 
+    def parameters(self) -> dict[str, Any]:
+        schema = super().parameters()
+        schema["properties"]["id"]["enum"] = [each.id for each in self._own()]
+        return schema
+
     def prepare(self, args: WithdrawCallArgs) -> Prepared:
         if self._run.dry_run:
             raise DeskhandError("This is a dry run, so nothing can be withdrawn.")

@@ -24,7 +24,7 @@ _ADDRESS = {"model", "provider", "base_url", "api_version", "use_responses_api"}
 _OTHER = Preset("Another OpenAI-compatible endpoint", "", needs_key=False)
 
 
-def given_model(provider: str | None, base_url: str | None, model: str | None, saved: Json) -> Json:
+def given_model(home: Path, provider: str | None, base_url: str | None, model: str | None, saved: Json) -> Json:
     """For scripts. The key stays in its variable, since one on a command line would reach the shell's history."""
     if not model:
         raise UsageError("Name the model too, with --model.")
@@ -40,7 +40,7 @@ def given_model(provider: str | None, base_url: str | None, model: str | None, s
     # A key in OPENAI_API_KEY is for this endpoint only if the user named it as an OpenAI-compatible one.
     names = [variable_name(each, "API_KEY") for each in (section.get("provider"), preset.provider)]
     variable = next((name for name in names if name.isupper() and os.environ.get(name)), None)
-    _test(_settings(section, os.environ[variable] if variable else ""))
+    _test(home, _settings(section, os.environ[variable] if variable else ""))
     return section | ({"api_key": f"${{{variable}}}"} if variable else {})
 
 
@@ -87,19 +87,21 @@ def _set_up(preset: Preset, home: Path, saved: Json) -> Json:
         say(f"It offers: {', '.join(names[:MOST_LISTED])}{', …' if names[MOST_LISTED:] else ''}", aside=True)
     model = typer.prompt("Model", default=names[0] if len(names) == 1 else None, err=True).strip()
     section = _section(preset, base_url, model, saved)
-    _test(settings := _settings(section, key))
+    _test(home, settings := _settings(section, key))
     if settings.api_key:
         save_secret(home, SAVED_KEY, settings.api_key.get_secret_value())
     return section | ({"api_key": f"${{{SAVED_KEY}}}"} if settings.api_key else {})
 
 
-def _test(settings: ModelSettings) -> None:
-    from provider.probe import check_key, check_tool_calling
+def _test(home: Path, settings: ModelSettings) -> None:
+    from nodes.model.detection.tool_calling import ToolCallingChoice
+    from provider.probe import check_key
 
     say(f"Testing {settings.model}…", "dim", aside=True)
     check_key(settings)
-    check_tool_calling(settings)
-    say(f"{settings.model} answered and called a tool.", "green", aside=True)
+    (choice := ToolCallingChoice(home, settings)).check()
+    outcome = ". It will call tools through constrained replies" if choice.is_constrained else " and called a tool"
+    say(f"{settings.model} answered{outcome}.", "green", aside=True)
     if advice := window_advice(settings):
         say(advice, "yellow", aside=True)
 

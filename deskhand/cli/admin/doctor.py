@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import typer
@@ -126,22 +127,24 @@ def _models(session: Session) -> Iterator[Check]:
             continue
         if model not in models:
             models.append(model)
-            yield (check := _model(model, desk))
+            yield (check := _model(session.settings.home, model, desk))
             if model and check.status == "ok" and (advice := window_advice(model)):
                 yield Check(check.id, "warning", advice)
 
 
-def _model(model: "ModelSettings | None", desk: str) -> Check:
+def _model(home: Path, model: "ModelSettings | None", desk: str) -> Check:
     if model is None:
         return Check("model", "warning", f"The {desk} desk has none, so it takes no open goals. Run: deskhand init")
+    from nodes.model.detection.tool_calling import ToolCallingChoice
     from provider.model_info import with_server_window
-    from provider.probe import check_key, check_tool_calling
+    from provider.probe import check_key
 
     name = f"model {model.model}"
     try:
         check_key(model)
-        check_tool_calling(model)
+        (choice := ToolCallingChoice(home, model)).check()
     except DeskhandError as error:
         return Check(name, "error", str(error))
     window = with_server_window(model).context_window
-    return Check(name, "ok", f"{model.address} takes the key and calls tools. The window is {window} tokens.")
+    calls = "calls tools through constrained replies" if choice.is_constrained else "calls tools"
+    return Check(name, "ok", f"{model.address} takes the key and {calls}. The window is {window} tokens.")

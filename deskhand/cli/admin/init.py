@@ -50,7 +50,7 @@ def init(
         config["notes"] = notes
     endpoint = None
     if provider or base_url or model:
-        endpoint = given_model(provider, base_url, model, config.get("endpoint") or {})
+        endpoint = given_model(find_home(), provider, base_url, model, config.get("endpoint") or {})
     elif asking:
         endpoint = ask_for_model(find_home(), config.get("endpoint") or {})
     if endpoint:

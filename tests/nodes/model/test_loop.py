@@ -1,6 +1,7 @@
 """Plan, act, observe: budgets, loops, bad turns and endpoint failures."""
 
 import json
+from datetime import date
 
 import pytest
 
@@ -65,7 +66,7 @@ def test_a_desk_s_settings_reach_the_endpoint(desk, model):
     (request,) = model.requests
     sent = [request[key] for key in ("model", "temperature", "top_p", "stop", "seed")]
     assert sent == ["other", 0.2, 0.5, ["END"], 3]
-    assert request["messages"][0]["content"].endswith("Quote the line.")
+    assert request["messages"][0]["content"].endswith(f"Quote the line.\n\nToday is {date.today():%A %Y-%m-%d}.")
 
 
 def test_a_question_pauses_the_run_until_it_is_answered(desk, model):

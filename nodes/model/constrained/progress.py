@@ -1,0 +1,95 @@
+"""Sets a run's calls so far against what its message asked for, to tell which tools can still be of use."""
+
+from nodes.model.conversation import Conversation
+from nodes.model.grammar.requests import CODE, may_name_several
+from nodes.model.grounding.unchanged import has_changed_anything
+from nodes.model.outcomes import Outcome
+from provider.messages import Json, ToolSpec
+from state.actions import WAIT
+from state.actions import ActionStatus as Status
+from tools.policy.provenance import leaves
+from tools.toolbox import Toolbox
+
+MOST_FAILURES = 2
+_WENT_THROUGH = (Status.DONE, Status.PREVIEWED)
+_REFUSED = (Status.FAILED, Status.DENIED)
+
+
+class Progress:
+    """What a run has called. `outcomes` are the model's own calls, without the desk's prefetch."""
+
+    def __init__(self, conversation: Conversation, toolbox: Toolbox, intent: list[str]) -> None:
+        self.run, self.intent, self._toolbox = conversation.run, intent, toolbox
+        self.changes = list(filter(toolbox.changes_things, intent))
+        self.has_results = any(turn.kind in ("calls", "prefetch", "summary") for turn in conversation.window)
+        self.was_corrected = conversation.own[-1].kind == "correction"
+        self._prefetched, self.outcomes = (
+            [outcome for turn in conversation.own if turn.kind == kind for outcome in conversation.outcomes(turn)]
+            for kind in ("prefetch", "calls")
+        )
+
+    @property
+    def untried(self) -> list[str]:
+        """The tools that the message asks for and that are not yet called."""
+        return [tool for tool in self.intent if not self.has_called(tool)]
+
+    @property
+    def has_changed(self) -> bool:
+        return has_changed_anything(self._toolbox)
+
+    @property
+    def has_failure(self) -> bool:
+        return any(each.action.status in _REFUSED for each in self.outcomes)
+
+    @property
+    def last_found_nothing(self) -> bool:
+        last = self.outcomes[-1].action if self.outcomes else None
+        return not (last and last.status == Status.DONE and last.result and last.result.data)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that was asked for is done or refused, or the one record that the user named is not there."""
+        if may_name_several(self.run.goal):
+            return False
+        failures = (each.line for each in self.outcomes if each.action.status in _REFUSED)
+        if any(code in failure for failure in failures for code in CODE.findall(self.run.goal)):
+            return True
+        return bool(self.changes) and not any(map(self._may_change, self.changes))
+
+    def has_called(self, tool: str) -> bool:
+        return bool(self._calls_of(tool))
+
+    def has_made(self, tool: str, arguments: Json) -> bool:
+        """To repeat a read is no mistake where it polls: its policy says so, or a wait came between."""
+        is_read = not self._toolbox.changes_things(tool)
+        has_waited = bool(self.outcomes) and self.outcomes[-1].action.call.tool == WAIT
+        if is_read and (self._toolbox.get(tool).policy.poll or has_waited or tool == WAIT):
+            return False
+        return any(each.chain[0].call.args == arguments for each in self._calls_of(tool))
+
+    def may_call(self, tool: ToolSpec) -> bool:
+        if self._toolbox.changes_things(tool.name):
+            return self._may_change(tool.name)
+        if not tool.parameters.get("properties") and self.has_made(tool.name, {}):
+            return False
+        return sum(each.action.status != Status.DONE for each in self._calls_of(tool.name)) < MOST_FAILURES
+
+    def _may_change(self, tool: str) -> bool:
+        """After a refusal, a small model tries another record or amount, which nobody asked for."""
+        calls = self._calls_of(tool)
+        made = [each for each in calls if not _is_slip(each)]
+        if tool not in self.changes or len(calls) - len(made) >= MOST_FAILURES:
+            return False
+        if may_name_several(self.run.goal):
+            return all(each.action.status in _WENT_THROUGH for each in made)
+        return not made
+
+    def _calls_of(self, tool: str) -> list[Outcome]:
+        return [each for each in (*self._prefetched, *self.outcomes) if each.chain[0].call.tool == tool]
+
+
+def _is_slip(outcome: Outcome) -> bool:
+    """Whether a call was ill-formed, or failed over a name that the model may have misspelt."""
+    action = outcome.action
+    names = (value for _, value in leaves(action.call.args) if isinstance(value, str) and not CODE.fullmatch(value))
+    return action.kind == "invalid" or (action.status in _REFUSED and any(name in outcome.line for name in names))

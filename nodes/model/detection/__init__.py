@@ -1,0 +1,1 @@
+"""Finds out whether a model can be trusted with native tool calls."""
