@@ -15,10 +15,11 @@ _OVERFLOW = re.compile(
     r"context_length_exceeded|maximum (context|model) length|exceeds? the (\w+ )?context (size|window|length)"
     r"|exceed_context_size|context size has been exceeded|input token count.*exceeds|range of input length"
     r"|input tokens exceed|prompt (is )?too long|model's context length|no user query found|exceed context limit"
+    r"|context length of only|greater than the context length"
 )
 _WINDOW = re.compile(
     r"(?:maximum context length is|context length is only|maximum model length of|context size|tokens allowed"
-    r"|input length should be \[1,|configured limit of|n_ctx'?:|tokens >) \(?(\d+)"
+    r"|input length should be \[1,|configured limit of|n_ctx'?:|tokens >|context length of only) \(?(\d+)"
 )
 _BAD_KEY = re.compile(r"(valid|incorrect|missing) api.key|api.key (not valid|expired)|missing.* authorization header")
 _NO_MODEL = re.compile(

@@ -99,6 +99,7 @@ def test_a_lasting_failure_is_not_retried_and_says_what_to_change(endpoint, turn
         (400, "The input token count exceeds the maximum number of tokens allowed 1048576", 1048576),
         (400, "The decoder prompt (length 9001) is longer than the maximum model length of 8192", 8192),
         (400, "request (3010 tokens) exceeds the available context size (2048 tokens), try increasing it", 2048),
+        (400, "However, the model is loaded with context length of only 4096 tokens, which is not enough.", 4096),
         (500, "no user query found in messages", None),
     ],
 )
