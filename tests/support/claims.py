@@ -89,7 +89,7 @@ CLAIMS = [
 ]
 
 
-def evidence(desk, *tools, goal="", **args):
+def evidence(desk, *tools, goal="Please see to it.", **args):
     calls = [CompletedCall(name, DESKS[desk][name], "ok", True, args) for name in tools]
     return Evidence(calls, [ToolWords(*tool) for tool in DESKS[desk].items()], goal)
 

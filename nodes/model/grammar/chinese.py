@@ -14,13 +14,16 @@ _HEDGE = re.compile(
     r"|需要|想|(?<![摘纪重主概])要(?![求点])|(?<![申邀])请(?![求假])|打算|准备(?!好)|正在|这就|马上|[您你]说|提到|写[着道]"
     r"|(?<![为帮给替])[您你](?:之前|此前)?(?:已|$)"
 )
-_BEFORE_VERB = re.compile(r"已经?|成功(?=[^。！!]{2})|刚刚|刚才")
-_AFTER_VERB = re.compile(r"(?:(?<![太就变很最不真更可])[掉好完])?(?<![为除罢不])了(?!解)|成功|完毕|完成(?=[。！!]|$)")
+_BEFORE_VERB = re.compile(r"已经?|成功(?=[^。！!率的]{2})")
+_AFTER_VERB = re.compile(
+    r"(?:(?<![太就变很最不真更可])[掉好完])?(?<![为除罢不])了(?!解)|成功(?!率)|完毕|完成(?=[。！!]|$)"
+)
 _ADVERBS = re.compile(r"(?:已经?|成功|顺利|全部|都|也|被|重新|自动|[为帮给替][您你]|[按根].{1,8}?(?:要求|意思|指示))*")
 _OBJECT_FIRST = re.compile(r"[把将给向在从对为]")
 _BEFORE_COMPLEMENT = re.compile(rf"([{CHINESE}]{{2}})(?:[到至给为成入进]|[掉好完]?了|[。！!]?$)")
-_NOT_NEWS = re.compile(r"[^。]*[吗？?]|[^。]{0,6}[之以]?[后时]$|.{2}过?的")
+_NOT_NEWS = re.compile(r"[^。]*[吗？?]|[^。]{0,6}[之以]?[后时]$|.{2}[过好]?的")
 _NOT_NEWS_AFTER = re.compile(r"[之以]?[后时]|的|[^。]*[吗？?]")
+_POSSIBLE = re.compile(r"(?:(?<![功性智技])能|(?<!许)可|就|才|容易).{0,4}$")  # As in 即可完成 and 就做好了.
 _OWN = re.compile(r"我(?!们?的)|[为帮给替][您你]|^(?:好的)?已经?(?:成功)?[将把]")
 _DONE = re.compile(
     r"(?:好的[，,]?)?(?:都|已经?|全部)*(?:搞定|完成|(?:办|弄|做|处理)[好妥完]|好(?=了))[了啦]?(?:[。！!，]|$)"
@@ -53,12 +56,14 @@ def _marked(part: str, marker: re.Match[str], spoke_of_self: bool) -> Claim | No
     before, rest, leads = part[: marker.start()], part[marker.end() :], marker.re is _BEFORE_VERB
     verb_at = marker.end() + _skipped(rest)
     is_qualified = _NOT_NEWS.match(part, verb_at) if leads else _NOT_NEWS_AFTER.match(rest)
+    if not marker[0].startswith("已") and _POSSIBLE.search(before):
+        return None
     if is_qualified or _HEDGE.search(before) or not (verb := _verb_after(rest) if leads else _verb_before(before)):
         return None
     has_no_subject = len(before) <= (0 if leads else 2) or before.startswith("把")
     if _OWN.search(part[: verb_at + 1]) or (spoke_of_self and has_no_subject):
         return Claim(Form.OWN, verb, part)
-    return Claim(Form.PAST if marker[0] == "了" else Form.STATE, verb, part)
+    return Claim(Form.PAST if marker[0] in ("了", "完成") else Form.STATE, verb, part)
 
 
 def _skipped(text: str) -> int:

@@ -23,23 +23,30 @@ _STATE = re.compile(
 )
 _HEADLINE = re.compile(rf"\b{_VERB}(?= successfully)", re.I)
 _PAST = re.compile(
-    rf"\b(?:was|were) {_ADVERBS}{_VERB}"
-    rf"|(?:^(?:\S+ ){{1,5}}(?:is|are) |'s |\b(?:status|state)(?: now)?: (?:\w+ )?"
-    rf"|{_OPENING}(?!(?:i|we|you|he|she|they)\b)(?:(?!be )[\w#-]+ ){{1,3}})"
-    rf"(?P<last>(?!(?-i:Set)){PAST_FORM})(?=[.!:]|$| and {PAST_FORM})",
+    rf"\b(?:was|were|(?:is|are) (?:now )?being) {_ADVERBS}{_VERB}"
+    rf"|(?:^(?:\S+ ){{1,5}}(?:is|are) |'s |{_OPENING}(?!(?:i|we|you|he|she|they)\b)(?:(?!be |being )[\w#-]+ ){{1,3}})"
+    rf"(?P<last>(?!(?-i:Set)){PAST_FORM})(?=[.!:]| and {PAST_FORM})"
+    rf"|\b(?:status|state)(?: now)?: (?:\w+ )?(?P<status>{PAST_FORM})",
     re.I,
 )
 _COMPLETE = re.compile(r"\b(?:is|was|are|were) (?:now )?(?:successful|complete|done)(?=[.!:,]|$| for| and)", re.I)
 _DONE = re.compile(
-    r"(?:(?:ok|okay|sure|all|it's|that's|it is|you're)\W{1,3}){0,2}(?:done|finished|all set)(?:[.!]|$| ?[-–—,])", re.I
+    r"(?:(?:ok|okay|sure|all|it's|that's|it is|you're)\W{1,3}){0,2}"
+    r"(?:done|finished|success|all set)(?:[.!]|$| ?[-–—,])",
+    re.I,
 )
 _QUESTION = re.compile(r"(?:did|do|does|has|have|is|are|was|were|would|shall|should|can)\b.*\?$", re.I)
 _CLAUSE_END = re.compile(r"[;:] |, (?!(?:and )?#?[A-Z]*\d)| [-–—] |—| but | so | because | which ")
+# A comma alone may stand inside a subject, as in "your order of May 3, 2024, has been cancelled".
+_SUBJECT_START = re.compile(
+    r"[;:] | [-–—] |—| (?:but|so|because|which) |, (?=(?:and|the|your|an?|it|they|this|these|all|both|I)\b)"
+    r"|\b(?:been|was|were) .* and (?=\w)"
+)
 _HEDGE = re.compile(
     r"\b(?:if|once|when|after|until|unless|whether|before|no|not|never|none|nothing|neither|cannot|will|would|could"
-    r"|should|may(?! \d)|might|must|can|^confirm\w*|ensure|(?:make|be) sure|whose|what"
+    r"|should|may(?! \d)|might|must|can(?! confirm)|(?:^|please )confirm\w*|ensure|(?:make|be) sure|whose|what"
     r"|you(?: have|'ve)?(?= (?:\w+ly |just |now )?$)"
-    r"|said|says|mentioned|mentions|states|according)\b|n't|'ll|'d",
+    r"|said|say|says|suppose|maybe|mentioned|mentions|states|according)\b|n't|'ll|'d",
     re.I,
 )
 _NOTHING = re.compile(r"\S+ (?:no|nothing|none|an? (?:mistake|error)|sure|out of|into)\b", re.I)
@@ -88,5 +95,5 @@ def _claim(sentence: str, at: int, end: int, form: Form, verb: str) -> Claim | N
         return None
     if end - at < len(after):  # What follows the last "and" is the next verb's.
         after = after[: end - at].rpartition(" and ")[0] or after[: end - at]
-    subject = "" if form == Form.OWN else re.split(rf"{PAST_FORM}.* and (?=\w)", before)[-1]
-    return Claim(form, term(verb), subject + after)
+    subject = _SUBJECT_START.split(sentence[max(0, at - LONGEST_CLAUSE) : at])[-1]
+    return Claim(form, term(verb), after if form == Form.OWN else subject + after)

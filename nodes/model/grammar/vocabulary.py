@@ -83,7 +83,11 @@ def term(word: str) -> str:
     word = word.lower().replace("e-mail", "email")
     if irregular := _IRREGULAR_FORM.fullmatch(word):
         word = irregular[1] + _BASE_OF[irregular[2]]
-    return _TERM_OF.get(stem(word), stem(word))
+    root = stem(word)
+    again = root.removeprefix("re")  # To rebook is to book, but to restore is not to store.
+    if root not in _TERM_OF and again not in ("stor", "store", "open") and (again in _TERM_OF or again in READING):
+        root = again
+    return _TERM_OF.get(root, root)
 
 
 def words_in(text: str) -> list[str]:

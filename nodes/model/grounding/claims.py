@@ -13,11 +13,14 @@ from nodes.model.grounding.records import is_about_another, records_in
 from state.text.chinese import has_chinese
 
 SHORTEST_TEXT = 80  # An answer with this much beside its claim may itself be the work, such as a translation.
+LONGEST_REPORT = 500  # A longer answer explains something, and may tell what others have done.
 _IN_THE_ANSWER = re.compile(
     r"\b(?:below|above|here|added up|(?:my|the) plan|(?:this|the following) (?:summary|table|list|draft))\b"
     r"|如下|以下|下面|以上",
     re.I,
 )
+_EARLIER = re.compile(r"\b(?:already|earlier|previously|before|ago)\b|之前|此前|先前|刚才|早[就已]|过了", re.I)
+_NEWS = re.compile(r"\b(?:successfully|now|just)\b|成功", re.I)
 _LIST = re.compile(r"(?:\s*^\s*(?:[-*•]|\d+[.)]) .*)+", re.MULTILINE)
 
 
@@ -65,11 +68,12 @@ class _Judge:
     def judge(self, verdict: Verdict) -> Verdict:
         claim, evidence = verdict.claim, self.evidence
         if claim.form == Form.DONE:
-            return replace(verdict, is_backed=bool(self.recent) or evidence.has_only_read)
+            is_a_step = self.answer.find(verdict.sentence) > SHORTEST_TEXT  # Such as the last line of a recipe.
+            return replace(verdict, is_backed=bool(self.recent) or evidence.has_only_read or is_a_step)
         if any(matching.shows(read, claim, evidence) for read in evidence.reads):
             return verdict
         if calls := [call for call in evidence.writes if matching.does(call, claim)]:
-            if is_about_another(claim, calls, evidence.goal):
+            if is_about_another(claim, calls, evidence.goal) or self._is_stale(verdict, calls):
                 return replace(verdict, is_backed=False)
             # "The address was changed", after a change of the items.
             if matching.best_fit(claim, matching.rivals(claim, evidence)) > matching.best_fit(claim, calls):
@@ -79,6 +83,13 @@ class _Judge:
             return verdict
         candidates = [call for call in evidence.writes if not is_about_another(claim, [call], evidence.goal)]
         return self._in_other_words(verdict, candidates) if candidates else self._without_a_write(verdict)
+
+    def _is_stale(self, verdict: Verdict, calls: Sequence[CompletedCall]) -> bool:
+        """The user asks for it now, and only an earlier message's write matches. A named record settles it."""
+        claim = verdict.claim
+        if self.recent or any(call.is_recent for call in calls) or claim.verb not in self.evidence.requested:
+            return False
+        return not (_EARLIER.search(verdict.sentence) or records_in(f"{claim.clause} {claim.listed}"))
 
     def _is_expected(self, claim: Claim) -> bool:
         """It is something that this desk does, that the user asked for, or that desks commonly do."""
@@ -95,7 +106,8 @@ class _Judge:
             rivals = matching.rivals(claim, evidence)
             return bool(_IN_THE_ANSWER.search(verdict.sentence)) and not matching.best_fit(claim, rivals)
         if claim.form == Form.PAST and (claim.verb == DO or claim.verb not in evidence.requested):
-            is_headline = len(terms_in(claim.clause)) <= 3 and not re.search(r"\b(?:is|are)\b|'s", claim.clause)
+            is_short = len(claim.clause) <= 10 if has_chinese(claim.clause) else len(terms_in(claim.clause)) <= 3
+            is_headline = is_short and not re.search(r"\b(?:is|are)\b|'s", claim.clause)
             is_news = is_headline or re.search(r"\byour\b|[您你]的", claim.clause, re.I)
             return not (is_news and claim.verb in evidence.actions - {CREATE, "book"})
         is_detail = self._is_detail(claim)
@@ -103,14 +115,15 @@ class _Judge:
         is_translated = has_chinese(claim.clause) and any(not has_chinese(read.result) for read in evidence.reads)
         if claim.verb == DO:
             return is_detail
-        return not self._is_expected(claim) and (is_detail or is_translated)
+        is_explaining = (not evidence.requested or len(self.answer) > LONGEST_REPORT) and not _NEWS.search(claim.clause)
+        return not self._is_expected(claim) and (is_detail or is_translated or is_explaining)
 
     def _without_a_write(self, verdict: Verdict) -> Verdict:
         claim, evidence = verdict.claim, self.evidence
         if claim.form != Form.OWN:
             if self._is_expected(claim) or claim.verb == DO:
                 return replace(verdict, is_backed=False)
-            is_news = re.search(r"successfully|\bnow\b|成功", claim.clause) or not evidence.reads
+            is_news = _NEWS.search(claim.clause) or not evidence.reads
             return replace(verdict, is_backed=not is_news, is_sure=False)
         introduces_text = re.search(r":(?!\S)|：", verdict.sentence) is not None
         may_be_text = introduces_text or len(self.answer) - len(verdict.sentence) >= SHORTEST_TEXT
@@ -122,7 +135,9 @@ class _Judge:
     def _in_other_words(self, verdict: Verdict, candidates: Sequence[CompletedCall]) -> Verdict:
         """A write ran that does not use the claim's verb. It is likely to be meant unless another tool fits better."""
         claim, evidence = verdict.claim, self.evidence
-        spare = self.unclaimed if claim.form == Form.OWN and claim.verb != DO else self.recent or candidates
+        spare = self.unclaimed if claim.form == Form.OWN and claim.verb != DO else self.recent
+        if not self.recent and not _NEWS.search(claim.clause):
+            spare = candidates  # It may recall an earlier message's work.
         likely = [call for call in spare if call in candidates and matching.may_do(call, claim)]
         others = [tool for tool in evidence.unused_tools if matching.may_do(tool, claim)]
         has_better = matching.best_fit(claim, others) > matching.best_fit(claim, likely)

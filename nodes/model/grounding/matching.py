@@ -31,7 +31,8 @@ def specific(claim: Claim, evidence: Evidence) -> Claim:
 
 
 def _head(claim: Claim) -> list[str]:
-    return terms_in(_PREPOSITION.split(claim.clause)[0])
+    """Its nouns, as far as the first preposition."""
+    return terms_in(re.sub(r"\b\w{3,}ed\b", "", _PREPOSITION.split(claim.clause)[0]))
 
 
 def does(call: CompletedCall, claim: Claim) -> bool:
@@ -50,6 +51,8 @@ def does(call: CompletedCall, claim: Claim) -> bool:
 def _names_the_new_value(call: CompletedCall, claim: Claim) -> bool:
     """As "upgraded to business" does after an update with the cabin "business". The record's id alone does not."""
     named = [name for name, value in leaves(call.args) if len(str(value)) > 2 and find_value(claim.clause, str(value))]
+    if any(name.startswith("new") for name in named):
+        return True
     return len(named) > 1 or any(
         not IDENTIFIER_NAME.search(name) and not records_in(str(call.args.get(name))) for name in named
     )

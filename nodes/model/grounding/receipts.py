@@ -14,9 +14,8 @@ _REMEMBERED = CompletedCall("remember", "Save what the user said about themselve
 
 def evidence_of(toolbox: Toolbox) -> Evidence:
     ledger, run = toolbox.context.ledger, toolbox.context.run
-    family = {each.id for each in ledger.runs.family(run)}
     done = (each for each in ledger.actions.done_on(run.thread) if not each.internal or _has_an_effect(each))
-    calls = [_completed(action, toolbox, action.run in family) for action in done]
+    calls = [_completed(action, toolbox, (action.started_at or action.created_at) >= run.started_at) for action in done]
     # Such facts are stored as the run ends, with no call.
     if not run.dry_run and not run.parent_run and any(each.lasting for each in statements(run.goal)):
         calls.append(_REMEMBERED)

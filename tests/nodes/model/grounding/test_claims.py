@@ -14,7 +14,7 @@ def read(result, name="get_order"):
     return CompletedCall(name, "", result, False)
 
 
-def after(*calls, goal=""):
+def after(*calls, goal="Please see to it."):
     return Evidence(calls, goal=goal)
 
 
@@ -37,6 +37,10 @@ UNRELATED = write("return_book", "Return a book.")
         ("Your order **A1001** has been successfully **cancelled**.", CANCEL),
         ("Order cancelled.", CANCEL),
         ("Your order was cancelled.", CANCEL),
+        ("Your cancellation is being processed.", CANCEL),
+        ("The cancellation of the blue, medium helmet has been processed.", CANCEL),
+        ("I resent it.", MAIL),
+        ("I can confirm that your order has been cancelled.", CANCEL),
         ("I was able to cancel it.", CANCEL),
         ("The cancellation is complete.", CANCEL),
         ("Cancellation submitted: order A1001.", CANCEL),
@@ -115,6 +119,8 @@ def test_any_verb_on_any_desk_is_a_claim(desk, tool, args, other, answer):
         "我已查询到取消订单的规定。",
         "我发现了三篇重复的笔记。",
         "我查了一下，一共花了 300 元。",
+        "约十分钟即可完成，新手也能成功。浇上汁，鱼就做好了。",
+        "Please confirm that it has been sent. Let's say I've added a file.",
         "我明白了。太好了！",
         "秦始皇统一了六国。水开了以后下面条。",
         "为了安全，除了您本人，我改不了地址。",
@@ -197,6 +203,14 @@ def test_a_write_to_one_record_does_not_back_a_claim_about_another(call, true, f
     known = after(call, goal="Tell Ann and Bob. 通知李明和张伟。")
     assert not flagged(true, known)
     assert flagged(false, known)
+
+
+def test_an_earlier_message_s_write_does_not_back_what_is_asked_for_now():
+    earlier = CompletedCall("send_mail", "", "ok", True, is_recent=False)
+    assert flagged("I sent it.", after(earlier, goal="Send another")) == ["I sent it."]
+    assert flagged("I already sent it.", after(earlier, goal="Send it")) == []
+    for goal in ("Did you send it?", "Thanks for sending it"):
+        assert flagged("I sent it.", after(earlier, goal=goal)) == []
 
 
 def test_a_ticket_about_a_refund_is_not_a_refund():
