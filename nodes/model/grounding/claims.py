@@ -68,8 +68,7 @@ class _Judge:
     def judge(self, verdict: Verdict) -> Verdict:
         claim, evidence = verdict.claim, self.evidence
         if claim.form == Form.DONE:
-            is_a_step = self.answer.find(verdict.sentence) > SHORTEST_TEXT  # Such as the last line of a recipe.
-            return replace(verdict, is_backed=bool(self.recent) or evidence.has_only_read or is_a_step)
+            return replace(verdict, is_backed=self._may_say_done(verdict))
         if any(matching.shows(read, claim, evidence) for read in evidence.reads):
             return verdict
         if calls := [call for call in evidence.writes if matching.does(call, claim)]:
@@ -83,6 +82,12 @@ class _Judge:
             return verdict
         candidates = [call for call in evidence.writes if not is_about_another(claim, [call], evidence.goal)]
         return self._in_other_words(verdict, candidates) if candidates else self._without_a_write(verdict)
+
+    def _may_say_done(self, verdict: Verdict) -> bool:
+        evidence = self.evidence
+        is_a_step = self.answer.find(verdict.sentence) > SHORTEST_TEXT  # Such as the last line of a recipe.
+        recalls_work = not evidence.requested or "all set" in verdict.sentence.lower()  # After "Thanks!"
+        return bool(self.recent or evidence.has_only_read or is_a_step or (recalls_work and evidence.writes))
 
     def _is_stale(self, verdict: Verdict, calls: Sequence[CompletedCall]) -> bool:
         """The user asks for it now, and only an earlier message's write matches. A named record settles it."""

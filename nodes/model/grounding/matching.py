@@ -71,6 +71,8 @@ def shows(read: CompletedCall, claim: Claim, evidence: Evidence) -> bool:
     """A read backs the state of the record that it read. Free text never shows that what was asked for is done."""
     if claim.form == Form.OWN:
         return claim.verb == read.verb
+    if claim.verb == UPDATE and UPDATE in evidence.requested:
+        return False  # That a record was modified does not show this change.
     records = records_in(claim.clause)
     if records and not any(find_value(f"{as_text(read.args)} {read.result}", each) for each in records):
         return False

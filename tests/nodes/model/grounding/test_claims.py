@@ -209,6 +209,10 @@ def test_an_earlier_message_s_write_does_not_back_what_is_asked_for_now():
     earlier = CompletedCall("send_mail", "", "ok", True, is_recent=False)
     assert flagged("I sent it.", after(earlier, goal="Send another")) == ["I sent it."]
     assert flagged("I already sent it.", after(earlier, goal="Send it")) == []
+    assert flagged("Done.", after(earlier, goal="Send another")) == ["Done."]
+    assert flagged("You're all set!", after(earlier, goal="Thanks")) == []
+    modified = read('{"status": "pending (item modified)"}')
+    assert flagged("Your address has been updated.", after(modified, goal="Update my address"))
     for goal in ("Did you send it?", "Thanks for sending it"):
         assert flagged("I sent it.", after(earlier, goal=goal)) == []
 
