@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nodes.model.grammar.sentences import LONGEST_CLAUSE, Claim, Form
-from nodes.model.grammar.vocabulary import CHINESE_WORD, DO, LOOK, term
+from nodes.model.grammar.vocabulary import CHINESE_WORD, COMMON_ACTIONS, DO, LOOK, term
 from state.text.chinese import CHINESE
 
 _CLAUSE_END = re.compile(r"[，；：,;]|但是?")
@@ -77,8 +77,8 @@ def _verb_after(text: str) -> str:
     if _OBJECT_FIRST.match(text):
         if "了" in text:
             return _verb_before(text.partition("了")[0])
-        found = _BEFORE_COMPLEMENT.search(text, 2)
-        return _verb_before(text[: found.end(1)]) if found else _verb_before(text)
+        verbs = [_verb_before(text[: found.end(1)]) for found in _BEFORE_COMPLEMENT.finditer(text, 2)]
+        return next((verb for verb in verbs if verb in COMMON_ACTIONS), verbs[0] if verbs else _verb_before(text))
     listed = CHINESE_WORD.match(text) or CHINESE_WORD.fullmatch(text[1:2])
     return term(listed[0] if listed else text[:2])
 

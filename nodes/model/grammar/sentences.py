@@ -9,7 +9,9 @@ from state.text.chinese import has_chinese
 
 SENTENCE = re.compile(r"[^\n]+?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
 LONGEST_CLAUSE = 300
-_QUOTED = re.compile(r"```.*?```|^ *>[^\n]*|“[^“”\n]*”|「[^「」\n]*」|(?<!\w)\"[^\"\n]*\"", re.DOTALL | re.MULTILINE)
+_QUOTED = re.compile(
+    r"```.*?```|^ *>[^\n]*|“[^“”\n]*”|「[^「」\n]*」|《[^《》\n]*》|(?<!\w)\"[^\"\n]*\"", re.DOTALL | re.MULTILINE
+)
 _ONE_WORD = re.compile(r".[!-~]{1,80}.")
 _EMPHASIS = re.compile(r"[*_`]{1,2}(?=\W|$)|(?<!\w)[*_`]{1,2}")
 _BULLET = re.compile(r"^(?:[^\w#]|#+ |\d+[.)] )+")
@@ -55,6 +57,6 @@ def sentences_in(answer: str) -> Iterator[Sentence]:
 
 def _blanked(quote: re.Match[str]) -> str:
     """Of the same length, so that positions hold. One quoted word stays, since it may name a record."""
-    if quote[0][0] in '"“「' and _ONE_WORD.fullmatch(quote[0]):
+    if quote[0][0] in '"“「《' and _ONE_WORD.fullmatch(quote[0]):
         return f" {quote[0][1:-1]} "
     return re.sub(r"[^\n]", " ", quote[0])

@@ -63,6 +63,8 @@ UNRELATED = write("return_book", "Return a book.")
         ("我把两篇会议笔记合并了。", MERGE),
         ("已将3篇笔记归档到“烹饪”。", FILE),
         ("收货地址已经改成上海市南京路1号。", ADDRESS),
+        ("已把《硬拉入门》归档到“健身”。", FILE),
+        ("已把硬拉入门这篇归档到健身。", FILE),
         ("退款申请已提交。", REFUND),
         ("已为您办理退款。", REFUND),
         ("已创建退款工单。", TICKET),
