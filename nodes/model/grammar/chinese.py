@@ -60,7 +60,7 @@ def _marked(part: str, marker: re.Match[str], spoke_of_self: bool) -> Claim | No
         return None
     if is_qualified or _HEDGE.search(before) or not (verb := _verb_after(rest) if leads else _verb_before(before)):
         return None
-    has_no_subject = len(before) <= (0 if leads else 2) or before.startswith("把")
+    has_no_subject = len(before) <= (0 if leads else 2) or before.startswith(("把", "将"))
     if _OWN.search(part[: verb_at + 1]) or (spoke_of_self and has_no_subject):
         return Claim(Form.OWN, verb, part)
     return Claim(Form.PAST if marker[0] in ("了", "完成") else Form.STATE, verb, part)

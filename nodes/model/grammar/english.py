@@ -49,7 +49,7 @@ _HEDGE = re.compile(
     r"|said|say|says|suppose|maybe|mentioned|mentions|states|according)\b|n't|'ll|'d",
     re.I,
 )
-_NOTHING = re.compile(r"\S+ (?:no|nothing|none|an? (?:mistake|error)|sure|out of|into)\b", re.I)
+_NOTHING = re.compile(r"\S+ (?:no|nothing|none|an? (?:mistake|error)|sure|out of|into)\b|told you", re.I)
 _LONG_AGO = re.compile(r"\b(?:ago|originally|previously|last \w+|(?:on|in) (?:\w+ )?\d|by|within|before)", re.I)
 _OPENERS = ("done", "given", "provided", "set", "put", "run", "cut", "split", "shut")  # Or imperatives.
 _RELATIVE = re.compile(r"\b(?:that|who|as)\s+(?:(?:has|have|been|is|are|was|were|already) )+$|\bas (?:i|we) $", re.I)

@@ -32,7 +32,7 @@ _SYNONYMS = {
     "处理 办理 办 完成 提交 发起 执行 搞定 弄 做",
     CREATE: "add post open insert 创建 新建 建 添加 新增 加",
     UPDATE: "change modify modification edit set adjust 更新 修改 更改 变更 调整 设置 设 改",
-    SEND: "mail email 发送 发 寄",
+    SEND: "mail email tell notify 通知 发送 发 寄",
     "delete": "deletion remove removal erase wipe 删除 删 移除 清除 清空",
     "cancel": "withdraw 取消 撤销 撤回",
     "save": "store remember 保存 记住 记下 记录",

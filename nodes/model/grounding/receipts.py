@@ -3,12 +3,13 @@
 from memory.fact_patterns import statements
 from nodes.model.grammar.vocabulary import DO, LOOK
 from nodes.model.grounding.evidence import CompletedCall, Evidence, ToolWords
-from state.actions import HAND_OVER, WITHDRAW, Action, Level
+from state.actions import HAND_OVER, WITHDRAW, Action, ActionStatus, Level
 from tools.builtin.read_result import text_of
 from tools.toolbox import Toolbox
 
 # Effects that have no write of their own.
 _INTERNAL_EFFECTS = {WITHDRAW: "Cancel a call that waited.", HAND_OVER: "Transfer the conversation to a person."}
+_DROPPED = CompletedCall("decision", "", "withdrawn", writes=False)
 _REMEMBERED = CompletedCall("remember", "Save what the user said about themselves.", "", writes=True)
 
 
@@ -22,6 +23,10 @@ def evidence_of(toolbox: Toolbox) -> Evidence:
     entries = toolbox.entries.items()
     tools = [ToolWords(name, entry.tool.description) for name, entry in entries if entry.policy.level != Level.READ]
     tried = ledger.actions.of_run(run.id)
+    # "The request has been withdrawn" is then true, unless the request was itself to cancel something.
+    dropped = {each.call.tool for each in tried if each.status in (ActionStatus.REJECTED, ActionStatus.WITHDRAWN)}
+    if dropped and not any(tool.name in dropped and tool.actions & {"cancel", "delete"} for tool in tools):
+        calls.append(_DROPPED)
     has_only_read = bool(tried) and not any(each.level and each.writes for each in tried)
     return Evidence(calls, tools, run.goal, has_only_read)
 

@@ -79,4 +79,5 @@ def _shape(found: re.Match[str]) -> tuple[str | None, str]:
     if found.lastgroup != "code":
         return found.lastgroup, ""
     prefix, separator, _ = found[0].replace("_", "-").rpartition("-")
-    return "code", prefix if separator else str(len(found[0]) // 3)
+    numbered = re.fullmatch(r"([A-Z]{1,2})\d+", found[0])
+    return "code", prefix if separator else f"{len(numbered[1]) if numbered else 0} {len(found[0]) // 3}"

@@ -73,6 +73,11 @@ def test_done_after_a_rejection_goes_back(desk, model):
     assert desk.reject(desk.ask("Mail ops").approvals[0].id).answer == "I sent nothing."
 
 
+def test_a_request_that_was_rejected_may_be_called_cancelled(desk, model):
+    model.script(calls("send_mail", to="ops"), says("The mail has been cancelled."))
+    assert desk.reject(desk.ask("Mail ops").approvals[0].id).answer == "The mail has been cancelled."
+
+
 def test_a_fact_that_is_stored_with_no_call_backs_a_claim_to_remember(desk, model):
     model.script(says("好的，已记住。"))
     assert desk.ask("Remember that I am allergic to nuts").reason is None
