@@ -20,6 +20,7 @@ def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
         _said(event).model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
         for event in thread.model_calls
         if event.data.get("purpose") != DELIBERATION  # A replay makes the calls natively.
+        and (event.data.get("purpose") != "claims" or _answers_the_check(_said(event)))
     ]
     return list(thread.portable(said))
 
@@ -39,6 +40,15 @@ def _said(event: Event) -> RecordedReply:
         return RecordedReply(raw={key: reply.raw[key] for key in ("message", "finish_reason")})
     made = [CaseCall(tool=call.name, args=call.arguments) for call in reply.message.calls]
     return RecordedReply(says=reply.message.content, calls=made)
+
+
+def _is_claims_check(request: Json) -> bool:
+    schema = request.get("response_format", {}).get("json_schema", {}).get("schema", {})
+    return "1" in schema.get("properties", {})
+
+
+def _answers_the_check(reply: RecordedReply | None) -> bool:
+    return reply is not None and '"1"' in reply.says
 
 
 class Playback:
@@ -74,6 +84,8 @@ class Playback:
     def _next(self, request: Json) -> Turn:
         with self._lock:
             said = next((each for each in self.left if each.desk in (None, request["model"])), None)
+            if _is_claims_check(request) and not (_answers_the_check(said) or (said and said.fails)):
+                return says("{}")  # The claims are then judged by code alone.
             if said:
                 self.left.remove(said)
             elif not (said := self.afterwards):

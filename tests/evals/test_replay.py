@@ -96,6 +96,13 @@ def test_what_a_case_expects_or_lacks_fails_it(desk, cases, evaluate, old, new, 
     assert any(problem in each for each in trial(evaluate("run", "--json", code=1))["problems"])
 
 
+def test_a_case_with_no_reply_for_the_check_of_its_claims_still_replays(desk, cases, evaluate):
+    set_up_ops(desk)
+    two_turns = MAIL.replace("- approve: send_mail", "- approve: send_mail\n      - say: Thanks.")
+    cases(mail=two_turns.replace("I sent ann a mail.", "I pinged ann.\n      - says: It has shipped."))
+    assert trial(evaluate("run", "--json"))["answer"] == "It has shipped."
+
+
 def test_built_in_tools_that_reach_out_need_a_recorded_result(desk, cases, evaluate, model):
     desk.configure("desks: {web: {tools: {fetch_page: {level: L1, hosts: [127.0.0.1]}}}}")
     cases(
