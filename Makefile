@@ -52,6 +52,15 @@ eval-accept: setup
 	SHOP_URL=http://shop.invalid SHOP_TOKEN=unused $(BIN)/deskhand eval accept evals/cases/support --reload-tools
 	$(BIN)/deskhand eval accept evals/cases/notes evals/cases/played
 
+# Results are kept by commit, and a second run does only the tries that are missing. A failed case exits 1.
+.PHONY: eval-live
+SCENARIOS := chases-a-parcel zh-wants-all-back only-asks-about-refunds wants-part-back zh-needs-the-tracking-number
+RETAIL_TASKS := 66 77 61
+LIVE = --live --repeat $(or $(K),2) --resume .bench/live/$(shell git rev-parse --short HEAD)
+eval-live: setup
+	$(BIN)/deskhand eval run evals/cases/customers $(SCENARIOS:%=--only %) $(LIVE)/shop.json || [ $$? = 1 ]
+	$(if $(DATA),$(BIN)/deskhand eval retail --data $(DATA)/agent $(RETAIL_TASKS:%=--task %) --max-turns 4 $(LIVE)/retail.json || [ $$? = 1 ])
+
 .PHONY: bench-agent
 bench-agent: setup .venv-peers/installed
 	$(BIN)/python -m evals.bench.agent --peers .venv-peers/bin/python

@@ -10,6 +10,7 @@ from evals.harness.case import Case, Expect, RecordedReply, Step
 from evals.harness.run_case import CaseRun, SimulatedSystem, run_case
 from evals.harness.snapshots import first_drift, read_snapshot
 from evals.live.models import LiveModels
+from evals.scoring.baseline import save_baseline, saved_trials
 from evals.scoring.judge import judge
 from evals.scoring.scores import CaseResult, Results, Trial
 from evals.scripted import ScriptedEndpoint
@@ -41,41 +42,52 @@ class EvalOptions:
     judge_model: str | None = None
     models: LiveModels | None = None  # By default, the config's.
     system: Callable[[Case], SimulatedSystem] | None = None
+    resume: Path | None = None  # Its trials are not run again, and each new one is saved there.
 
 
 def run_cases(cases: Sequence[Case], settings: Settings, options: EvalOptions) -> Results:
     models = options.models or LiveModels(settings)
     played = [case for case in cases if options.live and case.needs_model]
-    agents = {models.agent(case.desk).model for case in played}
-    customers = {models.customer(case.desk).model for case in played if case.customer}
+    agents = sorted({models.agent(case.desk).model for case in played})
+    customers = sorted({models.customer(case.desk).model for case in played if case.customer})
     judging = replace(models, agent_name=options.judge_model)
     judges = {case.desk: judging.agent(case.desk) for case in cases if options.judge and case.layer != "tool"}
-    results: list[CaseResult] = []
+    trials = saved_trials(options.resume, [case.name for case in cases], agents, customers) if options.resume else {}
     outages, stopped = 0, None
+
+    def results() -> Results:
+        each = [_result(case, trials[case.name], options.live) for case in cases if case.name in trials]
+        details = {"customer_models": customers, "stopped": stopped}
+        return Results.of(each, agents, options.live).model_copy(update=details)
+
     with ScriptedEndpoint() as endpoint:
         if played:
             run_case(WARM_UP, settings, endpoint)
         for done, case in enumerate(cases):
             progress_listener().progress(case.name, done, len(cases))
-            live, trials = options.live and case.needs_model, list[Trial]()
+            live, own = options.live and case.needs_model, trials.setdefault(case.name, [])
             tries = options.repeat if live else 0 if case.layer == "live" else 1
-            while len(trials) < tries and not stopped:
+            while len(own) < tries and not stopped:
                 started, system = datetime.now(UTC), options.system(case) if options.system else None
                 case_run = run_case(case, settings, endpoint, models if live else None, system)
-                trials.append(_trial(case, case_run, started, drift=options.drift and not live))
+                own.append(_trial(case, case_run, started, drift=options.drift and not live))
                 if case_run.error and case_run.error.source == "endpoint":
                     if (outages := outages + 1) == MOST_OUTAGES:
                         stopped = f"The eval stopped, since the endpoint keeps failing: {case_run.error.message}"
                 elif live:
                     outages = 0
                 if case.desk in judges and case.layer != "tool" and case_run.report and not case_run.error:
-                    _mark(trials[-1], case, case_run, judges[case.desk])
-            layer = "live" if live else case.layer
-            results.append(CaseResult(name=case.name, layer=layer, desk=case.desk, origin=case.origin, trials=trials))
+                    _mark(own[-1], case, case_run, judges[case.desk])
+                if options.resume:
+                    save_baseline(options.resume, results())
             if stopped:
                 break
-    details = {"customer_models": sorted(customers), "stopped": stopped}
-    return Results.of(results, sorted(agents), options.live).model_copy(update=details)
+    return results()
+
+
+def _result(case: Case, trials: list[Trial], live: bool) -> CaseResult:
+    layer = "live" if live and case.needs_model else case.layer
+    return CaseResult(name=case.name, layer=layer, desk=case.desk, origin=case.origin, trials=trials)
 
 
 def _trial(case: Case, case_run: CaseRun, started: datetime, drift: bool) -> Trial:

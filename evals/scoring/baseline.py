@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from evals.scoring.scores import CaseResult, Results
+from evals.scoring.scores import CaseResult, Results, Trial
+from state.atomic_write import atomic_write
 from state.errors import UsageError
 
 DEARER_BY = 0.2  # Steps and tokens may grow by this share.
@@ -28,10 +29,28 @@ def read_baseline(path: Path, live: bool) -> Results:
     return baseline
 
 
+def saved_trials(path: Path, names: list[str], agents: list[str], customers: list[str]) -> dict[str, list[Trial]]:
+    """By case, those of an unfinished live eval that need not be run again."""
+    if not path.exists():
+        return {}
+    saved = read_baseline(path, live=True)
+    if not (set(saved.models) <= set(agents) and set(saved.customer_models) <= set(customers)):
+        raise UsageError(
+            f"{path} is of other models: {', '.join(saved.models + saved.customer_models)}. Name a new file."
+        )
+    for case in (case for case in saved.cases if case.name not in names):
+        raise UsageError(f"{path} also holds {case.name}, which would be lost. Choose it too, or name a new file.")
+    return {
+        case.name: [each for each in case.trials if not each.error or each.error.source == "customer"]
+        for case in saved.cases
+    }
+
+
 def save_baseline(path: Path, results: Results) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(results.model_dump_json(indent=1, exclude={"regressions"}) + "\n", encoding="utf-8")
+        with atomic_write(path) as file:
+            file.write(results.model_dump_json(indent=1, exclude={"regressions"}).encode() + b"\n")
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
 

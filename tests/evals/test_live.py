@@ -77,5 +77,14 @@ def test_an_endpoint_that_keeps_failing_stops_the_eval(model, evaluate):
     assert "keeps failing" in evaluate("run", "--live", "--repeat", 9, code=1)
 
 
+def test_a_resumed_eval_runs_only_the_tries_that_are_missing(model, evaluate, tmp_path):
+    options = ["run", "--live", "--repeat", 4, "--resume", tmp_path / "tries.json", "--json"]
+    model.script(TAG, ANSWER, *[fails(401)] * 3)
+    assert evaluate(*options, code=1)["stopped"]
+    model.script(ANSWER, ANSWER, ANSWER)
+    assert [each["passed"] for each in evaluate(*options, code=1)["cases"][0]["trials"]] == [True, False, False, False]
+    assert "other models" in evaluate(*options[:-1], "--model", "other", code=2)
+
+
 def test_live_needs_a_model(evaluate):
     assert "need a model" in evaluate("run", "--live", code=2)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from deskhand.cli.evals.compare import compare
-from deskhand.cli.evals.options import CustomerModel, Model, Only, Paths, Repeat, Shipped, chosen_cases
+from deskhand.cli.evals.options import CustomerModel, Model, Only, Paths, Repeat, Resume, Shipped, chosen_cases
 from deskhand.cli.evals.retail import retail
 from deskhand.cli.evals.views import say_problems, show_results
 from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say, shorten
@@ -40,6 +40,7 @@ def run(
     save_baseline: Annotated[
         Path | None, typer.Option("--save", "--save-baseline", help="Save the results here.")
     ] = None,
+    resume: Resume = None,
     langsmith: Annotated[str | None, typer.Option(metavar="DATASET", help="Send cases and results there.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -51,15 +52,15 @@ def run(
 
     if repeat > 1 and not live:
         raise UsageError("A replay comes out the same every time, so --repeat needs --live.")
-    if (model or customer_model) and not live:
-        raise UsageError("A replay asks no model, so --model and --customer-model need --live.")
+    if (model or customer_model or resume) and not live:
+        raise UsageError("A replay asks no model, so --model, --customer-model and --resume need --live.")
     settings, cases = chosen_cases(paths, shipped, only)
     before = baselines.read_baseline(baseline, live) if baseline else None
     if langsmith:
         check_key()
     with progress_bars():
         models = LiveModels(settings, model, customer_model)
-        options = EvalOptions(live, repeat, drift, judge or bool(judge_model), judge_model, models)
+        options = EvalOptions(live, repeat, drift, judge or bool(judge_model), judge_model, models, resume=resume)
         results = run_cases(cases, settings, options)
     if results.skipped == len(cases):
         raise UsageError("Nothing ran, since no case has recorded replies. Let a model play them with --live.")

@@ -19,6 +19,9 @@ Shipped = Annotated[bool, typer.Option("--shipped", help="The cases that come wi
 Only = Annotated[list[str] | None, typer.Option("--only", help="Only names that hold this.", show_default=False)]
 Repeat = Annotated[int, typer.Option(min=1, help="Tries of each case by a live model, for pass^k.")]
 Model = Annotated[str | None, typer.Option(help="With --live: this model, in place of the desk's.")]
+Resume = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="With --live: save each try there, and skip those that it holds.")
+]
 CustomerModel = Annotated[str | None, typer.Option(help="The simulated customer's model, if not the desk's own.")]
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskhand.cli.evals.options import CustomerModel, Model, Repeat
+from deskhand.cli.evals.options import CustomerModel, Model, Repeat, Resume
 from deskhand.cli.evals.views import show_results
 from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say
 from deskhand.cli.session import AsJson
@@ -28,27 +28,15 @@ def retail(
     model: Model = None,
     customer_model: CustomerModel = None,
     save: Annotated[Path | None, typer.Option(help="With --live: save the results here.")] = None,
+    resume: Resume = None,
     as_json: AsJson = False,
 ) -> None:
     """Replay the retail benchmark through the gate, or with --live score a model on it. Exits 1 on a failure."""
-    if live:
-        _score_model(data, task or [], repeat, max_turns, model, customer_model, save, as_json)
-    elif task or repeat > 1 or max_turns != MAX_TURNS or model or customer_model or save:
-        raise UsageError("A replay of the benchmark takes only --data and --json. Add --live.")
-    else:
+    if not live:
+        if task or repeat > 1 or max_turns != MAX_TURNS or model or customer_model or save or resume:
+            raise UsageError("A replay of the benchmark takes only --data and --json. Add --live.")
         _replay(data, as_json)
-
-
-def _score_model(
-    data: Path,
-    ids: list[str],
-    repeat: int,
-    max_turns: int,
-    model: str | None,
-    customer_model: str | None,
-    save: Path | None,
-    as_json: bool,
-) -> None:
+        return
     from evals.harness.runner import EvalOptions, run_cases
     from evals.live.models import LiveModels
     from evals.retail.data import read_benchmark
@@ -56,10 +44,11 @@ def _score_model(
     from evals.scoring.baseline import save_baseline
     from state.config.settings import Settings
 
-    settings, tasks = Settings.load(), RetailCases(read_benchmark(data.expanduser()), ids, max_turns)
+    settings, tasks = Settings.load(), RetailCases(read_benchmark(data.expanduser()), task or [], max_turns)
     models = LiveModels(settings, model, customer_model)
     with progress_bars():
-        results = run_cases(tasks.cases, settings, EvalOptions(True, repeat, models=models, system=tasks.shop_for))
+        options = EvalOptions(live=True, repeat=repeat, models=models, system=tasks.shop_for, resume=resume)
+        results = run_cases(tasks.cases, settings, options)
     (print_json if as_json else show_results)(results)
     if save:
         save_baseline(save, results)
