@@ -44,9 +44,9 @@ class Facts:
 
     def learn(self, run: Run, said: list[str]) -> None:
         for part in (each for message in said for each in parts_of(message) if FORGOTTEN not in each.text):
-            for statement in statements_in(part) or self._denial_in(part):
+            for statement in statements_in(part) or self._denial_in(part, run):
                 with self._store.ledger.transaction():
-                    if statement.lasting or self._same_as(statement) or self._denied_by(statement.quote):
+                    if statement.lasting or self._same_as(statement) or self._denial_in(part, run):
                         self._heard(statement, run)
                     elif earlier := self._said_elsewhere(statement, run):
                         self._heard(statement, earlier)
@@ -60,7 +60,7 @@ class Facts:
         said = [(other, message) for other in runs for message in users_words(self._store, other)]
         at, part = find_quote(quote, [message for _, message in said])
         told = statements_in(part)
-        chosen = told if len(told) == 1 else [each for each in told if dedupe_key(quote) in dedupe_key(each.quote)]
+        chosen = [each for each in told if dedupe_key(quote) in dedupe_key(each.quote)] or told
         return (chosen[0] if chosen else Statement(part.text)), said[at][0]
 
     def propose(self, run: Run, quote: str) -> Memory:
@@ -122,9 +122,10 @@ class Facts:
         self._store.update([memory], status="active", replaced_by=None, in_profile=in_profile)
         return self._store.get(memory.id)
 
-    def _denial_in(self, part: Part) -> list[Statement]:
-        """What no pattern knows still counts if it denies a fact."""
-        return [Statement(part.text)] if part.role in STATING and self._denied_by(part.text) else []
+    def _denial_in(self, part: Part, run: Run) -> list[Statement]:
+        """Any statement counts if it denies an earlier fact. A run that is resumed or undone may find later ones."""
+        denied = self._denied_by(part.text) if part.role in STATING else []
+        return [Statement(part.text)] if any(fact.at < run.started_at for fact in denied) else []
 
     def _denied_by(self, statement: str) -> list[Memory]:
         return [fact for fact in self._store.where(kind="fact", status="active") if contradicts(statement, fact.text)]

@@ -59,6 +59,15 @@ def test_a_denial_replaces_the_fact_and_saying_it_again_brings_it_back(desk, mod
     assert texts(memory(desk).listing("fact")) == ["The lift is working again."]
 
 
+def test_a_run_that_is_resumed_does_not_deny_a_later_fact(desk, model):
+    set_up_ops(desk)
+    model.script(calls("send_mail", to="ops"), says("Fine."), says("Fine."))
+    waiting = desk.ask("The lift is not working. Tell ops.")
+    desk.ask("Remember that the lift is working.")
+    desk.approve(waiting.approvals[0].id)
+    assert texts(memory(desk).listing("fact")) == ["the lift is working."]
+
+
 def test_a_fact_that_is_said_again_is_shown_as_the_later(desk, model):
     model.always(says("Fine."))
     for message in ("I prefer green tea.", "I prefer black tea.", "I prefer green tea.", "Name a river"):
