@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from state.config.desks import Desk
+from state.config.desks import Desk, ModelOptions
 from state.config.endpoints import resolve_model
 from state.config.settings import Settings
 from state.errors import UsageError
@@ -21,19 +21,21 @@ class LiveModels:
     customer_settings: Settings | None = None  # Two configs that are compared meet the same customer.
 
     def agent(self, desk: str) -> ModelSettings:
-        return _resolved(self.settings, self.settings.config.desks.get(desk, Desk()), self.agent_name)
+        return _resolved(self.settings, self.settings.config.desks.get(desk, Desk()), _named(self.agent_name))
 
     def customer(self, desk: str) -> ModelSettings:
         settings = self.customer_settings or self.settings
-        own, options = settings.config.evals.customer, settings.config.desks.get(desk, Desk())
-        written = {key: getattr(own, key) for key in own.model_fields_set}
+        own = settings.config.evals.customer
         # With an endpoint of its own it starts afresh, so that the desk's key does not go there.
-        options = Desk(**written) if own.base_url else options.model_copy(update=written)
-        return _resolved(settings, options, self.customer_name)
+        options = Desk() if own.base_url else settings.config.desks.get(desk, Desk())
+        return _resolved(settings, options, own, _named(self.customer_name))
 
 
-def _resolved(settings: Settings, desk: Desk, name: str | None) -> ModelSettings:
-    desk = desk.model_copy(update={"model": name}) if name else desk
-    if model := resolve_model(settings.config.endpoint, desk, str(settings.config_path)):
+def _named(name: str | None) -> ModelOptions:
+    return ModelOptions(model=name) if name else ModelOptions()
+
+
+def _resolved(settings: Settings, desk: Desk, *overrides: ModelOptions) -> ModelSettings:
+    if model := resolve_model(settings.config.endpoint, desk, str(settings.config_path), *overrides):
         return model
     raise UsageError(NO_MODEL)

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,7 +11,7 @@ from pydantic import ValidationError
 from state.config.desks import Desk, ModelOptions
 from state.config.secrets import expand, protect
 from state.errors import UsageError
-from state.model import ANTHROPIC, ModelSettings, variable_name
+from state.model import ANTHROPIC, ANTHROPIC_URL, OPENAI_URL, ModelSettings, variable_name
 from state.text.validation_errors import explain
 
 NO_MODEL = (
@@ -17,11 +19,14 @@ NO_MODEL = (
     "OPENAI_API_KEY. Organising an inbox needs none: deskhand organize"
 )
 _PREFIXED = re.compile(r"(?!ft:)([a-z_]+):(.+)")  # As in LangChain. OpenAI's fine-tuned models start with "ft:".
+_OPENAI = "openai"
+_NEVER_A_MODEL = (ANTHROPIC, "ollama")
 _OF_ONE_PROVIDER = ("base_url", "api_key", "api_version", "use_responses_api", "extra_body")
 
 
-def resolve_model(shared: ModelOptions, desk: Desk, where: str) -> ModelSettings | None:
-    layers = _layers(_written(shared), _written(desk))
+def resolve_model(shared: ModelOptions, desk: Desk, where: str, *overrides: ModelOptions) -> ModelSettings | None:
+    """`overrides` win over the desk. One that changes the provider leaves the desk's key and address behind."""
+    layers = _layers(*map(_written, (shared, desk, *overrides)))
     values = {key: value for layer in layers for key, value in layer.items()}
     if not values.get("model"):
         return None
@@ -43,36 +48,50 @@ def resolve_model(shared: ModelOptions, desk: Desk, where: str) -> ModelSettings
         raise UsageError(f"The model's settings, in {where} or the environment: {explain(error)}") from None
 
 
-def split_model(name: str, addressed: bool) -> tuple[str | None, str]:
-    """The provider that a name starts with, and the rest. With an address it may be Ollama's, where a tag follows."""
+def split_model(name: str, has_tags: bool) -> tuple[str | None, str]:
+    """The provider that a name starts with, and the rest. A server may have names with tags, such as `mistral:7b`."""
     prefixed = _PREFIXED.fullmatch(name)
-    return (prefixed[1], prefixed[2]) if prefixed and (prefixed[1] == ANTHROPIC or not addressed) else (None, name)
+    if prefixed and (prefixed[1] in _NEVER_A_MODEL or not has_tags):
+        return prefixed[1], prefixed[2]
+    return None, name
 
 
-def _layers(shared: dict[str, Any], desk: dict[str, Any]) -> list[dict[str, Any]]:
+def may_have_tags(layer: Mapping[str, Any]) -> bool:
+    """Whether the endpoint is another than OpenAI's or Anthropic's own, whose models have no tags."""
+    is_other_address = (layer.get("base_url") or OPENAI_URL).rstrip("/") not in (OPENAI_URL, ANTHROPIC_URL)
+    return is_other_address or (layer.get("provider") or _OPENAI).lower() not in (_OPENAI, ANTHROPIC)
+
+
+def _layers(shared: dict[str, Any], *desks: dict[str, Any]) -> list[dict[str, Any]]:
     """The config's, the environment's and the desk's, without what was set for another provider than the chosen."""
-    layers = [shared, _environment(None) | _named_model(), desk]
-    providers: list[str | None] = []
-    addressed = any("base_url" in layer or "provider" in layer for layer in layers)
-    for layer in layers:
-        providers.append(_take_provider(layer, providers[-1] if providers else None, addressed))
-    chosen = providers[-1]
-    for layer, provider in zip(layers, providers, strict=True):
-        if provider != chosen:
+    layers = [shared, _environment(None) | _named_model(), *desks]
+    has_tags = any(map(may_have_tags, layers))
+    named = [_take_provider(layer, has_tags) for layer in layers]
+    chosen = _last(named)
+    for position, layer in enumerate(layers):
+        meant = named[: position + 1]
+        if position > 1 and "model" in shared and not any("base_url" in desk for desk in desks):
+            del meant[1]  # A desk's key was written for the config's provider, whichever one a shell chooses.
+        if _last(meant) != chosen:
             for key in _OF_ONE_PROVIDER:
                 layer.pop(key, None)
-    layers[1] = _environment(chosen) | {key: layers[1][key] for key in _named_model()}
-    return [*layers[:-1], desk | {"provider": chosen}]
+    environment = _environment(chosen) | {key: layers[1][key] for key in _named_model()}
+    return [shared, environment, {key: value for desk in desks for key, value in desk.items()} | {"provider": chosen}]
 
 
-def _take_provider(layer: dict[str, Any], inherited: str | None, addressed: bool) -> str | None:
+def _take_provider(layer: dict[str, Any], has_tags: bool) -> str | None:
     """A layer names one outright or before its model. One with a model and an address of its own means OpenAI's API."""
-    provider = layer.pop("provider", None)
+    provider: str | None = layer.pop("provider", None)
     if not provider and layer.get("model"):
-        provider, layer["model"] = split_model(layer["model"], addressed)
+        with suppress(UsageError):  # An unset variable matters only in the name that is used.
+            provider, layer["model"] = split_model(expand(layer["model"], "", secret=False), has_tags)
     if provider:
-        return None if provider == "openai" else str(provider)
-    return None if "model" in layer and "base_url" in layer else inherited
+        return provider if ":" in provider else provider.lower()
+    return _OPENAI if "model" in layer and "base_url" in layer else None
+
+
+def _last(providers: list[str | None]) -> str:
+    return next(filter(None, reversed(providers)), _OPENAI)
 
 
 def _named_model() -> dict[str, str]:

@@ -7,6 +7,8 @@ from state.config.endpoints import resolve_model
 from state.model import ANTHROPIC_URL, OPENAI_URL, ModelSettings
 
 LOCAL = "http://localhost:11434/v1"
+GATEWAY = "https://gateway.example/v1"
+SAVED_CLAUDE = {"provider": "anthropic", "model": "c", "base_url": ANTHROPIC_URL, "api_key": "k"}
 KEYS = {"OPENAI_API_KEY": "openai-key", "ANTHROPIC_API_KEY": "anthropic-key"}
 OWN = {"model": "m", "base_url": LOCAL, "api_key": "own-key"}
 CLAUDE = ("anthropic", "c", ANTHROPIC_URL, "anthropic-key")
@@ -34,6 +36,15 @@ CLAUDE = ("anthropic", "c", ANTHROPIC_URL, "anthropic-key")
         (OWN, {}, {"model": "deepseek:7b"}, (None, "deepseek:7b", LOCAL, "own-key")),
         ({"model": "ft:gpt-4.1:me::1"}, {}, {}, (None, "ft:gpt-4.1:me::1", OPENAI_URL, "openai-key")),
         ({}, {"DESKHAND_MODEL": "os:system:m"}, {}, ("os", "system:m", "", None)),
+        ({"model": "${NAME}"}, {"NAME": "anthropic:c"}, {}, CLAUDE),
+        ({"model": "${UNSET}"}, {}, {"model": "m"}, (None, "m", OPENAI_URL, "openai-key")),
+        ({"provider": "Anthropic", "model": "c"}, {}, {}, CLAUDE),
+        (OWN | {"base_url": GATEWAY}, {"DESKHAND_MODEL": "ollama:m"}, {}, (None, "m", LOCAL, None)),
+        (OWN | {"base_url": OPENAI_URL}, {"DESKHAND_MODEL": "groq:m"}, {}, ("groq", "m", "", None)),
+        (SAVED_CLAUDE, {}, {"model": "openai:m"}, (None, "m", OPENAI_URL, "openai-key")),
+        ({"model": "m"}, {"DESKHAND_MODEL": "anthropic:c"}, {"api_key": "the-desks-openai-key"}, CLAUDE),
+        ({}, {"DESKHAND_MODEL": "anthropic:c"}, {"api_key": "k"}, (*CLAUDE[:3], "k")),
+        (OWN | {"provider": "openai", "model": "anthropic:c"}, {}, {}, (None, "anthropic:c", LOCAL, "own-key")),
     ],
 )
 def test_each_provider_gets_only_its_own_address_and_key(monkeypatch, shared, environment, desk, chosen):
@@ -41,6 +52,20 @@ def test_each_provider_gets_only_its_own_address_and_key(monkeypatch, shared, en
         monkeypatch.setenv(name, value)
     model = resolve_model(ModelOptions(**shared), Desk(**desk), "deskhand.yaml")
     assert (model.provider, model.model, model.base_url, model.api_key and model.api_key.get_secret_value()) == chosen
+
+
+@pytest.mark.parametrize(
+    ("desk", "override", "url", "key"),
+    [
+        ({"model": "m"}, {"model": "anthropic:c"}, ANTHROPIC_URL, None),
+        ({"model": "m", "base_url": LOCAL}, {"provider": "anthropic", "model": "c"}, ANTHROPIC_URL, None),
+        ({"model": "anthropic:c"}, {"model": "d"}, ANTHROPIC_URL, "k"),
+        ({"model": "m", "base_url": LOCAL}, {"model": "mistral:7b"}, LOCAL, "k"),
+    ],
+)
+def test_a_desks_key_stays_with_its_provider_under_an_override(desk, override, url, key):
+    model = resolve_model(ModelOptions(), Desk(**desk, api_key="k"), "", ModelOptions(**override))
+    assert (model.base_url, model.api_key and model.api_key.get_secret_value()) == (url, key)
 
 
 def test_azures_version_stays_with_its_address():
