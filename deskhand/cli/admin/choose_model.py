@@ -12,10 +12,10 @@ from provider.errors import ProviderError
 from provider.messages import Json
 from provider.model_info import window_advice
 from provider.presets import PRESETS, Preset
-from state.config.endpoints import split_model
+from state.config.endpoints import may_have_tags, split_model
 from state.config.secrets import protect, save_secret
 from state.errors import DeskhandError, UsageError
-from state.model import ANTHROPIC, ANTHROPIC_URL, ModelSettings, variable_name
+from state.model import ANTHROPIC, ANTHROPIC_URL, OPENAI_URL, ModelSettings, variable_name
 from state.text.validation_errors import explain
 
 SAVED_KEY = "DESKHAND_API_KEY"
@@ -28,20 +28,32 @@ def given_model(home: Path, provider: str | None, base_url: str | None, model: s
     """For scripts. The key stays in its variable, since one on a command line would reach the shell's history."""
     if not model:
         raise UsageError("Name the model too, with --model.")
-    addressed = bool(base_url or os.environ.get("OPENAI_BASE_URL"))
     if not provider:
-        provider, model = split_model(model, addressed)
+        provider, model = split_model(model, may_have_tags({"base_url": base_url or os.environ.get("OPENAI_BASE_URL")}))
     preset = _preset_named(provider) if provider else _OTHER
+    is_address_given = bool(base_url)
     if not base_url and (preset is _OTHER or preset.provider):
         base_url = os.environ.get(variable_name(preset.provider, "BASE_URL"))
     if not (base_url or preset.base_url or preset.provider or preset is _OTHER):
         raise UsageError(f"Give the address too, with --base-url. {preset.note}")
     section = _section(preset, base_url or preset.base_url, model, saved)
-    # A key in OPENAI_API_KEY is for this endpoint only if the user named it as an OpenAI-compatible one.
-    names = [variable_name(each, "API_KEY") for each in (section.get("provider"), preset.provider)]
-    variable = next((name for name in names if name.isupper() and os.environ.get(name)), None)
+    variable = _key_variable(preset, section, is_address_given or preset is _OTHER)
     _test(home, _settings(section, os.environ[variable] if variable else ""))
     return section | ({"api_key": f"${{{variable}}}"} if variable else {})
+
+
+def _key_variable(preset: Preset, section: Json, is_address_given: bool) -> str | None:
+    """OPENAI_API_KEY goes to an address that the user gave, or set beside it. Never to a preset's unasked."""
+    provider = section.get("provider", "openai")
+    names = [variable_name(provider, "API_KEY") if provider != "openai" else preset.key_variable]
+    beside = os.environ.get("OPENAI_BASE_URL", "").rstrip("/") or OPENAI_URL
+    if not preset.provider and (is_address_given or beside == preset.base_url):
+        names.append("OPENAI_API_KEY")
+    variable = next((name for name in names if name.isupper() and os.environ.get(name)), None)
+    if preset.needs_key and not (variable or is_address_given):
+        advice = next(filter(None, names), "OPENAI_API_KEY, and unset OPENAI_BASE_URL, which names another endpoint")
+        raise UsageError(f"{preset.name} needs a key. Set {advice}.")
+    return variable
 
 
 def ask_for_model(home: Path, saved: Json) -> Json | None:
@@ -125,6 +137,8 @@ def _section(preset: Preset, base_url: str, model: str, saved: Json) -> Json:
     address = _settings({"model": model, "provider": provider, "base_url": base_url}, "").model_dump(include=_ADDRESS)
     replaced = {*_ADDRESS, "api_key", *(["extra_body"] if saved.get("provider") != address["provider"] else [])}
     kept = {key: value for key, value in saved.items() if key not in replaced}
+    if not address["provider"] and split_model(model, may_have_tags(address))[0]:
+        address["provider"] = "openai"  # A gateway's name for a model, which would be read as naming a provider.
     return kept | {key: value for key, value in address.items() if value}
 
 

@@ -20,7 +20,7 @@ def init(
     base_url: Annotated[str | None, typer.Option(help="Any OpenAI-compatible endpoint.")] = None,
     model: Annotated[
         str | None,
-        typer.Option(help="The model's name. The key is read from OPENAI_API_KEY, or the provider's own variable."),
+        typer.Option(help="The model's name. The key is read from the provider's own variable, or OPENAI_API_KEY."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
