@@ -8,6 +8,7 @@ from typing import Any
 from memory.forgetting.redaction import NOTE_PLACES, STRUCTURE
 from memory.search.text import key_terms
 from provider.messages import Json, compact_json
+from provider.replies.signed_reasoning import SIGNED
 from state.actions import HAND_OVER
 from state.memories import FORGOTTEN
 from state.text.chinese import CJK
@@ -16,6 +17,7 @@ _STEM = 5  # "allergy" and "allergic" have different stems, but start alike.
 _NAME = re.compile(rf"(?!(?:.*?[{CJK}]){{3}})\S{{1,64}}")
 _ARGUMENTS = re.compile(r"(?<=\()[^;]+(?=\) )")
 _NOTE_SUFFIXES = (".md", ".markdown", ".txt")
+_SIGNED_FIELDS = (SIGNED, "extra_content")  # The second is Gemini's.
 _ASK_USER = "ask_user"
 # Tools whose results quote replies, and the keys that hold the quotations.
 _QUOTING = {"read_result": {"data", "text"}, "delegate": {"answer"}, HAND_OVER: {"staff_answer"}}
@@ -133,6 +135,20 @@ class ModelText:
 
     def _is_users(self, text: str) -> bool:
         return text.strip().casefold() in self._said
+
+
+def without_signed_reasoning(messages: str) -> str:
+    """It is encrypted or signed, so the memory can be neither found in it nor redacted, yet the model reads it."""
+
+    def unsigned(item: Json) -> Json:
+        extra = {key: value for key, value in item.get("extra", {}).items() if key not in _SIGNED_FIELDS}
+        calls = {"calls": list(map(unsigned, item["calls"]))} if "calls" in item else {}
+        return (
+            {key: value for key, value in item.items() if key != "extra"} | calls | ({"extra": extra} if extra else {})
+        )
+
+    is_signed = any(f'"{name}":' in messages for name in _SIGNED_FIELDS)
+    return _edited(messages, lambda items: list(map(unsigned, items))) if is_signed else messages
 
 
 def _without_models_entries(record: str, blanked_actions: Collection[str]) -> str:

@@ -9,7 +9,7 @@ from sqlalchemy import RowMapping
 
 from ledger.maintenance.erasure import UserTexts
 from memory.forgetting.derivation import runs_that_saw
-from memory.forgetting.model_text import ModelText, stems
+from memory.forgetting.model_text import ModelText, stems, without_signed_reasoning
 from memory.forgetting.redaction import NOTE_PLACES, Redactor, own_words
 from memory.search.text import key_terms, shares_words
 from memory.store import RECEIPTS
@@ -148,6 +148,9 @@ class RunTexts:
                     new[piece["id"]] = text if piece["source"] == "user" else edit(text)
                 elif text.startswith(_MESSAGES) and piece["source"] != "user":
                     new[piece["id"]] = model.messages(text, piece["source"], actions)
+        for piece in self._pieces:
+            if piece["text"].startswith(_MESSAGES) and piece["source"] != "user" and self._runs_of(piece) & self.saw:
+                new[piece["id"]] = without_signed_reasoning(new.get(piece["id"], piece["text"]))
         return new
 
     @cached_property

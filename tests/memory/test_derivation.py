@@ -44,6 +44,21 @@ def test_a_reply_written_with_the_fact_in_view_goes_whole(desk, model, fact, goa
     assert sent == ["Name a river", "The Nile.", goal, "[forgotten]", "Still there?"]
 
 
+def test_a_reply_that_stays_loses_the_reasoning_that_cannot_be_read(desk, model):
+    set_up_ops(desk)
+    fact = memory(desk).add(ALLERGY)
+    details = [{"type": "reasoning.encrypted", "data": "CiQB"}]
+    signed = calls("get_order", order="A7")
+    signed.message["tool_calls"][0]["extra_content"] = {"google": {"thought_signature": "Et8B"}}
+    model.script(signed, raw({"content": "The Nile.", "reasoning_details": details}), says("Yes."), says("Yes."))
+    report = desk.ask("Name a river", "t")
+    desk.ask("Still there?", "t")
+    assert all(part in json.dumps(model.requests[-1]) for part in ("CiQB", "Et8B"))
+    assert report.run in memory(desk).forget(fact.id).unrelated_replies
+    desk.ask("Still there?", "t")
+    assert [part in json.dumps(model.requests[-1]) for part in ("The Nile.", "CiQB", "Et8B")] == [True, False, False]
+
+
 def test_a_call_loses_the_models_prose_and_keeps_its_ids_and_the_users_words(desk, model):
     set_up_ops(desk)
     fact = memory(desk).add(ALLERGY)
