@@ -25,7 +25,9 @@ _BAD_KEY = re.compile(r"(valid|incorrect|missing) api.key|api.key (not valid|exp
 _NO_MODEL = re.compile(
     r"model_not_found|model.{0,100}(not found|not exist)|(unknown|invalid) model|deploymentnotfound|'model: "
 )
-_NO_TOOLS = re.compile(r"not support (tools|function)|enable-auto-tool-choice|--jinja")
+_NO_TOOLS = re.compile(
+    r"not support (tools|function)|no endpoints found that support tool|enable-auto-tool-choice|--jinja"
+)
 OLLAMA_ADVICE = "With Ollama, raise OLLAMA_CONTEXT_LENGTH on the server."
 _NO_CREDIT = re.compile(r"credit balance is too low|arrearage|freetieronly|free allocated quota")
 # DashScope gives its limit on tokens a minute the code, and at times the words, of OpenAI's empty account.

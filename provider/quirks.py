@@ -21,6 +21,7 @@ _BAD_SIGNATURE = re.compile(
     r"invalid .?signature|(corrupted|invalid) thought.signature|thought.signature is not valid|thinking.*be modified"
     r"|encrypted content.*could not|without its required|item with id.*not found"
 )
+_CALLS_NEED_TOOLS = re.compile(r"must define `tools`|toolconfig field must be defined|without `tools=` param")
 _MOST_REFUSED_SIGNATURES = 2000
 _REASONS_AT_OPENAI = re.compile(r"(ft:)?(gpt-([5-9]|\d\d)(?!.*(chat|search|audio))|o\d|codex)")
 # The templates of these models write <think> into the prompt, so a reply starts inside its reasoning.
@@ -37,6 +38,7 @@ class Quirks:
     max_tokens_name: str = "max_tokens"
     send_reasoning: str = "auto"
     stream_only: bool = False
+    calls_need_tools: bool = False  # It takes earlier calls only in a request that offers tools.
     needs_signature: str = ""  # The field that must hold one.
     # Hashes. A signature lapses when the key or the earlier prompt changes, while later ones are good.
     refused_signatures: tuple[int, ...] = ()
@@ -64,6 +66,10 @@ class Quirks:
     def _for_named_cause(self, complaint: str, request: Json) -> Self:
         if re.search(r"only supports? stream|for non-streaming calls", complaint):
             return replace(self, stream_only=True)
+        if _CALLS_NEED_TOOLS.search(complaint):
+            return replace(self, calls_need_tools=True)
+        if "stop" in request and "stop sequence must contain non-whitespace" in complaint:
+            return replace(self, refused=self.refused | {"stop"})
         if "thought_signature" in complaint and "missing" in complaint:
             return replace(self, needs_signature="reasoning_details" if "openrouter" in complaint else "extra_content")
         if _BAD_SIGNATURE.search(complaint) and (sent := signatures_in(request)):

@@ -7,6 +7,7 @@ from pathlib import Path
 from provider.messages import Json, Message, ToolCall, ToolSpec, compact_json
 from provider.quirks import Quirks, uses_langchain
 from provider.replies.signed_reasoning import DETAILS, NATIVE, SIGNED, fields_to_return
+from provider.tool_schemas import function_of
 from state.model import ModelSettings
 from state.text.prompts import read_prompt
 
@@ -35,7 +36,7 @@ def build_request(
     stream: bool,
     schema: Json | None = None,
 ) -> Json:
-    if settings.tool_calling == "text":
+    if settings.tool_calling == "text" or (quirks.calls_need_tools and not tools):
         messages, tools = _as_plain_turns(messages, tools), ()
     stream = stream or quirks.stream_only
     options: Json = {
@@ -43,7 +44,7 @@ def build_request(
         "top_p": settings.top_p,
         quirks.max_tokens_name: settings.max_tokens,
         "stop": settings.stop or None,
-        "tools": [{"type": "function", "function": vars(tool)} for tool in tools] or None,
+        "tools": [{"type": "function", "function": function_of(tool)} for tool in tools] or None,
         "parallel_tool_calls": settings.parallel_tool_calls if tools else None,
         "stream": stream or None,
         "stream_options": {"include_usage": True} if stream else None,

@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage
 from langsmith import tracing_context
 
 from provider.endpoint import Endpoint
-from provider.errors import ContextOverflow, EndpointError, ProviderError
+from provider.errors import ContextOverflow, ProviderError, ToolsRefused
 from provider.failures import TransientError
 from provider.integrations.calls import stream_reply, takes_call_options
 from provider.integrations.replies import last_part
@@ -69,7 +69,7 @@ class LangChainEndpoint(Endpoint):
         if isinstance(error, ProviderError):
             return error
         if isinstance(error, NotImplementedError):
-            return EndpointError(f"The provider {settings.provider} cannot call tools. Set tool_calling: text.")
+            return ToolsRefused(f"The provider {settings.provider} cannot call tools. Set tool_calling: auto.")
         # Each SDK has its own classes, and one of two HTTP libraries beneath it.
         kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
         if "Timeout" in kinds:

@@ -31,7 +31,7 @@ def last_part(pieces: Sequence[AIMessage]) -> Json:
         "reasoning": "".join(str(thought or "") for thought in thoughts) or None,
         NATIVE: _native(message, calls),
     }
-    reason = "stop" if refusal and not calls else _finish_reason(message, calls)
+    reason = "stop" if refusal and not calls else _finish_reason(pieces, calls)
     choice = {"delta": delta, "finish_reason": reason}
     return {"choices": [choice], "usage": _usage(message), "model": message.response_metadata.get("model_name")}
 
@@ -45,12 +45,15 @@ def _calls(message: AIMessage) -> list[Json]:
     ]
 
 
-def _finish_reason(message: AIMessage, calls: list[Json]) -> str:
+def _finish_reason(pieces: Sequence[AIMessage], calls: list[Json]) -> str:
     """A reason that is not known to mean a whole reply is taken to mean a cut one."""
-    reason = next((str(given).lower() for name in _REASON_FIELDS if (given := message.response_metadata.get(name))), "")
-    if reason in _FILTERED:
+    # Not from the joined message, where a reason that came twice reads "stopstop".
+    given = ([each.response_metadata.get(name) for each in pieces] for name in _REASON_FIELDS)
+    reasons = {str(reason).lower() for reason in next(filter(any, given), ()) if reason}
+    if reasons.intersection(_FILTERED):
         return "content_filter"
-    whole = reason in (*_WHOLE, *_CALLS) if reason else all(_is_whole(call["function"]["arguments"]) for call in calls)
+    arguments = (call["function"]["arguments"] for call in calls)
+    whole = reasons <= {*_WHOLE, *_CALLS} if reasons else all(map(_is_whole, arguments))
     return "stop" if whole else "length"
 
 

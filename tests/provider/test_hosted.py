@@ -8,7 +8,7 @@ import pytest
 from evals.fakes.chat_wire import chunk
 from evals.scripted import calls, fails, raw, says
 from provider.chat import Chat
-from provider.errors import ContextOverflow, EndpointError
+from provider.errors import ContextOverflow, EndpointError, ToolsRefused
 from tests.provider.samples import ASK, SEARCH, answered, call
 
 TOKEN_LIMIT = "For details, see: https://help.aliyun.com/zh/model-studio/error-code#token-limit"
@@ -85,3 +85,26 @@ def test_a_calls_own_limit_is_lifted_for_a_model_that_spends_it_on_reasoning(end
     replies = [Chat(endpoint.settings()).complete(ASK, max_tokens=5) for _ in range(3)]
     assert [(bool(reply.problem), reply.usage.calls) for reply in replies] == [(True, 1), (False, 2), (False, 1)]
     assert [request.get("max_tokens") for request in endpoint.requests] == [5, 5, None, None]
+
+
+def test_earlier_calls_become_text_where_they_are_refused_without_tools(endpoint):
+    words = "The toolConfig field must be defined when using toolUse and toolResult content blocks."
+    endpoint.script(calls("search", query="tea"), upstream(400, words), says("Found."), says("Found."))
+    chat = Chat(endpoint.settings())
+    history = answered(chat.complete(ASK, [SEARCH]))
+    assert chat.complete(history).message.content == "Found."
+    chat.complete(history, [SEARCH])
+    closing, with_tools = (request["messages"][-1] for request in endpoint.requests[2:])
+    assert (closing["role"], "Found it." in closing["content"], with_tools["role"]) == ("user", True, "tool")
+
+
+def test_a_stop_of_white_space_is_left_out_for_claude(endpoint):
+    endpoint.script(upstream(400, "stop_sequences: each stop sequence must contain non-whitespace"), says("{}"))
+    Chat(endpoint.settings(stop="\n\n\t")).complete(ASK, schema=SEARCH.parameters)
+    assert endpoint.requests[1].keys() & {"stop", "response_format"} == {"response_format"}
+
+
+def test_openrouter_says_that_a_model_takes_no_tools(endpoint):
+    endpoint.script(fails(404, "No endpoints found that support tool use."))
+    with pytest.raises(ToolsRefused):
+        Chat(endpoint.settings()).complete(ASK, [SEARCH])

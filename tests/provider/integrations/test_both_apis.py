@@ -12,7 +12,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from evals.scripted import calls, fails, raw, says
 from provider.chat import Chat
 from provider.errors import ContextOverflow, DeadlineReached, EndpointError
-from provider.messages import Message, ToolCall
+from provider.messages import Message, ToolCall, ToolSpec
 from state.model import Usage
 from tests.provider.integrations.standins import KEY
 from tests.provider.samples import ASK, SEARCH, answered, call
@@ -151,3 +151,23 @@ def test_a_graphs_client_gets_the_answer_once(api):
         "".join(piece.text for piece, _ in graph.stream({"messages": []}, stream_mode="messages"))
         == "It is on the shelf."
     )
+
+
+def test_a_tool_with_alternatives_at_the_top_of_its_schema_is_offered(api):
+    text, by_id = {"type": "string"}, {"kind": {"const": "id"}, "id": {"type": "integer"}}
+    choices = [
+        {"properties": by_id, "required": ["kind", "id"]},
+        {"properties": {"kind": {"const": "name"}, "name": text}, "required": ["kind", "name"]},
+    ]
+    schema = {"oneOf": choices, "allOf": [{"properties": {"shop": text}, "required": ["shop"]}]}
+    api.script(calls("find", kind="id", id=7, shop="a"))
+    reply = Chat(api.settings()).complete(ASK, [ToolSpec(name="find", description="Find it.", parameters=schema)])
+    assert reply.message.calls
+    [tool] = api.requests[0]["tools"]
+    kinds = {"anyOf": [{"const": "id"}, {"const": "name"}]}
+    assert (tool.get("parameters") or tool["input_schema"]) == {
+        "type": "object",
+        "properties": {"kind": kinds, "id": by_id["id"], "name": text, "shop": text},
+        "required": ["shop", "kind"],
+    }
+    assert tool["description"] == "Find it. Give kind and id, or kind and name."

@@ -8,9 +8,10 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from pydantic import SecretStr
 
+from evals.fakes.chat_wire import chunk
 from evals.scripted import calls, raw, says
 from provider.chat import Chat
-from provider.errors import EndpointError
+from provider.errors import EndpointError, ToolsRefused
 from state.model import ModelSettings
 from tests.provider.samples import ASK, SEARCH, answered, call
 
@@ -39,6 +40,10 @@ class Streaming(Plain):
     def _stream(self, messages, stop=None):
         made = {"index": 0, "id": "a", "name": "search", "args": self.arguments}
         yield ChatGenerationChunk(message=AIMessageChunk("", tool_call_chunks=[made]))
+
+
+class Toolless(Plain):
+    bind_tools = BaseChatModel.bind_tools
 
 
 def ask(kind, timeout=None, **options):
@@ -90,3 +95,15 @@ def test_a_third_partys_class_reaches_its_server(endpoint):
 def test_a_provider_that_cannot_be_used_says_why(provider, advice):
     with pytest.raises(EndpointError, match=advice):
         Chat(ModelSettings(model="m", provider=provider)).complete(ASK)
+
+
+def test_a_class_without_tools_refuses_them_as_a_server_does():
+    with pytest.raises(ToolsRefused):
+        ask("Toolless")
+
+
+@pytest.mark.parametrize(("first", "is_whole"), [("stop", True), ("length", False)])
+def test_a_finish_reason_may_come_twice(endpoint, first, is_whole):
+    endpoint.script(raw({}, chunks=[chunk({"role": "assistant", "content": "Hi."}, first), chunk({}, "stop")]))
+    reply = Chat(endpoint.settings(provider="langchain_openai:ChatOpenAI")).complete(ASK)
+    assert (reply.problem is None) == is_whole
