@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from provider.clients import model_client
-from provider.endpoint import Endpoint
 from provider.errors import EndpointError
+from provider.transport.clients import model_client
+from provider.transport.endpoint import Endpoint
 from state.model import ModelSettings
 
 MOST_AT_ONCE = 10  # DashScope refuses more.

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from provider.endpoint import Endpoint, RequestRefused
 from provider.errors import ProviderError
 from provider.messages import Json, Message, Reply, ToolSpec, compact_json, estimate_tokens
 from provider.quirks import Quirks, quirks_of, save_quirks, uses_langchain
@@ -13,6 +12,7 @@ from provider.replies.stream_filter import StreamFilter
 from provider.replies.text_tool_calls import THINK_END, THINK_START, split_reasoning
 from provider.replies.truncation import silent_truncation
 from provider.request import build_request
+from provider.transport.endpoint import Endpoint, RequestRefused
 from state.config.secrets import redact
 from state.model import ModelSettings, Usage
 from state.text.plain_json import map_strings

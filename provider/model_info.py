@@ -10,7 +10,7 @@ from provider.messages import Json
 from state.model import ModelSettings
 
 if TYPE_CHECKING:
-    from provider.endpoint import Endpoint
+    from provider.transport.endpoint import Endpoint
 
 _SECONDS_TO_ANSWER = 3
 _SECONDS_TO_LOAD = 120
@@ -94,7 +94,7 @@ def _ask(settings: ModelSettings) -> ModelInfo:
         )
     if settings.api_version or settings.host.endswith(_HOSTS_THAT_TELL_NOTHING):
         return ModelInfo()
-    from provider.endpoint import Endpoint
+    from provider.transport.endpoint import Endpoint
 
     endpoint, root, name = Endpoint(settings), settings.base_url.removesuffix("/v1"), settings.model
     listed = endpoint.look_up("/models", _SECONDS_TO_ANSWER)["data"]

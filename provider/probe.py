@@ -4,9 +4,9 @@ import re
 from functools import partial
 
 from provider.chat import Chat
-from provider.endpoint import Endpoint
 from provider.errors import EndpointError, ToolsRefused
 from provider.messages import Message, ToolSpec
+from provider.transport.endpoint import Endpoint
 from state.model import ANTHROPIC, ModelSettings
 
 _WEATHER = ToolSpec(

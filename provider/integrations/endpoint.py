@@ -10,12 +10,12 @@ from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage
 from langsmith import tracing_context
 
-from provider.endpoint import Endpoint
 from provider.errors import ContextOverflow, ProviderError, ToolsRefused
-from provider.failures import TransientError
 from provider.integrations.calls import stream_reply, takes_call_options
 from provider.integrations.replies import last_part
 from provider.messages import Json
+from provider.transport.endpoint import Endpoint
+from provider.transport.failures import TransientError
 
 
 class LangChainEndpoint(Endpoint):

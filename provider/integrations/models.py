@@ -11,9 +11,9 @@ from langchain_core.language_models import BaseChatModel
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr, ValidationError
 
-from provider.clients import NO_KEY, root_client
 from provider.errors import EndpointError
 from provider.messages import Json
+from provider.transport.clients import NO_KEY, root_client
 from state.config.secrets import protect, redact
 from state.model import ANTHROPIC, ModelSettings
 from state.text.validation_errors import explain

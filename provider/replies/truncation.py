@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from provider.errors import ContextOverflow, ProviderError
-from provider.failures import OLLAMA_ADVICE
 from provider.messages import Json, compact_json
 from provider.model_info import model_info
+from provider.transport.failures import OLLAMA_ADVICE
 from state.model import ModelSettings
 from state.text.chinese import CHINESE
 
 if TYPE_CHECKING:
-    from provider.endpoint import Endpoint
+    from provider.transport.endpoint import Endpoint
 
 _AT_LEAST_A_TOKEN = re.compile(rf"[A-Za-z]+|\d{{1,3}}|[{CHINESE}]{{1,2}}")
 _SMALLEST_WINDOW = 2048

@@ -12,11 +12,11 @@ import httpx2
 import openai
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
-from provider.clients import NO_KEY, model_client, root_client
 from provider.errors import DeadlineReached, EndpointError, ProviderError
-from provider.failures import TransientError, complaint_in, explain
 from provider.messages import Json, compact_json
 from provider.replies.response import assemble
+from provider.transport.clients import NO_KEY, model_client, root_client
+from provider.transport.failures import TransientError, complaint_in, explain
 from state.config.secrets import redact
 from state.model import ANTHROPIC, ModelSettings
 

@@ -1,0 +1,1 @@
+"""HTTP to an endpoint: its client, retries, and what its failures mean."""
