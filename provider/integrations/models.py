@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from functools import lru_cache
 from importlib import import_module
 from typing import Any
@@ -26,6 +27,11 @@ def chat_model(settings: ModelSettings, options: Json) -> BaseChatModel:
     given = {"max_retries": 0, "timeout": math.ceil(settings.longest_silence), **options}
     if settings.base_url:
         given["base_url"] = settings.base_url
+    elif os.environ.get("LANGSMITH_GATEWAY", "").lower() not in ("", "false", "0", "no"):
+        raise EndpointError(
+            f"LANGSMITH_GATEWAY would send the prompts and the key for {settings.provider} to LangSmith. "
+            f"Unset it, or set {settings.variable('BASE_URL')} to the address that you mean."
+        )
     if settings.provider == ANTHROPIC:
         given["require_finish_signal"] = True
     key = settings.api_key or (NO_KEY if settings.base_url else None)

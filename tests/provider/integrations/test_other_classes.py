@@ -107,3 +107,10 @@ def test_a_finish_reason_may_come_twice(endpoint, first, is_whole):
     endpoint.script(raw({}, chunks=[chunk({"role": "assistant", "content": "Hi."}, first), chunk({}, "stop")]))
     reply = Chat(endpoint.settings(provider="langchain_openai:ChatOpenAI")).complete(ASK)
     assert (reply.problem is None) == is_whole
+
+
+def test_langsmiths_gateway_gets_no_key_that_was_meant_for_the_provider(endpoint, monkeypatch):
+    monkeypatch.setenv("LANGSMITH_GATEWAY", endpoint.url)
+    with pytest.raises(EndpointError, match="LANGSMITH_GATEWAY"):
+        Chat(endpoint.settings(provider="langchain_openai:ChatOpenAI", base_url="")).complete(ASK)
+    assert not endpoint.requests
