@@ -7,6 +7,8 @@ from functools import cached_property, partial
 
 from nodes.model.compaction import Compaction
 from nodes.model.constrained.history import as_plain_turns
+from nodes.model.constrained.questions import LONGEST_STEP, sampling_for
+from nodes.model.constrained.schemas import ANSWER
 from nodes.model.constrained.system_prompt import constrained_system
 from nodes.model.conversation import Conversation, Part, assemble
 from nodes.model.detection.tool_calling import ToolCallingChoice
@@ -25,7 +27,6 @@ from tools.toolbox import Toolbox
 
 DELIBERATION = "deliberation"  # In the trace: a constrained reply that is neither a call nor the answer.
 MOST_OVERFLOWS = 3
-LONGEST_STEP = 1000  # Tokens. A model that is held to a schema can write white space for ever.
 
 
 class _PromptStart:
@@ -53,6 +54,7 @@ class ModelCaller:
         self._toolbox = toolbox
         self._model = model
         self._ledger = toolbox.context.ledger
+        self._today = date.fromtimestamp(self._run.started_at)
         self._choice = ToolCallingChoice(toolbox.context.settings.home, model)
         self.compaction = Compaction(self._ledger, conversation, self._room)
 
@@ -126,42 +128,43 @@ class ModelCaller:
         with_prefetch: bool = True,
     ) -> Reply:
         """The conversation, then a `tail` that is not kept in it. With a tail, no native call can be made."""
-        from provider.chat import Chat
-
         run, start, conversation = self._run, self._start, self._conversation
         parts = [start.system, *conversation.parts(with_prefetch), *([conversation.store(tail)] if tail else [])]
-        messages = assemble(part.messages for part in parts)
+        details: dict[str, str] = {}
         if self._is_constrained:
-            messages = as_plain_turns(messages, date.fromtimestamp(run.started_at))
-        elif tail:
-            start = _PromptStart(self._toolbox, start.system, ())
+            messages = assemble(as_plain_turns(part.messages, self._today) for part in parts)
+            details["constrained_on"] = self._today.isoformat()
+        else:
+            messages = assemble(part.messages for part in parts)
+            start = _PromptStart(self._toolbox, start.system, ()) if tail else start
         references = [part.reference for part in parts]
         trace = ModelCall(self._ledger, run, run.step + 1, self._model.model, references, start.tools_reference)
         try:
-            if schema:
-                chat = Chat(
-                    self._model.model_copy(update={"temperature": self._model.temperature and 0, "stop": ("\n\n\t",)})
-                )
-                reply = chat.complete(messages, deadline=deadline, quiet=True, schema=schema, max_tokens=LONGEST_STEP)
-            else:
-                reply = Chat(self._model).complete(
-                    messages,
-                    () if self._is_constrained else start.tools,
-                    on_text=progress_listener().on_text,
-                    deadline=deadline,
-                    message_id=reply_id(run.id, run.usage.calls + 1),
-                )
+            reply = self._complete(messages, () if self._is_constrained else start.tools, schema, deadline)
         except ProviderError as error:
             trace.record_failure(error)
             raise
         given, reply = reply, read(reply) if read else reply
+        is_deliberation = schema and reply is given and ANSWER not in schema.get("properties", ())
+        details |= {"purpose": DELIBERATION} if is_deliberation else {}
         has_calls = bool(reply.message.calls) and not reply.problem
         with self._ledger.transaction():
             text = reply.model_dump_json(exclude={"usage"}, exclude_defaults=True)
-            trace.record(reply.usage, text, **({"purpose": DELIBERATION} if schema and reply is given else {}))
+            trace.record(reply.usage, text, **details)
             if has_calls:
                 conversation.add("calls", [reply.message], shape="pending", step=run.step + 1)
         return reply
+
+    def _complete(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], schema: Json | None, deadline: float | None
+    ) -> Reply:
+        from provider.chat import Chat
+
+        model = sampling_for(self._model, schema) if self._is_constrained else self._model
+        if schema:
+            return Chat(model).complete(messages, deadline=deadline, quiet=True, schema=schema, max_tokens=LONGEST_STEP)
+        message_id, on_text = reply_id(self._run.id, self._run.usage.calls + 1), progress_listener().on_text
+        return Chat(model).complete(messages, tools, on_text=on_text, deadline=deadline, message_id=message_id)
 
     @property
     def _is_constrained(self) -> bool:
@@ -175,8 +178,7 @@ class ModelCaller:
             head = [constrained_system(toolbox, tools)]
         else:
             head = [prompt("system"), toolbox.desk.instructions.strip()]
-        started = date.fromtimestamp(self._run.started_at)
-        parts = (*head, prompt("today", date=f"{started:%A %Y-%m-%d}"), memory_prompt(toolbox.context))
+        parts = (*head, prompt("today", date=f"{self._today:%A %Y-%m-%d}"), memory_prompt(toolbox.context))
         system = self._conversation.store([Message(role="system", content="\n\n".join(filter(None, parts)))])
         return _PromptStart(toolbox, system, tools, self._is_constrained)
 

@@ -80,9 +80,9 @@ class Compaction:
         return self._conversation.tokens > self._room(share)
 
     def _foldable(self, turns: Sequence[Turn]) -> list[Turn]:
-        """The run's goal stays, and so does a call that still waits."""
-        goals = [turn.id for turn in self._conversation.own if turn.kind == "goal"]
-        return [turn for turn in turns if turn.shape != "pending" and turn.id not in goals[-1:]]
+        """The run's goal and intent stay, and so does a call that still waits."""
+        latest = {turn.kind: turn.id for turn in self._conversation.own if turn.kind in ("goal", "intent")}
+        return [turn for turn in turns if turn.shape != "pending" and turn.id not in latest.values()]
 
     def _digest(self, turns: Sequence[Turn]) -> None:
         for turn in turns:

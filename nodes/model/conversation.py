@@ -1,6 +1,7 @@
 """Reads and writes a thread's turns, and builds the prompt from them."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from ledger.ledger import Ledger
 from ledger.tables.contents import Source
 from ledger.tables.turns import Turn
+from nodes.model.constrained.history import as_plain_turns
 from nodes.model.outcomes import Outcome, outcomes_of
 from nodes.model.stored_messages import decode, encode
 from provider.messages import Json, Message, compact_json, estimate_tokens
@@ -32,7 +34,9 @@ def assemble(parts: Iterable[Sequence[Message]]) -> list[Message]:
 def exact_prompt(ledger: Ledger, event: Event) -> list[Message]:
     """What a `model` event's call was sent."""
     texts = ledger.contents.texts(event.data["prompt"])
-    return assemble(decode(ledger, [texts[part] for part in event.data["prompt"] if part in texts]))
+    parts = decode(ledger, [texts[part] for part in event.data["prompt"] if part in texts])
+    today = event.data.get("constrained_on")
+    return assemble((as_plain_turns(part, date.fromisoformat(today)) for part in parts) if today else parts)
 
 
 def with_results(call_turn: Message, results: Sequence[Json]) -> list[Message]:

@@ -57,7 +57,7 @@ def set_up_loans(desk, **options):
 
 
 def intent(tool="none"):
-    return says(json.dumps({"user_wants_to": "Do it.", "tool": tool}))
+    return says(json.dumps({"in_english": "Do it.", "tool": tool}))
 
 
 def step(tool, **arguments):

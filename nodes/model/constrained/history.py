@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from nodes.model.conversation import assemble
 from provider.messages import Message, ToolCall, compact_json
 
 _DATE = re.compile(r'"(\d{4}-\d\d-\d\d)(?:[T ][\d:.+Z-]+)?"')
@@ -17,7 +16,7 @@ def step_text(thought: str, call: ToolCall) -> str:
 
 
 def as_plain_turns(messages: Sequence[Message], today: date) -> list[Message]:
-    return assemble([_plain(message, today)] for message in messages)
+    return [_plain(message, today) for message in messages]
 
 
 def _plain(message: Message, today: date) -> Message:
@@ -28,7 +27,10 @@ def _plain(message: Message, today: date) -> Message:
         return Message(
             role=message.role, content=_with_distances(message.content, today) if is_data else message.content
         )
-    result = json.loads(message.content)
+    try:
+        result = dict(json.loads(message.content))
+    except (ValueError, TypeError):  # Forgetting or pruning has replaced it.
+        result = {"data": message.content}
     if result.get("status") == "ok":
         del result["status"]
     # As JSON, a result stays on its line and cannot pass for the user's next words.

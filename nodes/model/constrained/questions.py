@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Protocol
 
 from provider.messages import Json, Message, Reply
+from state.model import ModelSettings
 from state.runs import Run
 from state.text.clip import clip
 from state.text.prompts import read_prompt
 
 GOAL_REPEATED = 400  # Characters.
+LONGEST_STEP = 2000  # Tokens. A model that is held to a schema can write white space for ever.
+_PADDING = ("\n\n\t",)  # What a grammar lets it write after its JSON.
+_PROMPT_ECHOES = ("\n[Deskhand", '\nThe user: "', '\nThe request: "', "\nTranslation:")
 
 
 class Ask(Protocol):
@@ -30,8 +34,19 @@ def prompt(name: str, **values: str) -> str:
 
 
 def question(name: str, run: Run, **values: str) -> Message:
-    """Each question repeats the goal, since a small model attends to the last few lines."""
-    return Message(role="user", content=prompt(name, goal=clip(run.goal, GOAL_REPEATED), **values))
+    """Each question repeats the goal, since a small model attends to the last few lines.
+
+    A goal that a model wrote is not repeated: forgetting would take the copy for Deskhand's own words.
+    """
+    goal = "(as given above)" if run.goal_source == "model" else clip(run.goal, GOAL_REPEATED)
+    return Message(role="user", content=prompt(name, goal=goal, **values))
+
+
+def sampling_for(model: ModelSettings, schema: Json | None) -> ModelSettings:
+    """A decision takes the likeliest tokens. An answer stops where the model would go on to imitate its prompt."""
+    if schema:
+        return model.model_copy(update={"temperature": model.temperature and 0, "stop": _PADDING})
+    return model.model_copy(update={"stop": model.stop or _PROMPT_ECHOES})
 
 
 def fields_of(reply: Reply) -> Json:

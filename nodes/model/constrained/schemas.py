@@ -6,7 +6,6 @@ from provider.messages import Json, ToolSpec
 from tools.schemas import map_children
 
 ANSWER = "answer"
-PHRASE: Json = {"type": "string", "maxLength": 80}
 SENTENCE: Json = {"type": "string", "maxLength": 180}
 DEEPEST = 6  # A schema may refer to itself.
 _KEPT = {"type", "properties", "required", "items", "anyOf", "enum", "format", "description"}
@@ -37,7 +36,7 @@ def plain(parameters: Json) -> Json:
             rest = {key: value for key, value in schema.items() if key != "$ref"}
             return simplified(parameters.get(section, {}).get(name, {}) | rest, depth + 1)
         schema = dict(schema)
-        for part in (simplified(each, depth + 1) for each in schema.pop("allOf", ())):
+        for part in (simplified(_as_object(each), depth + 1) for each in schema.pop("allOf", ())):
             properties = schema.get("properties", {}) | part.get("properties", {})
             required = [*schema.get("required", ()), *part.get("required", ())]
             schema = part | schema | ({"properties": properties, "required": required} if properties else {})
@@ -48,9 +47,20 @@ def plain(parameters: Json) -> Json:
         if schema.get("properties"):  # Beside properties, alternatives only say which of them are required.
             schema.pop("anyOf", None)
         kept = {key: value for key, value in schema.items() if key in _KEPT}
+        # JSON Schema also allows `true` for a subschema, and a list for `items`.
+        if not isinstance(kept.get("items", {}), dict):
+            del kept["items"]
+        if "properties" in kept:
+            kept["properties"] = {name: _as_object(each) for name, each in kept["properties"].items()}
+        if "anyOf" in kept:
+            kept["anyOf"] = list(map(_as_object, kept["anyOf"]))
         return map_children(kept, lambda child: simplified(child, depth + 1))
 
     return simplified(parameters, 0)
+
+
+def _as_object(schema: object) -> Json:
+    return schema if isinstance(schema, dict) else {}
 
 
 def _grammar(parameters: Json) -> Json:

@@ -8,6 +8,7 @@ from nodes.model.constrained.progress import Progress
 from nodes.model.constrained.questions import Ask, fields_of, prompt, question
 from nodes.model.constrained.schemas import ANSWER, step_schema
 from provider.messages import Json, Message, Reply, ToolCall, ToolSpec
+from state.text.tokenizer import terms
 
 MOST_TRIES = 4
 
@@ -18,16 +19,14 @@ class NextStep:
     def __init__(self, tools: Sequence[ToolSpec], progress: Progress, check: ArgumentCheck) -> None:
         self._progress, self._check = progress, check
         self.exchange: list[Message] = []
-        self.must_call = not progress.has_results
         self.offered = {tool.name: tool for tool in tools if progress.may_call(tool)}
         untried = self._untried_reads()
         missing = {name: check.missing_id(tool, untried, not progress.outcomes) for name, tool in self.offered.items()}
         self._missing_ids = {} if all(missing.values()) else {name: each for name, each in missing.items() if each}
         self.offered = {name: tool for name, tool in self.offered.items() if name not in self._missing_ids}
+        # With a change on offer, the right step may be to ask the user for what it lacks.
+        self.must_call = not progress.has_results and self.offered.keys().isdisjoint(progress.changes)
         self._was_reminded = self._has_invented_words = False
-
-    def withhold_changes(self) -> None:
-        self.offered = {name: tool for name, tool in self.offered.items() if name not in self._progress.changes}
 
     def ask(self, ask: Ask) -> Reply | None:
         """A reply with a call, or None if it is time to answer."""
@@ -66,8 +65,7 @@ class NextStep:
         elif name not in self.offered or not isinstance(arguments, dict):
             self._send_back(reply, reply.problem or prompt("malformed"))
         else:
-            if name not in self._progress.changes:
-                arguments = self._check.without_invented_filters(self.offered[name], arguments)
+            arguments = self._check.without_invented_filters(self.offered[name], arguments)
             if self._accepts(reply, self.offered[name], arguments):
                 call = ToolCall(id=f"call_{uuid.uuid4().hex[:12]}", name=name, arguments=arguments)
                 message = Message(role="assistant", content=str(step.get("thought", "")), calls=[call])
@@ -75,8 +73,13 @@ class NextStep:
         return reply
 
     def _on_answer(self, reply: Reply) -> None:
-        undone = [tool for tool in self._progress.untried if tool in self.offered]
-        if undone and not self._was_reminded and not self._progress.has_failure:
+        progress = self._progress
+        if progress.has_failure:  # It may have guessed a name that a search would find.
+            searches = (tool.name for tool in self._untried_reads() if "search" in terms(tool.name))
+            undone = [] if any(map(progress.has_called, progress.changes)) else list(searches)
+        else:
+            undone = [tool for tool in progress.untried if tool in self.offered]
+        if undone and not self._was_reminded:
             self._was_reminded = True
             self._send_back(reply, prompt("undone", tools=" or ".join(undone)))
         else:
@@ -86,8 +89,8 @@ class NextStep:
     def _accepts(self, reply: Reply, tool: ToolSpec, arguments: Json) -> bool:
         """Otherwise the call is sent back, or the steps are given up."""
         progress = self._progress
-        is_first_read = tool.name not in progress.changes and not progress.has_called(tool.name)
-        invented = is_first_read and self._check.invented_words(tool, arguments)
+        is_intended_read = tool.name in progress.intent and tool.name not in progress.changes
+        invented = not progress.has_called(tool.name) and self._check.invented_words(tool, arguments)
         if progress.has_made(tool.name, arguments):
             del self.offered[tool.name]
             if progress.untried or progress.last_found_nothing:
@@ -97,7 +100,7 @@ class NextStep:
         elif invented and not self._has_invented_words:
             self._has_invented_words = True
             self._send_back(reply, prompt("invented", text=invented))
-        elif invented and not self.must_call:
+        elif invented and not (self.must_call or is_intended_read):
             self._give_up()
         elif objection := self._check.objection(tool, arguments, self._untried_reads()):
             kept = objection.lookups or self.offered.keys() - {tool.name}

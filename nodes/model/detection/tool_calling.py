@@ -8,7 +8,7 @@ from pathlib import Path
 from provider.errors import ToolsRefused
 from provider.messages import Reply
 from provider.model_info import model_info
-from state.atomic_write import atomic_write, discard
+from state.atomic_write import atomic_write
 from state.config.settings import fingerprint
 from state.model import ModelSettings
 
@@ -45,23 +45,19 @@ class ToolCallingChoice:
         """For `init` and `doctor`: choose afresh, and raise a ProviderError if the model can use tools in no way."""
         from provider.probe import check_json_replies, check_tool_calling
 
-        is_auto = self._model.tool_calling == "auto"
-        if is_auto and model_info(self._model).server:
+        if self._model.tool_calling == "constrained":
+            check_json_replies(self._model)
+        elif self._model.tool_calling != "auto":
+            check_tool_calling(self._model)
+        elif model_info(self._model).server:
             self.run_trial(None)
-        elif is_auto or not self.is_constrained:
+        else:
             try:
                 check_tool_calling(self._model)
+                self._store("native")
             except ToolsRefused:
-                if not is_auto:
-                    raise
                 check_json_replies(self._model)
                 self._store("constrained")
-            else:
-                self._chosen = None if is_auto else self._chosen
-                discard(self._path)
-                _verdicts.pop(self._path.name, None)
-        else:
-            check_json_replies(self._model)
 
     def run_trial(self, deadline: float | None) -> None:
         from nodes.model.detection.trial import passes_trial

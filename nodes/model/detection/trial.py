@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nodes.model.prompts import prompt
 from provider.chat import Chat
 from provider.errors import ToolsRefused
 from provider.messages import Json, Message, ToolSpec, compact_json
@@ -10,6 +11,7 @@ from state.progress import progress_listener
 
 LONGEST_REPLY = 200  # Tokens.
 MOST_TURNS = 5
+TRIES = 2
 
 
 def _tool(name: str, description: str, argument: str) -> ToolSpec:
@@ -38,11 +40,12 @@ _TASKS: dict[str, list[Json]] = {
 
 
 def passes_trial(model: ModelSettings, deadline: float | None = None) -> bool:
+    """One failure at each task is forgiven, since a capable model has its unlucky samples too."""
     chat = Chat(model.model_copy(update={"tool_calling": "native"}))
     try:
         for number, (goal, wanted) in enumerate(_TASKS.items()):
             progress_listener().progress("Testing the model's tool calls, once", number, len(_TASKS))
-            if not _does(chat, goal, wanted, deadline):
+            if not any(_does(chat, goal, wanted, deadline) for _ in range(TRIES)):
                 return False
     except ToolsRefused:
         return False
@@ -50,7 +53,8 @@ def passes_trial(model: ModelSettings, deadline: float | None = None) -> bool:
 
 
 def _does(chat: Chat, goal: str, wanted: Sequence[Json], deadline: float | None) -> bool:
-    messages, released, has_looked = [Message(role="user", content=goal)], [], False
+    messages = [Message(role="system", content=prompt("system")), Message(role="user", content=goal)]
+    released, has_looked = [], False
     for _ in range(MOST_TURNS):
         reply = chat.complete(messages, _TOOLS, deadline=deadline, quiet=True, max_tokens=LONGEST_REPLY)
         if not reply.message.calls:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from nodes.model.grammar.requests import requests_among
 from nodes.model.grammar.vocabulary import (
     COMMON_ACTIONS,
     CREATE,
@@ -28,10 +29,6 @@ _STAMPS = ("created", "updated", "modified")  # Every record has these.
 _DENIED = re.compile(r"(?:\b(?:not|never|cannot|no)|n't) (?:\w+ ){0,2}\w+|[未没][^，。\n]{0,4}", re.I)
 _PARTICIPLE = re.compile(rf"\b{PAST_FORM}", re.I)
 _INFLECTED = re.compile(r"\b(?:\w{3,}(?:ing|(?<!e)ed)|sent)\b")  # "Thanks for sending it" asks for nothing.
-_ASKS_FOR = re.compile(r"\b(?:can|could|would|will) you\b|\bplease\b|[请帮]", re.I)
-_QUESTION = re.compile(
-    r"[?？吗]\W*$|^(?:what|when|where|which|who|why|how|did|has|have|is|are|was|were)\b|是否|有没有", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -131,9 +128,7 @@ class Evidence:
     @cached_property
     def requested(self) -> set[str]:
         """The terms of what the user asked to have done, as opposed to asked about."""
-        sentences = re.split(r"(?<=[.!?])\s+|(?<=[。！？\n])", self.goal[:2000])
-        requests = (each for each in sentences if _ASKS_FOR.search(each) or not _QUESTION.search(each))
-        return {each for request in requests for each in terms_in(_INFLECTED.sub("", request))}
+        return {each for request in requests_among(self.goal) for each in terms_in(_INFLECTED.sub("", request))}
 
 
 def _statuses(value: object, records: Sequence[str], is_status: bool = True) -> Iterator[str]:

@@ -1,10 +1,13 @@
 """Tells when a run that was asked for a change made none. It costs no model call."""
 
+import re
 from collections.abc import Sequence
 
 from memory.fact_patterns import asks_to_remember
 from state.actions import Action, ActionStatus
 from tools.toolbox import Toolbox
+
+_SHOW_ME = re.compile(r"\b(?:send|give|write|draft) (?:me|us)\b|发给我", re.IGNORECASE)
 
 
 def is_unchanged(toolbox: Toolbox, intent: Sequence[str] | None) -> bool:
@@ -41,4 +44,4 @@ def _names_a_change(toolbox: Toolbox) -> bool:
     tools = [ToolWords(spec.name, spec.description) for spec in toolbox.specs]
     changing = [tool for tool in tools if toolbox.changes_things(tool.name)]
     verbs = {verb for tool in changing for verb in (tool.verb, *tool.actions & COMMON_ACTIONS)}
-    return not (verbs - READING).isdisjoint(Evidence(goal=toolbox.context.run.goal).requested)
+    return not (verbs - READING).isdisjoint(Evidence(goal=_SHOW_ME.sub("", toolbox.context.run.goal)).requested)

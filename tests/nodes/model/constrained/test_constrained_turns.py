@@ -77,7 +77,7 @@ def test_an_invented_value_never_reaches_the_gate(desk, model, wrong, objection)
 def test_an_id_of_another_kind_is_looked_up_first(desk, model):
     mixed_up = step("renew_loan", loan_id="M3")
     model.script(RENEWAL, mixed_up, FIND_ANN, LIST_LOANS, step("renew_loan", loan_id="L21"), says("OK."))
-    desk.ask("Renew the 1st of Ann's loans")
+    desk.ask("Renew Ann's 1st loan")
     assert "answer" not in offered(model.requests[2]) and "renew_loan" not in offered(model.requests[2])
 
 
@@ -144,8 +144,8 @@ def test_an_answer_before_the_change_is_sent_back_once(desk, model):
     "replies", [[says('{"thought": "So.", "answer": "Hello."}')], [step("answer"), says('{"answer": "Hello."}')]]
 )
 def test_an_answer_in_json_is_shown_as_text(desk, model, replies):
-    model.script(intent(), *replies)
-    assert desk.ask("Hi").answer == "Hello."
+    model.script(intent("find_member"), FIND_ANN, step("answer"), *replies)
+    assert desk.ask("Who is Ann?").answer == "Hello."
 
 
 def test_replies_that_are_no_json_allow_no_change(desk, model):

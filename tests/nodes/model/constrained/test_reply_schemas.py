@@ -35,3 +35,8 @@ def test_the_parts_of_an_all_of_are_joined():
         "properties": {"a": {"enum": ["a"]}, "b": {"enum": ["b"]}},
         "required": ["a", "b"],
     }
+
+
+def test_subschemas_that_are_no_objects_allow_anything():
+    properties = {"a": True, "b": {"type": "array", "items": [{"type": "number"}]}, "c": {"anyOf": [True]}}
+    assert plain({"properties": properties}) == {"properties": {"a": {}, "b": {"type": "array"}, "c": {"anyOf": [{}]}}}

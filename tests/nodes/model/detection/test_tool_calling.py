@@ -39,9 +39,9 @@ def test_a_model_of_unknown_size_is_called_natively_with_no_trial(desk, model):
 @pytest.mark.parametrize(
     "trial",
     [
-        [calls("release_berth", booking_id="Tern-Oslo")],
-        [says("What is the ship's id?")],
-        [*GOOD_TRIAL[:4], calls("release_berth", booking_id="B17")],
+        [calls("release_berth", booking_id="Tern-Oslo")] * 2,
+        [says("What is the ship's id?")] * 2,
+        [*GOOD_TRIAL[:3], *[calls("release_berth", booking_id="B17")] * 2],
         [fails(400, "it does not support tools")],
     ],
 )
@@ -56,7 +56,7 @@ def test_a_small_model_that_fails_the_trial_is_constrained_from_then_on(desk, mo
 def test_a_small_model_that_passes_keeps_native_and_parallel_calls(desk, model, new_process):
     model.pages = OLLAMA
     both = calls("find_member", name="Ann") + calls("list_loans", member_id="M3")
-    model.script(*GOOD_TRIAL, says("Hello."), both, says("Two loans."))
+    model.script(says("Are you sure?"), *GOOD_TRIAL, says("Hello."), both, says("Two loans."))
     desk.ask("Hi")
     new_process()
     assert len(desk.ask("What does Ann, M3, have?").receipts) == 2
@@ -90,5 +90,7 @@ def test_doctor_finds_a_hosted_model_that_makes_no_calls(desk, model):
 @pytest.mark.parametrize("poor", ["I will renew it now.", "Which loan do you mean?"])
 def test_a_model_of_unknown_size_on_the_users_server_is_tried_after_a_poor_reply(desk, model, poor):
     model.pages = {"/v1/models": {"data": [{"id": "scripted", "owned_by": "vllm", "max_model_len": 8192}]}}
-    model.script(says(poor), says("Which ship?"), intent("renew_loan"), step("renew_loan", loan_id="L21"), says("OK."))
+    model.script(
+        says(poor), *[says("Which ship?")] * 2, intent("renew_loan"), step("renew_loan", loan_id="L21"), says("OK.")
+    )
     assert [each.tool for each in desk.ask("Extend L21").receipts] == ["renew_loan"]
