@@ -76,9 +76,9 @@ def test_an_invented_value_never_reaches_the_gate(desk, model, wrong, objection)
 
 def test_an_id_of_another_kind_is_looked_up_first(desk, model):
     mixed_up = step("renew_loan", loan_id="M3")
-    model.script(RENEWAL, mixed_up, FIND_ANN, LIST_LOANS, step("renew_loan", loan_id="L21"), says("OK."))
+    model.script(RENEWAL, FIND_ANN, mixed_up, LIST_LOANS, step("renew_loan", loan_id="L21"), says("OK."))
     desk.ask("Renew Ann's 1st loan")
-    assert "answer" not in offered(model.requests[2]) and "renew_loan" not in offered(model.requests[2])
+    assert (offered(model.requests[3]), effects(desk)) == (["list_loans"], ["renew L21"])
 
 
 def test_a_write_keeps_to_the_id_that_the_user_named(desk, model):
