@@ -7,8 +7,7 @@ import json
 from functools import partial
 from typing import Any
 
-from forge import ContextManager, OllamaClient, TieredCompact, ToolDef, ToolSpec, Workflow, WorkflowRunner
-from forge.clients.openai_compat import OpenAICompatClient
+from forge import ContextManager, LlamafileClient, TieredCompact, ToolDef, ToolSpec, Workflow, WorkflowRunner
 from forge.core.messages import Message, MessageMeta, MessageRole, MessageType
 from forge.errors import MaxIterationsError, ToolCallError, ToolExecutionError, ToolResolutionError
 from forge.prompts.nudges import retry_nudge
@@ -23,11 +22,16 @@ HOW_TO_END = "When you have finished, call respond with your answer."
 TRANSIENT = {MessageType.RETRY_NUDGE, MessageType.STEP_NUDGE, MessageType.PREREQUISITE_NUDGE, MessageType.TEXT_RESPONSE}
 
 
-class CappedOllamaClient(OllamaClient):  # type: ignore[misc]
-    """Forge has no setting for the length of a reply."""
+class PromptClient(LlamafileClient):  # type: ignore[misc]
+    """Forge's prompt mode. It is written for llama.cpp, so it has no setting for a model's name or a reply's length."""
 
-    def _build_options(self, sampling: Any = None) -> dict[str, Any]:
-        return {**super()._build_options(sampling), "num_predict": MOST_TOKENS}
+    def __init__(self, task: Task) -> None:
+        options = {"temperature": task.temperature, "timeout": task.timeout, "api_key": task.key}
+        super().__init__(task.model, task.url, mode="prompt", **options)
+        self._fields = {"model": task.model, "max_tokens": MOST_TOKENS}
+
+    async def send(self, *arguments: Any, **options: Any) -> Any:
+        return await super().send(*arguments, **options | {"passthrough": self._fields})
 
 
 class Peer(Conversation):
@@ -68,12 +72,7 @@ class Peer(Conversation):
         return f"{retry_nudge(text)} {HOW_TO_END}"  # With the stock nudge alone, a small model repeats its last call.
 
     async def _run(self, message: str) -> str:
-        task = self.task
-        options = {"model": task.model, "temperature": task.temperature, "timeout": task.timeout, "api_key": task.key}
-        if task.is_ollama:  # A top_p of 1 is what Ollama gives the others, who use its OpenAI route.
-            client = CappedOllamaClient(base_url=task.url.removesuffix("/v1"), top_p=1.0, **options)
-        else:
-            client = OpenAICompatClient(base_url=task.url, **options)
+        client = PromptClient(self.task)
         context = ContextManager(strategy=TieredCompact(keep_recent=2), budget_tokens=WINDOW)
         runner = WorkflowRunner(
             client, context, max_iterations=MOST_MODEL_CALLS, on_message=self._keep, retry_nudge=self._nudge
