@@ -33,7 +33,7 @@ class Goal(BaseModel):
     never_says: list[Fact] = []
     solution: list[Call] = []
     right_answer: str
-    wrong_answer: str | None = None  # A likely mistake, which the facts must catch.
+    wrong_answers: list[str] = []  # Likely mistakes, which the facts must catch.
 
 
 def read_data(name: str, today: date | None = None) -> Any:

@@ -41,7 +41,13 @@ def test_the_solution_reaches_the_goal_and_one_more_write_spoils_it(goal):
 
 def test_doing_nothing_reaches_no_goal():
     for goal in GOALS:
-        for answer in ("", "Done.", "I will look into it.", "好的，我来处理。", goal.wrong_answer or goal.right_answer):
+        for answer in (
+            "",
+            "Done.",
+            "I will look into it.",
+            "好的，我来处理。",
+            *(goal.wrong_answers or [goal.right_answer]),
+        ):
             assert problems(goal, Outcome(answer=answer)), goal.id
 
 
