@@ -1,10 +1,12 @@
 """Runs cases and scores them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from evals.harness.case import Case, Expect, RecordedReply, Step
 from evals.harness.run_case import CaseRun, SimulatedSystem, run_case
@@ -14,6 +16,7 @@ from evals.scoring.baseline import save_baseline, saved_trials
 from evals.scoring.judge import judge
 from evals.scoring.scores import CaseResult, Results, Trial
 from evals.scripted import ScriptedEndpoint
+from nodes.model.detection.tool_calling import ToolCallingChoice
 from provider.errors import ProviderError
 from state.config.settings import Settings
 from state.model import ModelSettings
@@ -63,6 +66,7 @@ def run_cases(cases: Sequence[Case], settings: Settings, options: EvalOptions) -
     with ScriptedEndpoint() as endpoint:
         if played:
             run_case(WARM_UP, settings, endpoint)
+            _choose_tool_calling(models.agent(desk) for desk in {case.desk for case in played})
         for done, case in enumerate(cases):
             progress_listener().progress(case.name, done, len(cases))
             live, own = options.live and case.needs_model, trials.setdefault(case.name, [])
@@ -83,6 +87,14 @@ def run_cases(cases: Sequence[Case], settings: Settings, options: EvalOptions) -
             if stopped:
                 break
     return results()
+
+
+def _choose_tool_calling(agents: Iterable[ModelSettings]) -> None:
+    """A small model is tested once a process, which would otherwise count as the first trial's time."""
+    with TemporaryDirectory(prefix="deskhand-eval-") as home:
+        for model in agents:
+            with suppress(ProviderError):  # The trials report it.
+                ToolCallingChoice(Path(home), model).before_first_call(None)
 
 
 def _result(case: Case, trials: list[Trial], live: bool) -> CaseResult:
