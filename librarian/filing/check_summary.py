@@ -30,10 +30,15 @@ def is_about(summary: str, note: Note, others: Iterable[Note]) -> bool:
 
 
 def keeps_to_its_words(summary: str, note: Note) -> bool:
-    """For a model that invents when it rewords: every figure and most words must be the note's."""
+    """For a model that invents when it rewords: every figure and most words must be the note's.
+
+    It must also share a word with the title, or it may be of a motto, or join two unrelated items into one claim.
+    """
     said, text = _subject_words(summary), _text(note)
     share = _OWN_PAIRS if is_mostly_chinese(summary) else _OWN_WORDS
-    return bool(said) and _figures(summary) <= _figures(text) and len(said & _subject_words(text)) >= share * len(said)
+    if said.isdisjoint(_subject_words(note.title)):
+        return False
+    return _figures(summary) <= _figures(text) and len(said & _subject_words(text)) >= share * len(said)
 
 
 def _text(note: Note) -> str:

@@ -18,7 +18,8 @@ RICE = parse_note("米饭.md", "# 米饭\n\n大米洗两次，加水浸泡 30 �
         ("Steep green tea leaves at 95 degrees.", TEA, False, False),
         ("Oil each link of the bike chain.", TEA, False, False),
         ("绿茶的泡法。", TEA, False, False),
-        ("大米加水浸泡后再煮。", RICE, True, True),
+        ("Steep for two minutes, then pour.", TEA, True, False),
+        ("米饭：大米加水浸泡后再煮。", RICE, True, True),
         ("Soak the rice for 30 minutes.", RICE, False, False),
     ],
 )

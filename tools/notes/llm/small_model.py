@@ -26,7 +26,8 @@ SMALL = 7_000_000_000  # Parameters.
 MOST_CALLS = 40  # Each takes a laptop some seconds.
 FEWEST_WORDS = 12  # A shorter note is its own summary.
 START_TOKENS, REPLY_TOKENS = 100, 80
-_NOT_PROSE = re.compile(r"!\[[^\]\n]*\]\([^)\n]*\)|(?<=\])\([^)\n]*\)|https?://\S+|\{\{.*?\}\}|```\w*|[\[\]`*>]|#+ ")
+_LINK = re.compile(r"\[([^\[\]\n]*)\]\([^)\n]*\)")
+_NOT_PROSE = re.compile(r"!\[\[.*?\]\]|!\[.*?\]\(.*?\)|\{\{.*?\}\}|https?://[^\s)]+|```\w*|\[\[|\]\]|`|\*\*|#+ ")
 _QUOTED = re.compile(r'^["“]([^"“”]*)["”]$')
 
 
@@ -65,7 +66,8 @@ class SummaryTask(LabelTask):
         return [Label(id=1, summary=summary)], reply.usage
 
     def _wanted_for(self, note: Note, finding: Finding) -> list[str]:
-        is_needed = finding.kind == "new" and not finding.summary and len(words(_prose(note))) >= FEWEST_WORDS
+        can_be_checked = words(note.title) and len(words(_prose(note))) >= FEWEST_WORDS
+        is_needed = finding.kind == "new" and not finding.summary and can_be_checked
         return ["summary"] if is_needed and "summary" in super()._wanted_for(note, finding) else []
 
     def _is_sound(self, summary: str, note: Note) -> bool:
@@ -73,4 +75,4 @@ class SummaryTask(LabelTask):
 
 
 def _prose(note: Note) -> str:
-    return _NOT_PROSE.sub("", note.body[:4000]).strip()
+    return _LINK.sub(r"\1", _NOT_PROSE.sub("", note.body[:4000])).strip()
