@@ -10,7 +10,7 @@ from tests.support.notes import NEW_GIT, REVISION, UNSURE
 STEPS = (
     "# Git branches\n\n- git branch lists each branch\n- git commit saves a commit\n- git rebase moves the commits\n"
 )
-CHINESE_STEPS = "# 阳台\n\n- 春天给阳台的花换土\n- 每周浇水两次\n"
+CHINESE_STEPS = "# 阳台\n\n- 春天给阳台的花换土\n- 每周浇水两次\n\n```\n" + "pump on\n" * 20 + "```\n"
 
 
 @pytest.fixture(autouse=True)

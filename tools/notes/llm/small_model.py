@@ -16,6 +16,7 @@ from provider.model_info import model_info
 from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.model import ModelSettings, Usage
+from state.text.chinese import has_chinese
 from tools.notes.llm.batches import Entry, Question, instructions
 from tools.notes.llm.labels import LONGEST_TITLE, Label, LabelTask, start_of
 
@@ -48,7 +49,8 @@ class SummaryTask(LabelTask):
                 start = start_of(_prose(note).removeprefix(note.title), START_TOKENS)
                 text = redact(f"{note.title[:LONGEST_TITLE]}\n{start}")
                 # It tends to answer in the language of its instructions, whatever they say.
-                told = instructions("summary.zh" if is_mostly_chinese(note.body) else "summary")
+                in_chinese = has_chinese(note.title) or is_mostly_chinese(note.body)  # Code may outweigh the prose.
+                told = instructions("summary.zh" if in_chinese else "summary")
                 questions.append(Question(name, fingerprint(told, text), {"told": told, "text": text}, REPLY_TOKENS))
         # The server keeps the start of the last prompt, so equal instructions go together.
         return sorted(questions, key=lambda question: question.shown["told"])
