@@ -7,6 +7,7 @@ from nodes.model.constrained.arguments import ArgumentCheck
 from nodes.model.constrained.progress import Progress
 from nodes.model.constrained.questions import Ask, fields_of, prompt, question
 from nodes.model.constrained.schemas import ANSWER, step_schema
+from nodes.model.grammar.requests import condition_in
 from provider.messages import Json, Message, Reply, ToolCall, ToolSpec
 from state.text.tokenizer import terms
 
@@ -24,6 +25,8 @@ class NextStep:
         missing = {name: check.missing_id(tool, untried, not progress.outcomes) for name, tool in self.offered.items()}
         self._missing_ids = {} if all(missing.values()) else {name: each for name, each in missing.items() if each}
         self.offered = {name: tool for name, tool in self.offered.items() if name not in self._missing_ids}
+        if self._needs_no_lookup():
+            self.offered = {name: self.offered[name] for name in progress.changes}
         # With a change on offer, the right step may be to ask the user for what it lacks.
         self.must_call = not progress.has_results and self.offered.keys().isdisjoint(progress.changes)
         self._was_reminded = self._has_invented_words = False
@@ -38,6 +41,14 @@ class NextStep:
             if reply.message.calls:
                 return reply
         return None
+
+    def _needs_no_lookup(self) -> bool:
+        """A change that requires no argument works from the user's own words. Shown a list, a model picks too few."""
+        progress = self._progress
+        if progress.outcomes or condition_in(progress.run.goal) or len(progress.intent) != 1 or not progress.changes:
+            return False
+        tool = self.offered.get(progress.changes[0])
+        return tool is not None and not tool.parameters.get("required")
 
     def _question(self) -> Message:
         run = self._progress.run

@@ -166,3 +166,11 @@ def test_a_result_is_one_line_and_says_how_far_off_its_dates_are():
     (turn,) = as_plain_turns([Message(role="tool", content=json.dumps({"status": "ok", "data": data}))], today)
     assert turn.content.startswith('Result: {"due":"2030-02-26" (3 days ago),"bad":"2030-13-45",')
     assert "\n" not in turn.content
+
+
+def test_a_change_that_requires_no_argument_is_offered_alone(desk, model):
+    desk.configure(json.dumps({"desks": {"notes": {"tool_calling": "constrained"}}, "notes": {"use_model": False}}))
+    desk.drop({"launch-meeting.md": "# Launch meeting\n\nWe agreed on spring."})
+    model.script(intent("organize_inbox"), step("organize_inbox", leave=["meeting notes"]), says("Nothing to do."))
+    desk.ask("Organise my inbox but leave the meeting notes", desk="notes", inbox=desk.inbox, library=desk.library)
+    assert offered(model.requests[1]) == ["organize_inbox", "answer"]
