@@ -28,6 +28,8 @@ def kept(message):
         ("Pick a soup and don't forget that the oven is broken.", ["the oven is broken."]),
         ("The oven is broken. Remember that.", ["The oven is broken."]),
         ("记住这个：我对坚果过敏", ["我对坚果过敏"]),
+        ("The oven is slow. Save that for later.", ["The oven is slow."]),
+        ("电梯每周一检修，把这件事存下来。", ["电梯每周一检修"]),
         ("记一下：周五不排会", ["周五不排会"]),
         ("烤箱坏了，记住。", ["烤箱坏了"]),
         ("能帮我记住钥匙在门垫下吗？", ["钥匙在门垫下"]),
