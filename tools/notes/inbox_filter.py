@@ -10,12 +10,16 @@ from librarian.files.names import fold
 from librarian.note import INBOX, Note, stem_and_suffix
 from state.errors import DeskhandError
 from tools.notes.findings import surveys_of
+from tools.notes.names import is_file_name, notes_called
 from tools.notes.workspace import Workspace
 
 MOST_LISTED = 20
 _EVERYTHING = re.compile(
     r"(?:all|everything|(?:all |my |the )*(?:inbox|notes))/?|(?:我的)?收件箱|(?:全部|所有)(?:笔记)?"
 )
+# A description may drop such words, and would then match the very notes that they rule out.
+_EXCLUDES = re.compile(r"\b(?:but|except|excluding|besides|other than|apart from)\b|除了|[以之]外")
+_LEAVES = re.compile(r"\b(?:leave|alone)\b|(?:别|不要|不)动")
 
 
 class InboxFilter:
@@ -62,9 +66,17 @@ class InboxFilter:
 
     def _meant_by(self, entry: str, to_leave: bool) -> set[str]:
         wanted = fold(entry.strip()).removeprefix(INBOX)
-        named = {name for name in self.files if _is_covered(fold(name), wanted) or wanted in self._short_names(name)}
+        named = {name for name in self.files if _is_covered(fold(name), wanted)}
+        named |= {note.name for note in notes_called(wanted, list(self._notes.values()))}
         if named and (not to_leave or "*" in entry):
             return named
+        if not to_leave and is_file_name(wanted) and not wanted.startswith("."):
+            return set()  # "plan.md" does not describe "dinner-plan.md".
+        if not named and (_EXCLUDES.search(wanted) or (not to_leave and _LEAVES.search(wanted))):
+            raise DeskhandError(
+                f'"{entry}" rules notes out, so nothing was changed. '
+                "Put the notes to leave alone in `leave`, or the notes to take in `only`."
+            )
         if _EVERYTHING.fullmatch(wanted):
             return self.files
         if len(alternatives(entry)) > 1 and not named:
@@ -74,13 +86,9 @@ class InboxFilter:
         found |= self._bound_for_topics(description, to_leave)
         if found or not to_leave:
             return found
-        # A private note's text is not searched, or the error would tell a model which words it has.
-        readable = self._public & self._notes.keys()
-        return {name for name in readable if description.fits(_path(name), self._notes[name], even_in_text=True)}
-
-    def _short_names(self, name: str) -> set[str]:
-        stem, suffix = stem_and_suffix(name)
-        return {fold(stem), fold(stem + suffix), *([fold(self._notes[name].title)] if name in self._notes else [])}
+        found = {name for name, note in self._notes.items() if description.fits(_path(name), note, even_in_text=True)}
+        # Private notes alone are no match, or the lack of an error would tell a model which words they have.
+        return found if self.public(found) else set()
 
     def _bound_for_topics(self, description: Description, to_leave: bool) -> set[str]:
         """Where the words name a folder of the library, the notes that would be filed there."""

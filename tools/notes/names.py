@@ -15,6 +15,10 @@ _SUFFIXES = (*NOTE_SUFFIXES, *READERS)
 _INBOX_PREFIX = re.compile(r"(?i)^inbox[:/]\s*")
 
 
+def is_file_name(name: str) -> bool:
+    return fold(name).endswith(_SUFFIXES)
+
+
 def notes_called(name: str, notes: Sequence[Note]) -> list[Note]:
     """A name with both its place and its extension is whole, and never means a note in another place."""
     name = _INBOX_PREFIX.sub(INBOX, name.strip(" \"'`[]《》“”"))
@@ -22,7 +26,7 @@ def notes_called(name: str, notes: Sequence[Note]) -> list[Note]:
         return same
     in_inbox, path = name.startswith(INBOX), name.removeprefix(INBOX)
     notes = [note for note in notes if note.in_inbox or not in_inbox]
-    if not fold(path).endswith(_SUFFIXES):
+    if not is_file_name(path):
         return [note for note in notes if _loosely(path) in _short_names(note)]
     if in_inbox:
         return []
@@ -33,7 +37,7 @@ def notes_called(name: str, notes: Sequence[Note]) -> list[Note]:
 
 def near_matches(name: str, notes: Sequence[Note]) -> list[str]:
     """The names of the notes that may be meant, best first."""
-    stem = stem_and_suffix(name)[0] if fold(name).endswith(_SUFFIXES) else posixpath.basename(name.removeprefix(INBOX))
+    stem = stem_and_suffix(name)[0] if is_file_name(name) else posixpath.basename(name.removeprefix(INBOX))
     close = notes_called(name, notes) or notes_called(stem, notes)
     if not close:
         description = Description(stem)

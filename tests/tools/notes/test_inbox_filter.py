@@ -8,6 +8,7 @@ from evals.scripted import calls, says
 from tests.support.desk import read_files
 from tests.support.notes import NEW_GIT, NEW_SOUP
 from tests.support.ops import results
+from tools.notes.findings import surveys_of
 
 MEETINGS = {"sync.md": "# Weekly sync\n\nAgenda: the budget.\n", "周会.md": "讨论了预算。\n"}
 
@@ -46,6 +47,35 @@ def test_an_entry_that_matches_nothing_changes_nothing_and_lists_the_inbox(desk,
     assert result["error"].startswith("No inbox note matches")
     assert "sync.md (Weekly sync), 周会.md" in result["error"]
     assert desk.files() == before
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"only": ["all but the meeting notes"]},
+        {"only": ["leave the meetings alone"]},
+        {"only": ["别动会议记录"]},
+        {"leave": ["everything but the meetings"]},
+    ],
+)
+def test_words_that_rule_notes_out_are_not_read_as_their_opposite(desk, organise, args):
+    before = desk.files()
+    assert "rules notes out" in organise(**args)[1]["error"]
+    assert desk.files() == before
+
+
+def test_the_name_of_a_missing_file_takes_no_other(desk, organise):
+    desk.drop({"onion-soup.md": "Brown them slowly.\n"})
+    assert organise(only=["soup.md"])[1]["error"].startswith("No inbox note matches")
+
+
+def test_a_private_note_is_left_with_others_that_have_the_words(desk, model, notes, organise):
+    notes(use_model=False, private=["zebra"])
+    desk.drop({"zebra/plan.md": "The giraffe is over budget.\n"})
+    assert organise(leave=["budget", "周会"])[1]["data"]["left_alone"] == list(MEETINGS)
+    run = desk.ledger.runs.latest()[0]
+    assert "inbox:zebra/plan.md" not in {each.note for one in surveys_of(desk.ledger, run) for each in one.findings}
+    assert "zebra" not in json.dumps(model.requests)
 
 
 def test_leaving_everything_is_not_called_an_empty_inbox(organise):
