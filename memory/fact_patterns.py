@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from memory.statements.lasting import is_lasting
+from memory.statements.lasting import FOR_THIS_TASK, is_lasting
 from memory.statements.openings import ABOUT_SELF, REPORTS
 from memory.statements.own_text import plain_body
 from memory.statements.parts import STATING, Part, Role, parts_of
+from memory.statements.values import is_remark, is_value
 from state.text.tokenizer import terms
 
 _QUESTION = re.compile(
@@ -102,7 +103,7 @@ def statement_in(sentence: str) -> Statement | None:
     if also_lasting and statement_in(first) and not REPORTS.search(first):
         return Statement(sentence)  # A new value for one half must not retire the other.
     for attribute, pattern in _ATTRIBUTES.items():
-        if found := pattern.match(text):
+        if (found := pattern.match(text)) and is_value(attribute, found[1], sentence):
             return Statement(sentence, attribute, found[1])
     found = _OF_MINE.match(text) or _OF_MINE_CHINESE.match(text)
     if found and _ONE_VALUED.search(found[1].strip()) and not _OF_ONE_ERRAND.search(found[1]):
@@ -110,10 +111,9 @@ def statement_in(sentence: str) -> Statement | None:
             _FILLER.sub("", found[1]).replace("favourite", "favorite").replace("colour", "color").split()
         )
         value = found[2].removeprefix("now ")
-        # "My manager is away" is no new manager.
-        is_remark = re.match(r"(?:not|no|too|very|so|still|on|off|out|away|wrong|\w{3,}(?:ing|ed))\b", value)
-        if not is_remark or value.title() in sentence:
-            return Statement(sentence, _SAME_ATTRIBUTE.get(attribute, attribute), value)
+        attribute = _SAME_ATTRIBUTE.get(attribute, attribute)
+        if is_value(attribute, value, sentence) and not is_remark(value, sentence) and not FOR_THIS_TASK.search(value):
+            return Statement(sentence, attribute, value)
     if lasting or (ABOUT_SELF.match(text) and not _PASSING.match(text) and len(terms(text)) > 1):
         return Statement(sentence, lasting=lasting)
     return None

@@ -17,6 +17,7 @@ _REFUSALS = {
     Role.HYPOTHETICAL: "The user only supposed this, or took it back.",
     Role.QUOTATION: "This is in text that the user quoted or pasted, so it is not their own word.",
     Role.DECLINED: "The user asked not to have this remembered.",
+    Role.SECRET: "A password, or a card or identity number, is kept only if the user asks to have it remembered.",
     Role.TOO_LONG: f"The user's sentence is too long to keep: a fact has at most {LONGEST} characters.",
 }
 _TOO_FAR = f"Only the first {MOST_READ:,} characters of a message are read for facts, and this comes later."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memory.earlier_goals import may_mislead
 from memory.search.text import width
+from memory.statements.secrets import holds_secret
 from memory.store import RECEIPTS, MemoryStore, dedupe_key, is_stated
 from state.config.settings import Settings
 from state.memories import Memory, MemoryTie
@@ -62,7 +63,9 @@ def recall(settings: Settings, store: MemoryStore, run: Run) -> RecalledMemories
         return RecalledMemories([], [])
     stated = [fact for fact in store.where(kind="fact", status="active") if is_stated(fact)]
     confirmed = [fact for fact in stated if fact.in_profile]
-    others = _not_in_view(store, run, [fact for fact in stated if not fact.in_profile]) if options.recall_tokens else []
+    # A secret is sent only with a goal that it bears on.
+    others = [fact for fact in stated if not fact.in_profile and not holds_secret(fact.text)]
+    others = _not_in_view(store, run, others) if options.recall_tokens else []
     found: list[Memory] = []
     if options.recall_tokens and (store.any_outside(run.thread) or not fits(confirmed, options.profile_tokens)):
         from memory.retriever import retriever_for

@@ -19,6 +19,7 @@ REMEMBER = _pattern(
     r"(?P<polite>(?:can|could|will|would) you (?=(?:please )?\w+ (?:that |this:))|你?(?:能不能|能|可以)(?=帮我))?"
     r"(?:(?:please,? )?(?:i(?: want| need| would like|'d like) you to )?(?:always |just )?"
     r"(?:(?:remember|(?:don't|do not|never) forget)\b(?! (?:when|what|how|who|where|why|me|about|to)\b)"
+    r"(?!(?<=forget) (?:the|my|your) (?!following)\w+[.!]*$)"
     r"|remember to(?= (?:always|never|use|keep|avoid|answer|reply)\b)"
     r"|(?:note|save|store|keep|add) (?:this|that|it) (?:down|for later|(?:to|in) (?:your )?memory)(?=\s*(?:[:.!]|$))"
     r"|memori[sz]e\b"
@@ -26,7 +27,8 @@ REMEMBER = _pattern(
     rf"(?: {_THIS}(?=\s*(?:[:,.!—–]|- |$))| that\b)?"
     r"|请?(?:帮我)?把(?:这件事|这个|这一?点|它)(?:[存记]下来?|记住)(?=[:：。！]|$)"
     r"|(?:请|麻烦)?你?(?:帮我|给我)?(?:要|一定要)?"
-    r"(?:记住(?:了(?=[,:，：。！]|$)|(?!了))|记一下|记下来?|记着|牢记|(?:别忘[记了]|不要忘[记了]|记得)(?=[,:，：我]))(?:一下)?"
+    r"(?:记住(?:了(?=[,:，：。！]|$)|(?!了))|记一下|记下来?|记着|牢记|(?:别忘[记了]|不要忘[记了]|记得)(?=[,:，：我])(?!我的\w\w\W*$|我说过的)"
+    r")(?:一下)?"
     r"(?:(?:这个|这一?点|这件事|这条|这些|以下\w{0,2}|下面\w{0,3}|[哦啊吧])(?=[,:，：。！]|$))?)"
     r"[\s,:，：—–-]*"
 )
@@ -35,7 +37,7 @@ _AUXILIARY = r"(?:should|shall|can|could|would|will|may|is|are|was|were|am|do|do
 INVERTED = (
     rf"(?:what|which|how|where|when|why|who) (?:\w+ ){{0,2}}?{_AUXILIARY} (?:i|we|you)\b(?! (?:am|have|had|was)\b)"
 )
-REPORTS = _pattern(r"\b(?:says?|said|writes?|wrote|thinks?|claims?|asks?|asked)$|[说问写]$")
+REPORTS = _pattern(r"\b(?:says?|said|writes?|wrote|thinks?|claims?|asks?|asked|(?:told|tells) (?:me|us))$|[说问写]$")
 # These ask even with no question mark. The others may open a relative clause, so they need one.
 QUESTION = _pattern(
     rf"{INVERTED}|{_AUXILIARY} (?:i|we|you|it|there|my)\b|what(?:'?s| is| are| about)\b|how (?:about|many|much)\b"
@@ -73,9 +75,13 @@ UNREAL = _pattern(
     r"\bi wish\b|\bif (?:i|we|s?he|my \w+) (?:were|was|had)\b"
     r"|\bif\b.*(?:\b(?:would|will|might)|'d|'ll)\b|(?:\b(?:would|might)|'d)\b.*\bif\b|但愿|就好了"
 )
-RETRACTION = _pattern(r"(?:(?:just|only|i'm) (?:kidding|joking)|not really|that(?:'s| is) not true|开玩笑的?|才怪)\W*$")
+RETRACTION = _pattern(
+    r"(?:(?:just |only |i'm |i was )*(?:kidding|joking)|jk|that(?:'s| is) not true|我?开玩笑的?|骗你的|才怪)"
+    r"(?:\W*$|[,，])|not(?: really)?\W*$"
+)
 DECLINES = _pattern(
-    r"(?:please )?(?:(?:don't|do not|no need to) (?:remember|save|store)|forget) (?:this|that|it)\b"
+    r"(?:please )?(?:(?:don't|do not|no need to) (?:remember|save|store)|(?P<forget>forget))"
+    r" (?:(?:any|all) of )?(?:this|that|it)\b"
     r"|请?(?:不要|不用|别)(?:记住|记下|保存)"
 )
 # What follows these is content to work on, or someone else's words.
@@ -86,8 +92,14 @@ OTHERS_WORDS = _pattern(
 _TEXT = r"(?:e-?mail|mail|message|letter|text|note|post|review|article|paragraph|passage|transcript|page)s?"
 INTRODUCES_TEXT = _pattern(
     rf"\b(?:this|these|following|here(?:'s| is| are)(?: \w+){{1,2}}) {_TEXT}\b(?! address)|\b{_TEXT} (?:below|from)\b"
-    r"|\b(?:wrote|writes|said|says|sent me this)\W*$|^(?:translate|proofread|summari[sz]e)(?: this)?\W*$"
+    r"|\b(?:wrote|writes|said|says|sent me this)\W*$|^(?:translate|proofread|summari[sz]e)(?: this)?"
+    r"(?: (?:in)?to \w+)?\W*$|^(?:reply|respond) to this\W*$|^how (?:do|would) (?:i|you) say this\b"
+    r"|^is this (?:sentence|(?:correct|good) english)\b|^翻译(?:一下|成\w{2,3})?\W*$|^这句话"
     r"|^(?:fix|correct|check) (?:the|my) (?:grammar|spelling)|^write (?:me )?an? (?:story|poem)"
     r"|(?:这[封段条篇]|下面|以下).{0,6}(?:邮件|信|消息|文字|话|文章|评论)|(?:写道|说)\W*$"
+)
+WORKS_ON_THE_LAST = _pattern(
+    r"(?:please )?(?:translate|proofread) (?:that|the above)(?: (?:in)?to \w+)?\W*$"
+    r"|how (?:do|would) (?:i|you) say that\b|请?把(?:这句话?|上面\w{0,3})翻译"
 )
 LETTER = _pattern(r"dear \w|(?:from|to|subject):|-{3,}|尊敬的|亲爱的|发件人")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from memory.statements import openings
 from memory.statements.own_text import Sentence, own_sentences, quotes_at_length, skip_lead_in
+from memory.statements.secrets import holds_secret
 from state.text.chinese import CHINESE
 
 LONGEST, LONGEST_TO_REMEMBER = 300, 1000
@@ -34,6 +35,7 @@ class Role(Enum):
     HYPOTHETICAL = auto()
     QUOTATION = auto()
     DECLINED = auto()  # The user asked not to have it remembered.
+    SECRET = auto()  # It is kept only if the user asks.
     TOO_LONG = auto()
 
 
@@ -58,26 +60,30 @@ class _Clauses:
 
 def parts_of(message: str) -> tuple[Part, ...]:
     found: list[Part] = []
-    supposing = listing = False
+    supposing = listing = declining = False
     for sentence in own_sentences(message):
         for clauses in _grouped(sentence):
             text = sentence.text[clauses.start : clauses.end]
             if clauses.role == Role.TO_REMEMBER and not text.strip(".!。！"):
                 # "Remember this:" points ahead, and "Remember that." back.
                 listing = not found or sentence.text.endswith((":", "："))
-                if not listing and found[-1].role == Role.STATEMENT:
+                if not listing and found[-1].role in (Role.STATEMENT, Role.SECRET):
                     found[-1] = Part(found[-1].text, Role.TO_REMEMBER)
             elif declined := openings.DECLINES.match(text):
                 if not text[declined.end() :].strip(" .!。！这个"):
                     found[-1:] = [Part(part.text, Role.DECLINED) for part in found[-1:]]
                 found.append(Part(text, Role.DECLINED))
+                declining = declining or not declined["forget"]
             elif openings.RETRACTION.match(text):
                 found[-1:] = [Part(part.text, Role.HYPOTHETICAL) for part in found[-1:]]
             else:
+                if openings.WORKS_ON_THE_LAST.match(text):
+                    found[-1:] = [Part(part.text, Role.QUOTATION) for part in found[-1:]]
                 supposing = supposing or bool(openings.SUPPOSITION.match(text))
                 role = Role.TO_REMEMBER if listing and clauses.role == Role.STATEMENT else clauses.role
                 found.append(Part(text, Role.HYPOTHETICAL if supposing else _checked(text, role)))
-    return tuple(found)
+    # "Don't remember this" may point at any sentence.
+    return tuple(Part(text, Role.DECLINED if declining and role == Role.STATEMENT else role) for text, role in found)
 
 
 def _checked(text: str, role: Role) -> Role:
@@ -87,6 +93,8 @@ def _checked(text: str, role: Role) -> Role:
         return role
     if quotes_at_length(text):
         return Role.QUOTATION
+    if holds_secret(text):
+        return Role.SECRET
     return Role.TOO_LONG if len(text) > LONGEST else Role.HYPOTHETICAL if openings.UNREAL.search(text) else role
 
 

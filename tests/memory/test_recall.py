@@ -28,6 +28,13 @@ def test_a_fact_said_once_reaches_an_unrelated_goal_until_it_is_forgotten(desk, 
     assert holders(desk.home, word, "Leek") == []
 
 
+def test_a_remembered_password_is_sent_only_with_a_goal_that_it_bears_on(desk, model):
+    model.always(says("Fine."))
+    for goal in ("Remember that my router password is hunter2", "Name a river", "What is my router password?"):
+        desk.ask(goal)
+    assert ["hunter2" in system_of(request) for request in model.requests[1:]] == [False, True]
+
+
 def test_facts_come_oldest_first_and_a_chat_s_own_do_not_change_its_prefix(desk, model):
     model.always(says("Fine."))
     desk.ask("I like tea.")

@@ -89,10 +89,64 @@ def test_a_fact_in_passing_is_kept_whole_and_without_the_question(message, fact)
         "你还记得我对坚果过敏吗？",
         "我对坚果过敏，对吗？",
         "假设我住在北京。我喜欢烤鸭。",
+        "I am vegan. Just kidding, I love steak.",
+        "My name is Bond. Kidding.",
+        "I don't drink. Do not remember any of this.",
+        "Don't remember this. I am pregnant.",
+        "How do you say this in French? I am allergic to nuts.",
+        "Translate to French\nI am allergic to nuts.",
+        "I am allergic to nuts. Translate that into French.",
+        "这句话对吗？我住在北京。",
+        "My friend told me, I am vegan.",
+        "Never got the refund, where is it?",
+        "I never agreed to that.",
+        "Always the same problem with you.",
+        "I prefer the blue one.",
+        "My budget is 50 for this gift.",
+        "Always reply in French for this thread.",
+        "Don't forget the attachment.",
+        "别忘了我的退款",
+        "以后再说吧",
+        "我喜欢的那本书到货了",
+        "我住在北京的朋友要来",
     ],
 )
 def test_code_keeps_nothing_that_is_asked_supposed_quoted_or_passing(message):
     assert kept(message) == []
+
+
+@pytest.mark.parametrize(
+    "secret",
+    ["My password is hunter2", "My PIN is 4821", "My Visa number is 4111 1111 1111 1111", "我的密码是abc123"],
+)
+def test_a_secret_is_kept_only_on_request(secret):
+    assert list(statements(f"{secret}, why can't I pay?")) == []
+    with pytest.raises(DeskhandError, match="only if the user asks"):
+        find_quote(secret, [secret])
+    assert kept(f"Remember this: {secret}") == [secret]
+    assert kept(f"{secret}. Remember that.") == [f"{secret}."]
+
+
+@pytest.mark.parametrize(
+    ("value", "remark"),
+    [
+        ("My phone is 555 0100", "My phone is in the car"),
+        ("My email is ann@example.com", "My email is broken"),
+        ("My boss is Alfred", "My boss is an idiot"),
+        ("Call me Ann", "Call me a taxi"),
+        ("I moved to the Hague", "I moved to the next step"),
+        ("I live in Lisbon", "I live in a flat"),
+        ("I work at Acme", "I work at night"),
+        ("我叫小王", "我叫外卖"),
+        ("叫我小王", "叫我起床"),
+        ("我在银行工作", "我在找工作"),
+        ("我的地址是长安街1号", "我的地址是错的，帮我改一下"),
+    ],
+)
+def test_a_remark_is_no_new_value(value, remark):
+    assert all(each.attribute for each in statements(value))
+    assert kept(value) == [value]
+    assert not any(each.attribute for each in statements(remark))
 
 
 @pytest.mark.parametrize(
@@ -146,6 +200,8 @@ def test_a_refusal_gives_its_true_reason(message, quote, reason):
         ("My son likes fish", "My son doesn't like fish any more", True),
         ("我女儿不能吃坚果", "我女儿现在可以吃坚果了。", True),
         ("我对坚果过敏", "我对坚果不过敏了", True),
+        ("I am allergic to nuts", "im not allergic to nuts, sorry", True),
+        ("I like tea", "i dont like tea", True),
         ("I am allergic to nuts", "I am not allergic to cats", False),
         ("I am allergic to nuts", "My son is not allergic to nuts", False),
         ("I drink coffee", "I don't drink coffee after six", False),
