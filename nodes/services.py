@@ -12,7 +12,7 @@ from state.errors import NotAllowedError
 from state.runs import Run
 from tools.approvals.after_restore import question_open_calls_if_restored
 from tools.contract import Context
-from tools.execution.waiter import WaitTerms
+from tools.execution.waiter import WaitTerms, cancelling_on_interrupt
 from tools.toolbox import StubFactory, Toolbox
 
 
@@ -31,11 +31,12 @@ class Services:
     @contextmanager
     def allowing_waits(self, thread: str, places: Semaphore | None = None) -> Iterator[None]:
         """For the holder of the thread's lock. Leaving it ends any wait of the thread's run or its sub-agents."""
-        self._wait_terms[thread] = WaitTerms(places or self._places_to_wait)
+        terms = self._wait_terms[thread] = WaitTerms(places or self._places_to_wait)
         try:
-            yield
+            with cancelling_on_interrupt(terms):
+                yield
         finally:
-            self._wait_terms[thread].cancelled.set()
+            terms.cancelled.set()
 
     def wait_terms(self, run: Run) -> WaitTerms:
         return self._wait_terms.get(self.ledger.runs.top(run).thread) or self._wait_terms[run.thread]

@@ -209,6 +209,25 @@ def test_ctrl_c_ends_a_poll(desk, model):
 
 
 @pytest.mark.slow
+def test_one_ctrl_c_ends_the_polls_of_parallel_sub_agents(desk, model):
+    ci = {"sources": [{"python": "ci.py"}], "tools": {"build_status": {"level": "L1", "poll": SLOW_POLL}}}
+    desk.configure(json.dumps({"desks": {"ci": ci, "cd": ci, "boss": {"team": ["ci", "cd"]}}}), ci=TOOLS)
+    both = calls("delegate", desk="ci", goal="Wait for it") + calls("delegate", desk="cd", goal="Wait for it")
+    model.script(both, *[status(NEVER)] * 4)
+    process = desk.start(
+        "run", "Wait for both", "--desk", "boss", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    try:
+        until(lambda: reads(desk) == 4, "both polls")
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=30)
+    finally:
+        process.kill()
+    assert process.returncode == 130
+    assert {run.status for run in desk.service.runs(THE_OWNER)} == {"interrupted"}
+
+
+@pytest.mark.slow
 def test_a_server_cancels_a_poll_and_stops_during_another(desk, model):
     set_up(desk, poll=SLOW_POLL)
     model.script(status(NEVER), status(NEVER), says("Hello."), status(NEVER), status(NEVER))

@@ -1,9 +1,14 @@
 """Sleeps on a run's behalf, within its time budget and for no longer than anyone wants the run."""
 
+import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from types import FrameType
+
+from tools.execution.threads import in_background
 
 OUT_OF_TIME = "The run's time budget is spent."
 NO_PLACE = "Too many conversations are waiting just now. Tell the user to ask again later."
@@ -19,6 +24,25 @@ class WaitTerms:
 
     places: threading.Semaphore  # Shared with other runs, so that those which wait never take every worker.
     cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+@contextmanager
+def cancelling_on_interrupt(terms: WaitTerms) -> Iterator[None]:
+    """LangGraph lets a KeyboardInterrupt out only when its parallel nodes have ended, so their waits must end first."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        in_background(terms.cancelled.set)  # The interrupted code may hold the event's lock.
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Waiter:
