@@ -9,6 +9,7 @@ from state.errors import DeskhandError
 from state.text.chinese import has_chinese
 from state.text.tokenizer import fold_accents
 from tools.builtin.read_result import text_of
+from tools.policy.provenance import KnownValues
 from tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
 
 _SUFFIX = r"\.(?:md|markdown|txt)"
 _CITATION = re.compile(
-    rf"(?:\[[^\[\]\n]{{0,200}}\](?=\())?[\[【(（]+(?:(?:source|from|see|来源)[:：]? ?)?`?"
-    rf"(?P<name>(?!https?:)[^\[\]【】\n`(（][^\[\]【】\n`]{{0,250}}?{_SUFFIX})(?:#[^\])）】\n]*)?`?[\]】)）]+",
+    rf"(?:\[[^\[\]\n]{{0,200}}\](?=\())?[\[【(（]{{1,3}}(?:(?:source|from|see|来源)[:：]? ?)?`?"
+    rf"(?P<name>(?!https?:)[^\[\]【】\n`(（][^\[\]【】\n`]{{0,250}}?{_SUFFIX})(?:#[^\])）】\n]{{0,200}})?`?[\]】)）]+"
+    r"(?:(?<=[\]】]) ?[(（]<?(?P<url>https?://(?:[^\s()（）<>]|\([^\s()]*\))+)>?(?: \"[^\"\n]*\")?[)）])?",
     re.IGNORECASE,
 )
 _CLAIM_START = re.compile(r"[.!?]\s+|[。！？\n]")
@@ -51,6 +53,10 @@ def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
     # The prepared change has a note's full name, where the call may have only its title.
     read = " ".join(f"{a.call.change} {text_of(a)}" for a in done if a.call.tool in (SearchNotes.name, ReadNote.name))
     moved = " ".join(f"{action.call.args} {text_of(action)}" for action in done if action.writes)
+    known = KnownValues(context)
+    for found in _CITATION.finditer(answer):
+        if found["url"] and found["url"].partition("#")[0] not in known:
+            yield f"The link of {found['name']} came from neither you nor a result."
     for claim, names in _claims(answer):
         notes = []
         for name in names:
