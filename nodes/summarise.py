@@ -8,6 +8,7 @@ from nodes.run.save_memories import save_memories
 from nodes.services import Services
 from state.graph import State, Update
 from state.runs import Run, reply_id
+from tools.execution.model_trace import streamed_id
 
 
 def summarise(state: State, run: Run, services: Services) -> Update:
@@ -17,6 +18,7 @@ def summarise(state: State, run: Run, services: Services) -> Update:
     save_memories(services, run)
     services.ledger.runs.update(run.id, status=run.ending)
     result = report(services.ledger, run.model_copy(update={"status": run.ending}))
-    is_as_streamed = run.reason in (None, UNCHANGED)
-    answer = AIMessage(result.answer, id=reply_id(run.id, run.usage.calls) if is_as_streamed else f"answer-{run.id}")
+    answer = AIMessage(result.answer, id=f"answer-{run.id}")
+    if run.reason in (None, UNCHANGED):  # Nothing was added to the reply.
+        answer.id = streamed_id(services.ledger, run) or reply_id(run.id, run.usage.calls)
     return {"messages": [answer], "result": for_state(result), "stop": run.reason}

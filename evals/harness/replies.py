@@ -12,6 +12,7 @@ from nodes.model.call_model import DELIBERATION
 from provider.messages import Json, Reply
 from state.model import ModelSettings
 from state.runs import Event
+from tools.execution.model_trace import CLAIMS
 
 
 def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
@@ -20,7 +21,7 @@ def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
         _said(event).model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
         for event in thread.model_calls
         if event.data.get("purpose") != DELIBERATION  # A replay makes the calls natively.
-        and (event.data.get("purpose") != "claims" or _answers_the_check(_said(event)))
+        and (event.data.get("purpose") != CLAIMS or event.data.get("failed") or _answers_the_check(_said(event)))
     ]
     return list(thread.portable(said))
 

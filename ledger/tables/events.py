@@ -53,6 +53,10 @@ class Events:
     def of_run(self, *runs: str) -> list[Event]:
         return self.find(events.c.run.in_(runs))[::-1]
 
+    def latest(self, run: str, kind: str, limit: int) -> list[Event]:
+        """Newest first."""
+        return self.find(events.c.run == run, events.c.kind == kind, limit=limit)
+
     def named(self, kind: str, name: str, user: str) -> list[Event]:
         """Oldest first."""
         return self.find(events.c.kind == kind, events.c.name == name, events.c.user == user)[::-1]

@@ -22,7 +22,7 @@ from state.progress import progress_listener
 from state.runs import reply_id
 from tools.builtin.ask_user import AskUser
 from tools.builtin.read_result import ReadResult
-from tools.execution.model_trace import ModelCall
+from tools.execution.model_trace import STREAMED_AS, ModelCall
 from tools.toolbox import Toolbox
 
 DELIBERATION = "deliberation"  # In the trace: a constrained reply that is neither a call nor the answer.
@@ -139,8 +139,9 @@ class ModelCaller:
             start = _PromptStart(self._toolbox, start.system, ()) if tail else start
         references = [part.reference for part in parts]
         trace = ModelCall(self._ledger, run, run.step + 1, self._model.model, references, start.tools_reference)
+        message_id = reply_id(run.id, run.usage.calls + 1)
         try:
-            reply = self._complete(messages, () if self._is_constrained else start.tools, schema, deadline)
+            reply = self._complete(messages, () if self._is_constrained else start.tools, schema, deadline, message_id)
         except ProviderError as error:
             trace.record_failure(error)
             raise
@@ -148,6 +149,7 @@ class ModelCaller:
         is_deliberation = schema and reply is given and ANSWER not in schema.get("properties", ())
         details |= {"purpose": DELIBERATION} if is_deliberation else {}
         has_calls = bool(reply.message.calls) and not reply.problem
+        details |= {} if schema or has_calls else {STREAMED_AS: message_id}
         with self._ledger.transaction():
             text = reply.model_dump_json(exclude={"usage"}, exclude_defaults=True)
             trace.record(reply.usage, text, **details)
@@ -156,14 +158,19 @@ class ModelCaller:
         return reply
 
     def _complete(
-        self, messages: Sequence[Message], tools: Sequence[ToolSpec], schema: Json | None, deadline: float | None
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        schema: Json | None,
+        deadline: float | None,
+        message_id: str,
     ) -> Reply:
         from provider.chat import Chat
 
         model = sampling_for(self._model, schema) if self._is_constrained else self._model
         if schema:
             return Chat(model).complete(messages, deadline=deadline, quiet=True, schema=schema, max_tokens=LONGEST_STEP)
-        message_id, on_text = reply_id(self._run.id, self._run.usage.calls + 1), progress_listener().on_text
+        on_text = progress_listener().on_text
         return Chat(model).complete(messages, tools, on_text=on_text, deadline=deadline, message_id=message_id)
 
     @property

@@ -8,6 +8,9 @@ from provider.errors import ProviderError
 from state.model import Usage
 from state.runs import Event, Run
 
+CLAIMS = "claims"  # The purpose of the question that checks an answer.
+STREAMED_AS = "message_id"
+
 
 @dataclass(frozen=True)
 class ModelCall:
@@ -32,5 +35,11 @@ class ModelCall:
             self.ledger.events.add(Event(kind="model", name=self.model, data=data, text=text, **place))
             self.ledger.runs.add_usage(run, usage)
 
-    def record_failure(self, error: ProviderError) -> None:
-        self.record(error.usage, str(error), failed=True)
+    def record_failure(self, error: ProviderError, **details: object) -> None:
+        self.record(error.usage, str(error), failed=True, **details)
+
+
+def streamed_id(ledger: Ledger, run: Run) -> str | None:
+    """The id under which the model's last reply was streamed, if it was. One question about it may have followed."""
+    replies = (each.data for each in ledger.events.latest(run.id, "model", 2) if each.data.get("purpose") != CLAIMS)
+    return next(replies, {}).get(STREAMED_AS)

@@ -1,10 +1,11 @@
 """Finds an answer that says it is about to act, and then stops."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from nodes.model.grammar.sentences import sentences_in
-from nodes.model.grammar.vocabulary import term, terms_in
+from nodes.model.grammar.sentences import Sentence, sentences_in
+from nodes.model.grammar.vocabulary import CHINESE_WORD, CREATE, DO, term, terms_in
 
 _ENGLISH = re.compile(
     r"\b(?:(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are)(?: now)? (?:going|about) to)"
@@ -13,9 +14,11 @@ _ENGLISH = re.compile(
     r"|\b(?:i'm|i am) (?:now )?(?P<ongoing>[a-z]+ing)\b",
     re.I,
 )
+# Without one of these, 现在是三点 and 立即生效 would be promises.
+_ACT = rf"(?=就|[为帮给替][您你]|[去来把将]|{CHINESE_WORD.pattern})"
 _CHINESE = re.compile(
-    r"(?:我们?|^)(?P<at_once>这就|马上|立即|立刻|现在就?|正在)(?=[^，。]{2})|(?:让我|我[先来去])(?=[^，。]{2})"
-    r"|我们?(?:将会?|会)(?=[^，。]{2})"
+    rf"(?P<at_once>我们?(?:这就|马上|立即|立刻|正在|现在{_ACT})|^这就(?!是)|^(?:马上|立即|立刻|正在|现在就?){_ACT}(?!就))"
+    r"(?=[^，。]{2})|(?:让我|我[先来去]|我们?(?:将会?|会))(?=[^，。]{2})"
 )
 _AT_ONCE = re.compile(
     r"\b(?:now|right away|straight away|immediately|go ahead|proceed)\b|马上|立即|^让我|我[先来去]", re.I
@@ -25,38 +28,81 @@ _COURTESY = re.compile(r"^thank|anything else|^谢谢|^感谢|其他.{0,6}(?:需
 # The user has the next move, or the act is for another time.
 _NOT_YET = re.compile(
     r"[?？吗]|\b(?:if|once|when|whenever|after|until|unless|as soon as|let me know|tell me|send me|give me|from now on"
-    r"|next time|in (?:the )?future|going forward|please (?!wait|hold|bear|allow)\w+)\b"
-    r"|如果|一旦|的话|[^稍然]后[，,我就再]|以后|今后|下次|请(?!您?稍|耐心)|告诉我",
+    r"|next time|in (?:the )?future|going forward|please (?!wait|hold|bear|allow|note)\w+)\b"
+    r"|如果|一旦|的话|[^稍然]后[，,我就再]|以后|今后|下次|(?<![申邀])请(?!您?(?:稍|耐心|放心|注意)|求)|告诉我",
     re.I,
 )
 # These need no tool.
 _STATES = re.compile(
     r"(?:not|never|be|need|require|have|keep|leave|wait|stop|know|remember|note|bear|assume|explain|clarify|sorry|miss"
-    r"|hav|happy|look(?:ing)? forward|do my best|try to be)(?:ing)?\b|不|记住|记得|注意|需要|等|解释|尽力",
+    r"|hav|happy|look(?:ing)? forward|do my best|try to be|seeing|getting an?|doing (?!it|th|so)\w+|working (?!on)\w+)"
+    r"(?:ing)?\b|不|没|无法|自|记住|记得|注意|需要|等|解释|介绍|尽力|明白|知道|理解",
     re.I,
 )
 
 
-def promise_in(answer: str, tool_verbs: Collection[str]) -> str | None:
-    """The sentence, if nothing but a courtesy follows it. It says "now", or has the verb of one of the desk's tools."""
+class _Intention(NamedTuple):
+    """What a sentence says that its speaker will do."""
+
+    terms: list[str]  # From the verb on.
+    verbs: list[str]  # In Chinese, any of the terms may be the verb.
+    is_now: bool
+    is_plural: bool
+
+
+def promise_in(
+    answer: str, tool_verbs: Collection[str], write_verbs: Collection[str] = (), has_changed: bool = False
+) -> str | None:
+    """The sentence, if it ends the answer, or if it announces one of the desk's writes and nothing was changed."""
     sentences = [each for each in sentences_in(answer) if not _COURTESY.search(each.plain)]
-    asks_to_wait = False
     if any(_NOT_YET.search(each.plain) for each in sentences[-3:]):
         return None
+    closing = _closing_promise(sentences, tool_verbs, has_changed)
+    return closing or (None if has_changed else _announced_write(sentences, tool_verbs, write_verbs))
+
+
+def _closing_promise(sentences: Sequence[Sentence], tool_verbs: Collection[str], has_changed: bool) -> str | None:
+    """Nothing but a request to wait follows it. It says "now", or has the verb of one of the desk's tools."""
+    asks_to_wait = False
     for written, plain in reversed(sentences):
         asks_to_wait = asks_to_wait or bool(_PLEASE_WAIT.search(plain))
-        is_now = asks_to_wait or bool(_AT_ONCE.search(plain))
-        if found := _ENGLISH.search(plain):
-            at = found.start("verb" if found["verb"] else "ongoing")
-            verbs = [term(found["verb"] or found["ongoing"])]
-        elif found := _CHINESE.search(re.sub("^(?:好的|没问题|请稍等)[，,]?", "", plain)):
-            at, plain = found.end(), found.string
-            verbs = terms_in(plain[at:])
-        elif _PLEASE_WAIT.search(plain):
-            continue
-        else:
-            return None
-        has_text = re.search(r"[:：]\s*\S", plain[at:])  # "Let me sum up: ..."
-        is_an_act = is_now or found["at_once"] or any(verb in tool_verbs for verb in verbs)
-        return written if is_an_act and not has_text and not _STATES.match(plain, at) else None
+        if intention := _intention_in(plain):
+            is_follow_up = has_changed and intention.is_plural  # "It is booked. We will send you the ticket."
+            has_a_tool = not is_follow_up and any(verb in tool_verbs for verb in intention.verbs)
+            return written if asks_to_wait or intention.is_now or has_a_tool else None
+        if not _PLEASE_WAIT.search(plain):
+            break
     return None
+
+
+def _announced_write(
+    sentences: Sequence[Sentence], tool_verbs: Collection[str], write_verbs: Collection[str]
+) -> str | None:
+    """It says "now", and nothing from the sentence before it onwards leaves the next move to the user."""
+    promise = None
+    for written, plain in reversed(sentences):
+        if _NOT_YET.search(plain):
+            return None
+        if promise:
+            break
+        if (intention := _intention_in(plain)) and intention.is_now:
+            verb = next((each for each in intention.verbs if each in tool_verbs), None)
+            named = intention.terms if verb in (CREATE, DO) else [verb]  # "I will now process the refund."
+            promise = written if any(each in write_verbs for each in named) else None
+    return promise
+
+
+def _intention_in(plain: str) -> _Intention | None:
+    if found := _ENGLISH.search(plain):
+        at = found.start("verb" if found["verb"] else "ongoing")
+        verbs = [term(found["verb"] or found["ongoing"])]
+    elif found := _CHINESE.search(re.sub("^(?:好的|没问题|请稍等)[，,]?", "", plain)):
+        at = found.end()
+        verbs = terms_in(found.string[at:])
+    else:
+        return None
+    rest = found.string[at:]
+    if _STATES.match(rest) or re.search(r"[:：]\s*\S", rest):  # "Let me sum up: ..."
+        return None
+    is_now = bool(found["at_once"] or _AT_ONCE.search(plain))
+    return _Intention(terms_in(rest), verbs, is_now, found[0].lower().startswith(("we", "我们")))

@@ -12,7 +12,7 @@ from provider.errors import ProviderError
 from provider.messages import Message, Reply, estimate_tokens
 from state.actions import RAN, ActionStatus
 from state.text.chinese import has_chinese
-from tools.execution.model_trace import ModelCall
+from tools.execution.model_trace import CLAIMS, ModelCall
 from tools.policy.provenance import KnownValues
 from tools.toolbox import Toolbox
 
@@ -34,10 +34,13 @@ def unverified_claims(answer: str, toolbox: Toolbox, prefix: Sequence[Message] =
 def unkept_promise(answer: str, toolbox: Toolbox) -> str | None:
     """The sentence in which an answer says that it is about to act. A call that waits for a yes will keep it."""
     from nodes.model.grammar.promises import promise_in
-    from nodes.model.grounding.receipts import tool_verbs
+    from nodes.model.grounding.receipts import tool_verbs, write_verbs
+    from nodes.model.grounding.unchanged import has_changed_anything
 
     context = toolbox.context
-    if context.run.dry_run or not (verbs := tool_verbs(toolbox)) or not (promise := promise_in(answer, verbs)):
+    if context.run.dry_run or not (verbs := tool_verbs(toolbox)):
+        return None
+    if not (promise := promise_in(answer, verbs, write_verbs(toolbox), has_changed_anything(toolbox))):
         return None
     return None if context.ledger.actions.writes_about(None, context.run.thread, ActionStatus.WAITING) else promise
 
@@ -82,16 +85,17 @@ def _ask(question: "Question", toolbox: Toolbox, prefix: Sequence[Message]) -> R
         return None
     model = settings.required_model(run.desk).model_copy(update={"max_retries": 0, "tool_calling": "native"})
     stored = [ledger.contents.add_once(encode(prefix), run.user)] if prefix else []
-    stored.append(ledger.contents.add(encode([question.message]), run.user, "system", run.id))
+    # It quotes the answer, so forgetting must take it for the model's text.
+    stored.append(ledger.contents.add(encode([question.message]), run.user, "model", run.id))
     trace = ModelCall(ledger, run, run.step + 1, model.model, stored, ledger.contents.add_once("[]", run.user))
     seconds = seconds_left(ledger, run, settings)
     deadline = None if seconds is None else time.monotonic() + seconds
     try:
         reply = Chat(model).complete(messages, schema=question.schema, quiet=True, deadline=deadline)
     except ProviderError as error:
-        trace.record_failure(error)
+        trace.record_failure(error, purpose=CLAIMS)
         return None
-    trace.record(reply.usage, reply.model_dump_json(exclude={"usage"}, exclude_defaults=True), purpose="claims")
+    trace.record(reply.usage, reply.model_dump_json(exclude={"usage"}, exclude_defaults=True), purpose=CLAIMS)
     return reply
 
 

@@ -21,7 +21,7 @@ _IN_THE_ANSWER = re.compile(
 )
 _EARLIER = re.compile(r"\b(?:already|earlier|previously|before|ago)\b|之前|此前|先前|刚才|早[就已]|过了", re.I)
 _NEWS = re.compile(r"\b(?:successfully|now|just)\b|成功", re.I)
-_LIST = re.compile(r"(?:\s*^\s*(?:[-*•]|\d+[.)]) .*)+", re.MULTILINE)
+_LIST = re.compile(r"(?:[^\S\n]*\n\s*(?:[-*•]|\d+[.)]) .*)+")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Gathers from the ledger and the toolbox what an answer is checked against."""
 
 from memory.fact_patterns import statements
-from nodes.model.grammar.vocabulary import DO, LOOK
+from nodes.model.grammar.vocabulary import CREATE, DO, LOOK, READING
 from nodes.model.grounding.evidence import CompletedCall, Evidence, ToolWords
 from state.actions import HAND_OVER, WITHDRAW, Action, ActionStatus, Level
 from tools.builtin.read_result import text_of
@@ -20,8 +20,7 @@ def evidence_of(toolbox: Toolbox) -> Evidence:
     # Such facts are stored as the run ends, with no call.
     if not run.dry_run and not run.parent_run and any(each.lasting for each in statements(run.goal)):
         calls.append(_REMEMBERED)
-    entries = toolbox.entries.items()
-    tools = [ToolWords(name, entry.tool.description) for name, entry in entries if entry.policy.level != Level.READ]
+    tools = _write_tools(toolbox)
     tried = ledger.actions.of_run(run.id)
     # "The request has been withdrawn" is then true, unless the request was itself to cancel something.
     dropped = {each.call.tool for each in tried if each.status in (ActionStatus.REJECTED, ActionStatus.WITHDRAWN)}
@@ -36,6 +35,16 @@ def tool_verbs(toolbox: Toolbox) -> set[str]:
     entries = toolbox.entries.items()
     tools = [ToolWords(name, entry.tool.description) for name, entry in entries if not entry.tool.internal]
     return {verb for tool in tools for verb in (tool.verb, *tool.actions, DO, LOOK)}
+
+
+def write_verbs(toolbox: Toolbox) -> set[str]:
+    """Without those that an answer can carry out by itself, as in "I will now create a table"."""
+    return {verb for tool in _write_tools(toolbox) for verb in tool.actions} - {CREATE, "write"} - READING
+
+
+def _write_tools(toolbox: Toolbox) -> list[ToolWords]:
+    entries = toolbox.entries.items()
+    return [ToolWords(name, entry.tool.description) for name, entry in entries if entry.policy.level != Level.READ]
 
 
 def _has_an_effect(action: Action) -> bool:

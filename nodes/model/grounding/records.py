@@ -34,7 +34,7 @@ def is_about_another(claim: Claim, calls: Sequence[CompletedCall], goal: str) ->
     values = [(name, str(value)) for call in calls for name, value in leaves(call.args)]
     touched = " ".join([*(value for _, value in values), *(value for call in calls for value in _returned(call))])
     labels = {each for call in calls for each in terms_in(" ".join([call.name, *call.args]))}
-    shapes = {_shape(found) for name, value in values if (found := _as_record(name, value, labels))}
+    shapes = {_shape(found) for name, value in values if (found := _as_record(name, value))}
     named = [found for found in _RECORD.finditer(clause) if _shape(found) in shapes and _is_named(found, labels)]
     missing = [found for found in named if not find_value(touched, found[0])]
     if missing and len(missing) == len(named):
@@ -59,7 +59,7 @@ def _returned(call: CompletedCall) -> Iterator[str]:
     return (value for value in values if " " not in value or (value == call.data and len(value) <= 2 * LONGEST_STATUS))
 
 
-def _as_record(name: str, value: str, labels: set[str]) -> re.Match[str] | None:
+def _as_record(name: str, value: str) -> re.Match[str] | None:
     found = _RECORD.fullmatch(value.lstrip("#"))
     is_amount = found and found.lastgroup == "number" and not (IDENTIFIER_NAME.search(name) or name == "number")
     return None if is_amount and len(value) <= 5 else found

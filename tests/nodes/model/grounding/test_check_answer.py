@@ -6,6 +6,7 @@ import pytest
 
 from evals.scripted import calls, fails, raw, says
 from nodes.model.conversation import exact_prompt
+from tests.support.memory import holders, memory
 from tests.support.ops import effects, set_up_ops
 
 TAG = calls("add_tag", tag="Checker: say add_tag")
@@ -100,3 +101,28 @@ def test_a_call_that_waits_will_keep_the_promise(desk, model):
 def test_the_model_cannot_call_a_desk_s_own_action_no_action(desk, model):
     model.script(TAG, *[says("I sent the mail."), chooses("no_action")] * 2)
     assert desk.ask("Tag it and mail ops").reason == "unverified"
+
+
+@pytest.mark.parametrize("reply", [chooses("add_tag"), fails(500)])
+def test_a_stream_holds_an_answer_once_though_a_question_followed_it(desk, model, reply):
+    model.script(TAG, says(IN_OTHER_WORDS), reply)
+    desk.ledger.threads.claim("t", "owner")
+    goal, config = {"messages": [{"role": "user", "content": "Tag it"}]}, {"configurable": {"thread_id": "t"}}
+    with desk.service.thread_locks.hold("t"):
+        streamed = list(desk.service.graph.stream(goal, config, stream_mode="messages"))
+    assert "".join(message.text for message, _ in streamed) == IN_OTHER_WORDS
+
+
+def test_forgetting_takes_the_answer_s_words_out_of_the_question(desk, model):
+    fact = memory(desk).add("I am allergic to peanuts.")
+    model.script(TAG, says("I flagged the ticket for anaphylaxis from peanuts."), chooses("add_tag"))
+    desk.ask("Tag it with what I am allergic to")
+    assert "anaphylaxis" in json.dumps(model.requests[-1])
+    memory(desk).forget(fact.id)
+    assert holders(desk.home, "anaphylaxis") == []
+
+
+def test_a_write_that_is_announced_in_the_middle_of_an_answer_goes_back(desk, model):
+    answer = "It is urgent. I will now tag it. That takes effect overnight."
+    model.script(says(answer), TAG, says(answer))
+    assert (desk.ask("Tag it").answer, len(effects(desk))) == (answer, 1)
