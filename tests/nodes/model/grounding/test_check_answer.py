@@ -115,9 +115,10 @@ def test_a_stream_holds_an_answer_once_though_a_question_followed_it(desk, model
 
 def test_forgetting_takes_the_answer_s_words_out_of_the_question(desk, model):
     fact = memory(desk).add("I am allergic to peanuts.")
-    model.script(TAG, says("I flagged the ticket for anaphylaxis from peanuts."), chooses("add_tag"))
+    sent_back = says("I warned the kitchen of anaphylaxis.")
+    model.script(TAG, sent_back, chooses("other_action"), says("I tagged it: peanuts."))
     desk.ask("Tag it with what I am allergic to")
-    assert "anaphylaxis" in json.dumps(model.requests[-1])
+    assert "anaphylaxis" in json.dumps(model.requests[2])
     memory(desk).forget(fact.id)
     assert holders(desk.home, "anaphylaxis") == []
 
