@@ -56,7 +56,8 @@ class ToolWords:
         verbs = (*(each for each in leading[:1] if each in named), *(each for each in named if each in COMMON_ACTIONS))
         verb = next(iter(verbs), None)
         if verb and not re.search("_(?:and|or)_", self.name):
-            named = named[named.index(verb) :] if verb in (CREATE, SEND, DO) else [verb]
+            start = min(named.index(verb), max(len(named) - 2, 0))  # The thing may come first: refunds_create.
+            named = named[start:] if verb in (CREATE, SEND, DO) else [verb]
         return {*named, *leading} - {LOOK, DO}
 
     @cached_property

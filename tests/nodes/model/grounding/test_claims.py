@@ -48,6 +48,7 @@ UNRELATED = write("return_book", "Return a book.")
         ("Your address has been changed.", ADDRESS),
         ("The refund has been processed.", CANCEL),
         ("I refunded 60.", write("create_refund", "Pay back all or part of an order.")),
+        ("Refunded.", write("refunds_create", "POST /refunds")),
         ("I could not call them, but I emailed the team.", MAIL),
         ("I found the address and sent the report.", MAIL),
         ("- Merged the two notes on tea.", MERGE),
@@ -224,6 +225,7 @@ def test_an_earlier_message_s_write_does_not_back_what_is_asked_for_now():
 
 def test_a_ticket_about_a_refund_is_not_a_refund():
     assert flagged("I have refunded you.", after(TICKET)) == ["I have refunded you."]
+    assert needs_the_model("I have refunded you.", after(write("refund_tickets_create", "POST /tickets")))
 
 
 @pytest.mark.parametrize(
