@@ -14,7 +14,7 @@ from tests.support.desk import write_files
 from tests.support.inboxes import silent_port
 from tests.support.server import free_port, until
 from tools.net.event_loop import event_loop
-from tools.sources.python.packages import DESKHAND_PACKAGES
+from tools.sources.python.packages import DESKHAND_PACKAGES, import_file
 
 
 def tool_file(name, top="", lazily="pass", value="found"):
@@ -158,3 +158,16 @@ def test_folders_that_put_their_parents_on_the_path_keep_their_own_modules(desk,
             files[f"{region}/{path}"] = f"REGION = {region!r}"
     install(desk, files, eu="eu/desk/main.py", us="us/desk/main.py")
     assert [data(use(desk, region)) for region in ("eu", "us", "eu")] == ["eueueu", "ususus", "eueueu"]
+
+
+def test_sub_agents_can_load_a_file_side_by_side(tmp_path):
+    (path := tmp_path / "shared.py").write_text("NAME = 'shared'")
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(2) as pool:
+            for _ in range(200):
+                sys.path_importer_cache[str(tmp_path / "gone")] = None  # As for a missing folder on sys.path.
+                assert [module.NAME for module in pool.map(import_file, [path, path])] == ["shared"] * 2
+    finally:
+        sys.setswitchinterval(interval)

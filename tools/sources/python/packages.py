@@ -33,7 +33,8 @@ def import_file(path: Path) -> ModuleType:
             _packages[name] = _Package(name, path.parent)
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
-    importlib.invalidate_caches()  # The file may be new since the folder was last listed.
+        # The file may be new since the folder was last listed. Two of these calls at once can raise KeyError.
+        importlib.invalidate_caches()
     usual = _find(path.stem, [str(path.parent)])
     is_usual = usual and usual.origin == str(path)
     module = f"{name}.{path.stem}" if is_usual else f"{name}._{fingerprint(path.name)}"
