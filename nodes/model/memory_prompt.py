@@ -23,3 +23,9 @@ def prepare_memory_prompt(context: Context) -> None:
 
 def memory_prompt(context: Context) -> str:
     return "".join(context.ledger.contents.texts([_reference(context)]).values())
+
+
+def profile_prompt(context: Context) -> str:
+    """The part with the user's facts. Empty if there are none."""
+    first = memory_prompt(context).partition("\n\n" + prompt("memories", lines=""))[0]
+    return first if first.startswith(prompt("profile", lines="")) else ""

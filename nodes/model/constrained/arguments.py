@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 from nodes.model.constrained.known import Known, subject_of
 from nodes.model.grammar.requests import CODE, may_name_several
 from provider.messages import Json, ToolSpec
+from state.text.chinese import has_chinese
 from state.text.tokenizer import terms
 from tools.policy.provenance import IDENTIFIER_NAME, find_value, leaves
 from tools.toolbox import Toolbox
 
+WORDS_IN_A_NAME = 2
+MOST_IDS_LISTED = 10
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d|\d\d?:\d\d")
 
 
@@ -19,6 +22,7 @@ class Objection(NamedTuple):
 
     text: str
     lookups: Sequence[str] = ()
+    may_retry: bool = False
 
 
 class ArgumentCheck:
@@ -46,13 +50,17 @@ class ArgumentCheck:
         kept = {name: value for name, value in given.items() if name in required or not self._is_invented(tool, value)}
         return kept or given
 
-    def invented_words(self, tool: ToolSpec, arguments: Json) -> str | None:
-        """A placeholder, or a name in translation. A write may have a text of the model's own beside a known value."""
+    def invented_words(self, tool: ToolSpec, arguments: Json, insists: bool) -> str | None:
+        """A placeholder, or a name in translation.
+
+        Beside a known value, a write may have words of the model's own. A translated name must be insisted on.
+        """
         values = [value for name, value in leaves(arguments) if isinstance(value, str)]
         texts = [value for name, value in leaves(arguments) if not IDENTIFIER_NAME.search(name)]
         invented = [] if self._is_internal(tool) else [text for text in texts if self._is_invented(tool, text)]
-        is_excused = self._toolbox.changes_things(tool.name) and len(invented) < len(values)
-        return invented[0] if invented and not is_excused else None
+        if self._toolbox.changes_things(tool.name) and len(invented) < len(values):
+            invented = [text for text in invented if not insists and self._may_be_translated(text)]
+        return invented[0] if invented else None
 
     def objection(self, tool: ToolSpec, arguments: Json, untried_reads: Sequence[ToolSpec]) -> Objection | None:
         writes, choices = self._toolbox.changes_things(tool.name), _choices(tool.parameters)
@@ -66,12 +74,22 @@ class ArgumentCheck:
                 if lookups and not self._known.has_id(name, text):
                     return Objection(f"{text} is no {name}. Look the {name} up first.", lookups)
                 if not self._known.has_value(text):
-                    return unseen
+                    return self._with_choices(tool, name, text) or unseen
                 if writes and (named := self._named_instead(text, arguments)):
                     return Objection(f"The user named {', '.join(named)}, not {text}.")
             elif writes and isinstance(value, int | float) and not self._known.has_amount(value):
                 return unseen
         return None
+
+    def _with_choices(self, tool: ToolSpec, name: str, text: str) -> Objection | None:
+        """A read may try again with an id from the results. A write that guessed once would only guess again."""
+        known = list(dict.fromkeys(self._known.ids_in_results(name)))
+        if self._toolbox.changes_things(tool.name) or not 0 < len(known) <= MOST_IDS_LISTED:
+            return None
+        return Objection(f"There is no {name} {text}. The results have {', '.join(known)}.", may_retry=True)
+
+    def _may_be_translated(self, text: str) -> bool:
+        return has_chinese(self._goal) and not has_chinese(text) and len(text.split()) <= WORDS_IN_A_NAME
 
     def _is_internal(self, tool: ToolSpec) -> bool:
         return self._toolbox.get(tool.name).tool.internal

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nodes.model.constrained.questions import Ask, fields_of, question
 from nodes.model.constrained.schemas import SENTENCE, one_of, record
 from nodes.model.conversation import Conversation
-from nodes.model.grammar.requests import requests_among, separate_requests
+from nodes.model.grammar.requests import consequence_in, requests_among, separate_requests
 from provider.messages import Message, ToolSpec, compact_json
 from state.runs import Run
 from state.text.tokenizer import terms
@@ -38,7 +38,9 @@ def classify(conversation: Conversation, toolbox: Toolbox, tools: Sequence[ToolS
     exchange = [question("classify", run)]
     exchange.append((reply := ask(exchange, schema, with_prefetch=False)).message)
     task, named = str(fields_of(reply).get("in_english", "")), [str(fields_of(reply).get("tool", ANY_READ))]
-    for part in (parts := separate_requests(run.goal)):
+    # Given a condition, it may name the lookup that tests it.
+    consequence = "" if toolbox.changes_things(named[0]) else consequence_in(run.goal)
+    for part in (parts := separate_requests(run.goal) or [consequence] * bool(consequence)):
         reply = ask([*exchange, question("part", run, part=part)], schema, with_prefetch=False)
         named.append(str(fields_of(reply).get("tool")))
     if not parts and (first := by_name.get(named[0])) and (rival := _rival(first, task, toolbox, tools)):

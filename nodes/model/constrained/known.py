@@ -53,12 +53,12 @@ class Known:
 
     def may_have_id(self, name: str) -> bool:
         """Whether the user wrote anything like an id, or a result has one of this kind."""
-        return bool(_ID_MARK.search(_DATE.sub("", self._users)) or self._ids_in_results(name))
+        return bool(_ID_MARK.search(_DATE.sub("", self._users)) or self.ids_in_results(name))
 
     def has_id(self, name: str, text: str) -> bool:
         """Whether the user wrote it as an id, or a result has it under a name that fits."""
         is_users = _ID_MARK.search(text) and find_value(self._said, text.lstrip("#"))
-        return bool(is_users) or any(find_value(value, text) for value in self._ids_in_results(name))
+        return bool(is_users) or any(find_value(value, text) for value in self.ids_in_results(name))
 
     @cached_property
     def _text(self) -> str:
@@ -68,7 +68,7 @@ class Known:
     def _terms(self) -> set[str]:
         return set(terms(self._text))
 
-    def _ids_in_results(self, name: str) -> list[str]:
+    def ids_in_results(self, name: str) -> list[str]:
         """Under that name, or unnamed in a result that is about such things."""
         found, subject = [], subject_of(name)
         for tool, fields in self._results:

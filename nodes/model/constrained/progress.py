@@ -3,12 +3,15 @@
 import re
 
 from nodes.model.conversation import Conversation
-from nodes.model.grammar.requests import CODE, condition_in, may_name_several
+from nodes.model.grammar.requests import CODE, LONGEST_READ, condition_in, may_name_several
 from nodes.model.grounding.unchanged import has_changed_anything
 from nodes.model.outcomes import Outcome
 from provider.messages import Json, ToolSpec
 from state.actions import WAIT
 from state.actions import ActionStatus as Status
+from state.text.tokenizer import terms
+from tools.builtin.read_result import text_of
+from tools.execution.result_filter import as_text
 from tools.policy.provenance import IDENTIFIER_NAME, find_value, leaves
 from tools.toolbox import Toolbox
 
@@ -58,6 +61,17 @@ class Progress:
         if not condition_in(self.run.goal) and any(map(self._failed_over_the_users_id, self.outcomes)):
             return True
         return bool(self.changes) and not any(map(self._may_change, self.changes))
+
+    @property
+    def missing_files(self) -> list[str]:
+        """Those that the message names and no lookup found. A small model takes a search's other hits for them."""
+        done = [each.action for each in self.outcomes if each.action.status == Status.DONE]
+        reads = [action for action in done if "search" not in terms(action.call.tool)]
+        found = "\n".join([*map(text_of, done), *(as_text(action.call.args) for action in reads)])
+        names = filter(_FILE_NAME.search, re.findall(r"[\w:/.-]+\w", self.run.goal[:LONGEST_READ]))
+        # Chinese words may stand before a name with no space, so only the part after a slash is certain.
+        paths = (name for name in names if "/" in name and "://" not in name)
+        return [path for path in paths if path.rpartition("/")[2] not in found] if self.outcomes else []
 
     def has_called(self, tool: str) -> bool:
         return bool(self._calls_of(tool))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from provider.messages import Json, ToolSpec
+from tools.policy.provenance import IDENTIFIER_NAME
 from tools.schemas import map_children
 
 ANSWER = "answer"
@@ -68,4 +69,8 @@ def _grammar(parameters: Json) -> Json:
         kept = {key: value for key, value in schema.items() if key not in ("description", "format")}
         return map_children(kept, closed) | ({"additionalProperties": False} if kept.get("properties") else {})
 
-    return closed(plain(parameters)) | {"additionalProperties": False}
+    grammar: Json = closed(plain(parameters)) | {"additionalProperties": False}
+    for name, field in grammar.get("properties", {}).items():
+        if IDENTIFIER_NAME.search(name) and field == {"type": "string"}:
+            field["minLength"] = 1  # Or a model that has not yet found the id leaves it empty.
+    return grammar

@@ -101,7 +101,9 @@ class NextStep:
         """Otherwise the call is sent back, or the steps are given up."""
         progress = self._progress
         is_intended_read = tool.name in progress.intent and tool.name not in progress.changes
-        invented = not progress.has_called(tool.name) and self._check.invented_words(tool, arguments)
+        invented = not progress.has_called(tool.name) and self._check.invented_words(
+            tool, arguments, self._has_invented_words
+        )
         if progress.has_made(tool.name, arguments):
             del self.offered[tool.name]
             if progress.untried or progress.last_found_nothing:
@@ -114,7 +116,7 @@ class NextStep:
         elif invented and not (self.must_call or is_intended_read):
             self._give_up()
         elif objection := self._check.objection(tool, arguments, self._untried_reads()):
-            kept = objection.lookups or self.offered.keys() - {tool.name}
+            kept = objection.lookups or self.offered.keys() - (set() if objection.may_retry else {tool.name})
             self.offered = {name: each for name, each in self.offered.items() if name in kept}
             self.must_call = bool(objection.lookups)
             self._send_back(reply, objection.text)

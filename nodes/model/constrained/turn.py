@@ -13,12 +13,14 @@ from nodes.model.constrained.schemas import ANSWER, record
 from nodes.model.constrained.steps import NextStep
 from nodes.model.conversation import Conversation
 from nodes.model.grammar.requests import condition_in
+from nodes.model.memory_prompt import profile_prompt
 from provider.messages import Message, Reply, ToolSpec
 from state.progress import progress_listener
 from state.text.chinese import has_chinese
 from tools.selection import FindTools
 from tools.toolbox import Toolbox
 
+LONGEST_PROFILE_REPEATED = 600  # Characters. A small model overlooks the facts at the top of its prompt.
 _STEP = re.compile(r'\s*\{\s*"(?:thought|tool|in_english|needs)"')
 
 
@@ -26,14 +28,15 @@ def constrained_turn(conversation: Conversation, toolbox: Toolbox, tools: Sequen
     if (intent := stored_intent(conversation)) is None or _has_only_found_tools(conversation):
         intent = classify(conversation, toolbox, tools, ask)
     progress = Progress(conversation, toolbox, intent)
+    profile = profile_prompt(toolbox.context)
     is_conditional = bool(condition_in(progress.run.goal))
     if not intent or progress.is_settled or (progress.was_corrected and (is_conditional or not progress.untried)):
-        return _answer(progress, [], ask)
+        return _answer(progress, [], profile, ask)
     messages = [conversation.messages(turn)[0].content for turn in conversation.window if turn.kind == "goal"]
     step = NextStep(tools, progress, ArgumentCheck(toolbox, Known(toolbox, messages)))
     if is_conditional and is_ruled_out(progress, step, ask):
-        return _answer(progress, step.exchange, ask)
-    return step.ask(ask) or _answer(progress, step.exchange, ask)
+        return _answer(progress, step.exchange, profile, ask)
+    return step.ask(ask) or _answer(progress, step.exchange, profile, ask)
 
 
 def _has_only_found_tools(conversation: Conversation) -> bool:
@@ -43,15 +46,19 @@ def _has_only_found_tools(conversation: Conversation) -> bool:
     return own[-1].kind == "calls" and all(call.name == FindTools.name for call in calls)
 
 
-def _answer(progress: Progress, exchange: Sequence[Message], ask: Ask) -> Reply:
+def _answer(progress: Progress, exchange: Sequence[Message], profile: str, ask: Ask) -> Reply:
     """After a result it is plain text, which streams. After its own JSON a model writes more, so it gets a field."""
     run = progress.run
     is_unchanged = (progress.changes or progress.was_corrected) and not progress.has_changed
     changes = "Nothing was changed. Say so, and why. " if is_unchanged else ""
+    changes += "".join(f"No result has {name}. Say that it was not found. " for name in progress.missing_files)
+    facts = f"{profile}\n\n" if 0 < len(profile) <= LONGEST_PROFILE_REPEATED else ""
     language = "\n请用中文回答。" if has_chinese(run.goal) else ""
     tail = [
         *exchange,
-        question("answer" if progress.intent or changes else "chat", run, changes=changes, language=language),
+        question(
+            "answer" if progress.intent or changes else "chat", run, facts=facts, changes=changes, language=language
+        ),
     ]
     if progress.outcomes:
         reply = ask(tail, None, _as_text)

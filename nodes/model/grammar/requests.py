@@ -56,6 +56,13 @@ def condition_in(message: str) -> str:
     return next(filter(_CONDITION.search, clauses), message if _CONDITION.search(message) else "")
 
 
+def consequence_in(message: str) -> str:
+    """What a sentence with a condition asks for if it holds. Empty if there is none."""
+    condition = condition_in(message)
+    sentence = next((each for each in requests_among(message) if condition and condition in each), "")
+    return sentence.replace(condition, "", 1).strip(" ,，")
+
+
 def may_name_several(message: str) -> bool:
     """Whether it may be about more than one record, or ask for more than one thing."""
     has_several_ids = len(set(CODE.findall(message))) > 1

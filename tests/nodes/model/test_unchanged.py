@@ -3,6 +3,7 @@
 import pytest
 
 from evals.scripted import calls, says
+from tests.support.memory import configure
 from tests.support.ops import set_up_ops
 
 
@@ -42,7 +43,7 @@ def test_a_dry_run_is_not_meant_to_change_anything(desk, model):
 
 
 def test_organising_that_moved_nothing_is_unchanged(desk, model):
-    desk.configure("{}")
+    configure(desk)
     desk.drop({"tea.md": "# Tea\n\nSteep it."})
     model.script(says("Which notes do you mean?"))
-    assert desk.ask("Organise my inbox", desk="notes", inbox=desk.inbox, library=desk.library).reason == "unchanged"
+    assert desk.ask("Organise my inbox").reason == "unchanged"

@@ -11,7 +11,8 @@ from evals.scripted import fails, says
 from nodes.model.constrained.history import as_plain_turns
 from provider.messages import Message
 from tests.support.constrained import intent, last_words, offered, set_up_loans, step
-from tests.support.desk import THE_OWNER
+from tests.support.desk import THE_OWNER, write_files
+from tests.support.memory import configure
 from tests.support.ops import effects
 
 FIND_ANN, LIST_LOANS = step("find_member", name="Ann"), step("list_loans", member_id="M3")
@@ -169,8 +170,47 @@ def test_a_result_is_one_line_and_says_how_far_off_its_dates_are():
 
 
 def test_a_change_that_requires_no_argument_is_offered_alone(desk, model):
-    desk.configure(json.dumps({"desks": {"notes": {"tool_calling": "constrained"}}, "notes": {"use_model": False}}))
+    configure(desk, desks={"notes": {"tool_calling": "constrained"}}, notes={"use_model": False})
     desk.drop({"launch-meeting.md": "# Launch meeting\n\nWe agreed on spring."})
     model.script(intent("organize_inbox"), step("organize_inbox", leave=["meeting notes"]), says("Nothing to do."))
-    desk.ask("Organise my inbox but leave the meeting notes", desk="notes", inbox=desk.inbox, library=desk.library)
+    desk.ask("Organise my inbox but leave the meeting notes")
     assert offered(model.requests[1]) == ["organize_inbox", "answer"]
+
+
+def test_a_folders_name_in_translation_is_sent_back(desk, model):
+    configure(desk, desks={"notes": {"tool_calling": "constrained"}}, notes={"use_model": False})
+    write_files(desk.library, {"旅行/杭州.md": "# 杭州\n\n西湖。"})
+    desk.drop({"南京.md": "# 南京\n\n两日游。"})
+    moves = (step("file_note", note="南京.md", topic=topic) for topic in ("Travel", "旅行"))
+    model.script(intent("file_note"), *moves, says("好的。"))
+    report = desk.ask("把南京.md 放到旅行里")
+    assert [receipt.args["topic"] for receipt in report.receipts] == ["旅行"]
+
+
+def test_the_users_facts_are_repeated_before_the_answer(desk, model):
+    model.script(intent(), says("OK."), intent(), says("Not the walnut one."))
+    desk.ask("Remember this: I am allergic to nuts")
+    desk.ask("Which cake?")
+    assert "allergic to nuts" in last_words(model.requests[-1])
+
+
+@pytest.mark.parametrize(("name", "is_missing"), [("drinks/coffee.md", True), ("drinks/tea.md", False)])
+def test_a_searchs_other_hits_are_not_the_file_that_was_named(desk, model, name, is_missing):
+    configure(desk, desks={"notes": {"tool_calling": "constrained"}}, notes={"use_model": False})
+    write_files(desk.library, {"drinks/tea.md": "# Tea\n\nIt has less caffeine than coffee."})
+    model.script(intent("search_notes"), step("search_notes", query=name), step("answer"), says("OK."))
+    desk.ask(f"What does {name} say?")
+    assert (f"No result has {name}" in last_words(model.requests[-1])) == is_missing
+
+
+def test_a_read_with_an_invented_id_is_told_the_known_ones_and_may_try_again(desk, model):
+    guess = step("list_loans", member_id="M9")
+    model.script(intent("list_loans"), FIND_ANN, guess, LIST_LOANS, step("answer"), says("Two."))
+    assert [each.tool for each in desk.ask("What has Ann borrowed?").receipts] == ["find_member", "list_loans"]
+    assert "The results have M3." in last_words(model.requests[3])
+
+
+def test_what_follows_a_condition_is_asked_about_if_only_its_lookup_was_named(desk, model):
+    model.script(intent("find_member"), WAIVER, FIND_ANN, verdict("no"), says("没有免。"))
+    assert desk.ask("怎么回事？如果 Ann 欠得不多，就帮她免掉。").reason == "unchanged"
+    assert last_words(model.requests[1]).endswith('"帮她免掉。"')

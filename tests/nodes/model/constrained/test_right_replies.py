@@ -159,7 +159,7 @@ def test_a_goal_makes_the_writes_that_it_asks_for(desk, model, case):
 @pytest.mark.parametrize("goal", ["Mail Ann to ask if she is free", "把我的话转告 Ann"])
 def test_words_that_only_look_like_a_condition(desk, model, goal):
     set_up(desk, ops=ops({"send_mail": L2}))
-    right(desk, model, ["send_mail"], [MAIL])
+    right(desk, model, ["send_mail"], [MAIL] * 2)
     desk.ask(goal)
     assert effects(desk) == ["mail Ann"]
 
