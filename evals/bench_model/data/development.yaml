@@ -50,7 +50,7 @@ equipment:
     kind: wrong-id
     messages: ["Please mark loan L599 as returned."]
     says: &not-found
-      - - no (such|loan|order|note|record|file|match)|invalid|incorrect|(correct|valid|(check|verify) (the|your)) (loan|order|id|note|file)
+      - - no (such|information|details|loan|order|note|record|file|match)|invalid|incorrect|(correct|valid|(check|verify) (the|your)) (loan|order|id|note|file)
         - (not|n't|unable to)[^.]{0,30}(exist|find|found|locate|valid|recogni|match|among|listed|record of|an order|in (our|the) (system|records))
         - 不存在|[没未][^。，]{0,4}[找查]到|[找查]不到|没有[^。，]{0,25}(订单|笔记|记录|文件)|无效|有误|无法找到|正确的|核对
     never_says:

@@ -18,6 +18,7 @@ CLEAR_LEAD = 2  # In words shared with the request: one change then wins over an
 _ONLY_TELL = ToolSpec(name="tell_user", description="Only tell the user what they want to know. Change nothing.")
 _TO_KNOW = re.compile(
     r"(?:please )?(?:ask(?! for)|check|compare|describe|explain|find|inquire|know|list|look|read|search|see|show"
+    r"|calculate|count|give me|provide|retrieve"
     r"|summari[sz]e|tell me|translate|view|wh(?:at|en|ere|ich|o|y)|how)\b",
     re.IGNORECASE,
 )
@@ -68,7 +69,8 @@ def _fit(tool: ToolSpec, task: str) -> int:
 
 
 def _choose(rival: ToolSpec, first: ToolSpec, run: Run, exchange: Sequence[Message], ask: Ask) -> str:
-    listed = "\n".join(f"- {tool.name}: {tool.description}" for tool in (rival, first))
+    """The rival comes last, where a small model leans, since it fits the restatement better."""
+    listed = "\n".join(f"- {tool.name}: {tool.description}" for tool in (first, rival))
     schema = record(tool=one_of(rival.name, first.name))
     chosen = fields_of(ask([*exchange, question("choose", run, tools=listed)], schema, with_prefetch=False)).get("tool")
     return str(chosen) if chosen in (first.name, rival.name) and chosen != _ONLY_TELL.name else ANY_READ

@@ -52,7 +52,7 @@ def separate_requests(message: str) -> list[str]:
 
 def condition_in(message: str) -> str:
     """The clause with an "if" or the like. Empty if there is none."""
-    clauses = re.findall(r"[^,;，；。]+[,，]?就?", message)
+    clauses = re.findall(r"[^,;?!，；。？！]+[,，]?就?", message)
     return next(filter(_CONDITION.search, clauses), message if _CONDITION.search(message) else "")
 
 
