@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
 
@@ -9,40 +10,20 @@ from nodes.model.compaction import Compaction
 from nodes.model.constrained.history import as_plain_turns
 from nodes.model.constrained.questions import LONGEST_STEP, sampling_for
 from nodes.model.constrained.schemas import ANSWER
-from nodes.model.constrained.system_prompt import constrained_system
-from nodes.model.conversation import Conversation, Part, assemble
+from nodes.model.conversation import Conversation, assemble
 from nodes.model.detection.tool_calling import ToolCallingChoice
-from nodes.model.memory_prompt import memory_prompt
-from nodes.model.prompts import prompt
+from nodes.model.prompt_start import PromptStart, prompt_start, tools_of_use
 from nodes.model.stop_conditions import seconds_left
 from provider.errors import ContextOverflow, ProviderError, ToolsRefused
-from provider.messages import Json, Message, Reply, ToolSpec, compact_json, estimate_tokens
+from provider.messages import Json, Message, Reply, ToolSpec
 from state.model import ModelSettings
 from state.progress import progress_listener
 from state.runs import reply_id
-from tools.builtin.ask_user import AskUser
-from tools.builtin.read_result import ReadResult
 from tools.execution.model_trace import STREAMED_AS, ModelCall
 from tools.toolbox import Toolbox
 
 DELIBERATION = "deliberation"  # In the trace: a constrained reply that is neither a call nor the answer.
 MOST_OVERFLOWS = 3
-
-
-class _PromptStart:
-    """What comes before the turns: the system message and the tools. It seldom changes, so it is stored once."""
-
-    def __init__(self, toolbox: Toolbox, system: Part, tools: Sequence[ToolSpec], is_constrained: bool = False) -> None:
-        self._context = toolbox.context
-        self.is_constrained = is_constrained
-        self.system = system
-        self.tools = tools
-        self.tokens = estimate_tokens(system.messages, () if is_constrained else tools)
-
-    @cached_property
-    def tools_reference(self) -> str:
-        listing = compact_json([tool.model_dump() for tool in self.tools])
-        return self._context.ledger.contents.add_once(listing, self._context.run.user)
 
 
 class ModelCaller:
@@ -77,11 +58,10 @@ class ModelCaller:
 
     def update_tools(self) -> None:
         """The tools of use change with what the thread has found, and their form with the model's tool calling."""
-        if "_start" in vars(self) and (self._tools(), self._is_constrained) != (
-            self._start.tools,
-            self._start.is_constrained,
-        ):
-            del self._start
+        if start := vars(self).get("_start"):
+            tools = tools_of_use(self._conversation, self._toolbox, self._is_constrained)
+            if (tools, self._is_constrained) != (start.tools, start.is_constrained):
+                del self._start
 
     def call(self, closing: str = "", seconds: float | None = None) -> Reply:
         """With `closing` words, no tools are offered. Otherwise a reply that has calls becomes a pending turn."""
@@ -112,11 +92,13 @@ class ModelCaller:
     def _call_once(self, closing: str, deadline: float | None) -> Reply:
         self.update_tools()
         last_word = [Message(role="user", content=closing)] if closing else []
-        if closing or not self._is_constrained:
+        if not self._is_constrained:
             return self._send(deadline, last_word)
-        from nodes.model.constrained.turn import constrained_turn
+        from nodes.model.constrained.turn import answer_in_a_field, constrained_turn
 
         ask = partial(self._send, deadline)
+        if closing:
+            return answer_in_a_field(last_word, ask)
         return constrained_turn(self._conversation, self._toolbox, self._start.tools, ask)
 
     def _send(
@@ -136,7 +118,7 @@ class ModelCaller:
             details["constrained_on"] = self._today.isoformat()
         else:
             messages = assemble(part.messages for part in parts)
-            start = _PromptStart(self._toolbox, start.system, ()) if tail else start
+            start = replace(start, tools=()) if tail else start
         references = [part.reference for part in parts]
         trace = ModelCall(self._ledger, run, run.step + 1, self._model.model, references, start.tools_reference)
         message_id = reply_id(run.id, run.usage.calls + 1)
@@ -178,22 +160,8 @@ class ModelCaller:
         return self._choice.is_constrained
 
     @cached_property
-    def _start(self) -> _PromptStart:
-        """What changes least comes first, so that an endpoint can cache it."""
-        toolbox, tools = self._toolbox, self._tools()
-        if self._is_constrained:
-            head = [constrained_system(toolbox, tools)]
-        else:
-            head = [prompt("system"), toolbox.desk.instructions.strip()]
-        parts = (*head, prompt("today", date=f"{self._today:%A %Y-%m-%d}"), memory_prompt(toolbox.context))
-        system = self._conversation.store([Message(role="system", content="\n\n".join(filter(None, parts)))])
-        return _PromptStart(toolbox, system, tools, self._is_constrained)
-
-    def _tools(self) -> list[ToolSpec]:
-        """A constrained model asks its questions in its answer: given a tool for that, it asks for what it was told."""
-        left_out = {AskUser.name} if self._is_constrained else set()
-        left_out |= set() if self._conversation.has_shortened_text else {ReadResult.name}
-        return [tool for tool in self._toolbox.selection.specs() if tool.name not in left_out]
+    def _start(self) -> PromptStart:
+        return prompt_start(self._conversation, self._toolbox, self._today, self._is_constrained)
 
     def _room(self, share: float) -> float:
         window = self._conversation.context_window

@@ -65,6 +65,10 @@ def _answer(progress: Progress, exchange: Sequence[Message], profile: str, ask: 
         if not _STEP.match(reply.message.content):
             return reply
         progress_listener().retract()
+    return answer_in_a_field(tail, ask)
+
+
+def answer_in_a_field(tail: Sequence[Message], ask: Ask) -> Reply:
     return ask(tail, record(**{ANSWER: {"type": "string"}}), _as_text)
 
 

@@ -214,3 +214,10 @@ def test_what_follows_a_condition_is_asked_about_if_only_its_lookup_was_named(de
     model.script(intent("find_member"), WAIVER, FIND_ANN, verdict("no"), says("没有免。"))
     assert desk.ask("怎么回事？如果 Ann 欠得不多，就帮她免掉。").reason == "unchanged"
     assert last_words(model.requests[1]).endswith('"帮她免掉。"')
+
+
+def test_the_last_word_of_a_stopped_run_is_text_and_not_a_step(desk, model):
+    set_up_loans(desk, tool_calling="constrained", max_steps=1)
+    model.script(intent("list_loans"), FIND_ANN, says('{"answer": "I only found Ann."}'))
+    report = desk.ask("What has Ann borrowed?")
+    assert (report.reason, report.answer) == ("max_steps", "I only found Ann.")
