@@ -19,6 +19,7 @@ _EVERYTHING = re.compile(
 )
 # A description may drop such words, and would then match the very notes that they rule out.
 _EXCLUDES = re.compile(r"\b(?:but|except|excluding|besides|other than|apart from)\b|除了|[以之]外")
+_NEGATION = re.compile(r"not |non[- ]|不是|非(?![洲常])")
 _LEAVES = re.compile(r"\b(?:leave|alone)\b|(?:别|不要|不)动")
 
 
@@ -72,6 +73,9 @@ class InboxFilter:
             return named
         if not to_leave and is_file_name(wanted) and not wanted.startswith("."):
             return set()  # "plan.md" does not describe "dinner-plan.md".
+        if not named and not to_leave and (negation := _NEGATION.match(wanted)):
+            others = self._meant_by(wanted[negation.end() :], to_leave=True)
+            return self.files - others if others else set()
         if not named and (_EXCLUDES.search(wanted) or (not to_leave and _LEAVES.search(wanted))):
             raise DeskhandError(
                 f'"{entry}" rules notes out, so nothing was changed. '

@@ -38,3 +38,11 @@ def test_two_library_notes_are_merged_only_after_a_yes(desk, model):
     assert desk.files() == before
     assert desk.approve(approval.id).reason is None
     assert "A git tag names one commit" in (desk.library / "git/stash.md").read_text()
+
+
+def test_a_negated_description_takes_all_the_other_notes(desk, model):
+    configure(desk)
+    desk.drop({"pick.md": NEW_GIT, "meetings/monday.md": INBOX["onion.md"]})
+    model.script(calls("organize_inbox", only=["not meeting"]), says("OK."))
+    desk.ask("Organise my inbox but leave the meeting notes")
+    assert list(read_files(desk.inbox)) == ["meetings/monday.md"]
