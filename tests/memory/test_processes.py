@@ -62,4 +62,4 @@ def test_the_real_embedder_crosses_languages_and_keeps_the_floor(desk, model, mo
 )
 def test_recall_on_public_sets(tmp_path, monkeypatch, name, depth, least):
     monkeypatch.setenv("DESKHAND_DOWNLOAD", "yes")
-    assert measure(name, public_data("agent"), tmp_path)[depth] >= least
+    assert measure(name, public_data("agent"), tmp_path)[name][depth] >= least
