@@ -1,6 +1,7 @@
 """A conversation as plain data that can be stored and sent again."""
 
 import json
+import uuid
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -18,6 +19,10 @@ class ToolCall(BaseModel):
     name: str
     arguments: Json = Field(default_factory=dict)
     extra: Json = Field(default_factory=dict, description="Provider fields, such as Gemini's thought signature.")
+
+
+def new_call_id() -> str:
+    return f"call_{uuid.uuid4().hex[:12]}"
 
 
 class Message(BaseModel):

@@ -1,10 +1,9 @@
 """Decide what a response is: calls, an answer, or a malformed turn."""
 
 import re
-import uuid
 from collections.abc import Sequence
 
-from provider.messages import Json, Message, Reply, ToolCall, ToolSpec
+from provider.messages import Json, Message, Reply, ToolCall, ToolSpec, new_call_id
 from provider.replies.repair_calls import find_tool, repaired_arguments, with_declared_types
 from provider.replies.signed_reasoning import NATIVE, signed_in
 from provider.replies.text_tool_calls import CALL_TAG, split_reasoning, text_tool_calls
@@ -73,6 +72,6 @@ def _repaired(call: Json, tools: Sequence[ToolSpec], taken: list[str]) -> ToolCa
         name = re.sub(r"[^a-zA-Z0-9_-]", "_", name)[:64]
     call_id = str(call.get("id") or "")
     if not call_id or call_id in taken:
-        call_id = f"call_{uuid.uuid4().hex[:12]}"
+        call_id = new_call_id()
     extra = {key: value for key, value in call.items() if value and key not in ("id", "type", "index", "function")}
     return ToolCall(id=call_id, name=name, arguments=arguments, extra=extra)

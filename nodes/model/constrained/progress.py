@@ -27,6 +27,7 @@ class Progress:
     def __init__(self, conversation: Conversation, toolbox: Toolbox, intent: list[str]) -> None:
         self.run, self.intent, self._toolbox = conversation.run, intent, toolbox
         self.changes = list(filter(toolbox.changes_things, intent))
+        self.is_conditional = bool(condition_in(self.run.goal))
         self.has_results = any(turn.kind in ("calls", "prefetch", "summary") for turn in conversation.window)
         self.was_corrected = conversation.own[-1].kind == "correction"
         turns = [turn for turn in toolbox.context.ledger.turns.of_thread(self.run.thread) if turn.run == self.run.id]
@@ -58,7 +59,7 @@ class Progress:
         """Whether all that was asked for is done or refused, or the one record that the user named is not there."""
         if may_name_several(self.run.goal):
             return False
-        if not condition_in(self.run.goal) and any(map(self._failed_over_the_users_id, self.outcomes)):
+        if not self.is_conditional and any(map(self._failed_over_the_users_id, self.outcomes)):
             return True
         return bool(self.changes) and not any(map(self._may_change, self.changes))
 

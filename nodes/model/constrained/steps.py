@@ -1,14 +1,12 @@
 """Asks a constrained model for its next call, among the tools that can be of use, until code accepts one."""
 
-import uuid
 from collections.abc import Sequence
 
 from nodes.model.constrained.arguments import ArgumentCheck
 from nodes.model.constrained.progress import Progress
 from nodes.model.constrained.questions import Ask, fields_of, prompt, question
 from nodes.model.constrained.schemas import ANSWER, step_schema
-from nodes.model.grammar.requests import condition_in
-from provider.messages import Json, Message, Reply, ToolCall, ToolSpec
+from provider.messages import Json, Message, Reply, ToolCall, ToolSpec, new_call_id
 from state.text.tokenizer import terms
 
 MOST_TRIES = 4
@@ -45,7 +43,7 @@ class NextStep:
     def _needs_no_lookup(self) -> bool:
         """A change that requires no argument works from the user's own words. Shown a list, a model picks too few."""
         progress = self._progress
-        if progress.outcomes or condition_in(progress.run.goal) or len(progress.intent) != 1 or not progress.changes:
+        if progress.outcomes or progress.is_conditional or len(progress.intent) != 1 or not progress.changes:
             return False
         tool = self.offered.get(progress.changes[0])
         return tool is not None and not tool.parameters.get("required")
@@ -78,7 +76,7 @@ class NextStep:
         else:
             arguments = self._check.without_invented_filters(self.offered[name], arguments)
             if self._accepts(reply, self.offered[name], arguments):
-                call = ToolCall(id=f"call_{uuid.uuid4().hex[:12]}", name=name, arguments=arguments)
+                call = ToolCall(id=new_call_id(), name=name, arguments=arguments)
                 message = Message(role="assistant", content=str(step.get("thought", "")), calls=[call])
                 return reply.model_copy(update={"message": message})
         return reply

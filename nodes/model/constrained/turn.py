@@ -12,7 +12,6 @@ from nodes.model.constrained.questions import Ask, fields_of, question
 from nodes.model.constrained.schemas import ANSWER, record
 from nodes.model.constrained.steps import NextStep
 from nodes.model.conversation import Conversation
-from nodes.model.grammar.requests import condition_in
 from nodes.model.memory_prompt import profile_prompt
 from provider.messages import Message, Reply, ToolSpec
 from state.progress import progress_listener
@@ -29,12 +28,12 @@ def constrained_turn(conversation: Conversation, toolbox: Toolbox, tools: Sequen
         intent = classify(conversation, toolbox, tools, ask)
     progress = Progress(conversation, toolbox, intent)
     profile = profile_prompt(toolbox.context)
-    is_conditional = bool(condition_in(progress.run.goal))
-    if not intent or progress.is_settled or (progress.was_corrected and (is_conditional or not progress.untried)):
+    only_rewords = progress.was_corrected and (progress.is_conditional or not progress.untried)
+    if not intent or progress.is_settled or only_rewords:
         return _answer(progress, [], profile, ask)
     messages = [conversation.messages(turn)[0].content for turn in conversation.window if turn.kind == "goal"]
     step = NextStep(tools, progress, ArgumentCheck(toolbox, Known(toolbox, messages)))
-    if is_conditional and is_ruled_out(progress, step, ask):
+    if progress.is_conditional and is_ruled_out(progress, step, ask):
         return _answer(progress, step.exchange, profile, ask)
     return step.ask(ask) or _answer(progress, step.exchange, profile, ask)
 
