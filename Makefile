@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := uv==0.14.0
 
-.PHONY: setup demo test test-quick test-slow lint format lock
+.PHONY: setup demo test test-quick test-slow lint format messages lock
 
 setup: .venv/installed
 
@@ -37,6 +37,9 @@ lint: setup
 format: setup
 	$(BIN)/ruff format --quiet .
 	$(BIN)/ruff check --fix --quiet .
+
+messages: setup
+	$(BIN)/python -m scripts.messages
 
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header
 lock: $(BIN)/uv

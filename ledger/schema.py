@@ -65,6 +65,7 @@ contents = Table(
     Column("source", Text, nullable=False),
     Column("run", Text, index=True),
     Column("text", Text, nullable=False),
+    Column("codes", Text),  # Of the messages in `text`. They repeat its values, so whoever rewrites it clears them.
 )
 
 runs = Table(

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, computed_field
 
 from state.actions import Action, ActionStatus, Arguments, Kind, Level
+from state.i18n import Text
 from state.runs import Run, RunStatus
 
 
@@ -24,7 +25,7 @@ class Receipt(BaseModel):
     tool: str
     args: Arguments
     outcome: ActionStatus
-    summary: str
+    summary: Text
 
     @classmethod
     def of(cls, action: Action) -> "Receipt":
@@ -35,10 +36,10 @@ class Receipt(BaseModel):
 class Alternative(BaseModel):
     """One of the options that a waiting action offers."""
 
-    label: str
+    label: Text
     tool: str
     args: Arguments
-    preview: str
+    preview: Text
 
 
 class Approval(BaseModel):
@@ -50,8 +51,8 @@ class Approval(BaseModel):
     tool: str
     args: Arguments
     level: Level | None
-    why: str
-    preview: str
+    why: Text
+    preview: Text
     options: list[Alternative]
     likely: bool  # The first option is recommended. Otherwise it is only a guess.
     approvers: list[str]
@@ -93,7 +94,7 @@ class Item(BaseModel):
     related: str | None = None  # A note that it repeats in part, and could link to.
     rule: str | None = None  # The owner's rule that files, labels or leaves it.
     subfolder: str | None = None  # The inbox subfolder that it moves with, under one action.
-    reason: str
+    reason: Text
 
 
 class ListedProposal(BaseModel):
@@ -102,14 +103,14 @@ class ListedProposal(BaseModel):
     id: str
     kind: str
     status: ActionStatus
-    reason: str
+    reason: Text
 
 
 class WeakSummary(BaseModel):
     """A note whose summary is poor, and why."""
 
     note: str
-    why: str
+    why: Text
     source: str | None = None
 
 
@@ -117,7 +118,7 @@ class RuleNotice(BaseModel):
     """What organising makes of a sentence about filing, or a rule that a person's corrections suggest."""
 
     status: Literal["followed", "pending", "not_followed", "offered"]
-    text: str
+    text: Text
     memory: str | None = None
     rules: list[str] = []  # The names of those that follow the sentence.
     command: str | None = None  # What takes an offer up.
@@ -132,7 +133,7 @@ class Report(BaseModel):
     thread: str
     status: RunStatus
     reason: str | None
-    answer: str
+    answer: Text
     structured_response: dict[str, Any] | None = None  # The answer as data, if its desk has an `answer_schema`.
     dry_run: bool
     receipts: list[Receipt]
@@ -154,7 +155,7 @@ class RunSummary(BaseModel):
     reason: str | None
     desk: str
     user: str
-    goal: str
+    goal: Text
     client: str | None = None  # The MCP client, if the goal is a call that its model made.
     started: datetime
     usage: dict[str, int]
@@ -173,7 +174,7 @@ class UndoReport(BaseModel):
     undone: list[Receipt] = []
     withdrawn: list[str] = []
     not_undone: list[Receipt] = []  # `summary` says why.
-    rules: list[str] = []  # Those that the run had added to the library, in words.
+    rules: list[Text] = []  # Those that the run had added to the library, in words.
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from state.attachments import File
+from state.i18n import Text
 from state.model import Usage
 from state.playbooks import default_playbook, playbook_spec
 
@@ -67,7 +68,7 @@ class Job(BaseModel):
 class Request(BaseModel):
     """What a person asks for: a job, or an open goal. With `client`, the goal is one call that its model made."""
 
-    goal: str = ""
+    goal: Text = ""
     desk: str | None = None
     job: Job | None = None
     dry_run: bool = False
@@ -83,7 +84,7 @@ class Run(BaseModel):
     thread: str
     user: str
     desk: str
-    goal: str
+    goal: Text
     job: Job | None = None
     inbox: Path | None = None
     library: Path | None = None
@@ -94,7 +95,7 @@ class Run(BaseModel):
     status: RunStatus = RunStatus.RUNNING
     ending: RunStatus | None = None  # Set once planning is over; `summarise` makes it the status.
     reason: str | None = None
-    answer: str = ""
+    answer: Text = ""
     is_structured: bool = False  # The answer starts with JSON that fits its desk's schema.
     step: int = 0
     usage: Usage = Usage()
@@ -130,7 +131,7 @@ class Event(BaseModel):
     user: str | None = None
     ms: float | None = None
     data: dict[str, Any] = {}
-    text: str = ""
+    text: Text = ""
 
 
 def new_run_id() -> str:

@@ -14,6 +14,7 @@ prepare_process()
 def home(tmp_path_factory, monkeypatch):
     """Every test has a home of its own, and none of the developer's settings."""
     path = scratch_home(tmp_path_factory, monkeypatch)
+    monkeypatch.setenv("DESKHAND_LANGUAGE", "en")
     with postgres.database_for(path):
         yield path
 

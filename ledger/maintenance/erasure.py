@@ -16,7 +16,7 @@ from state.memories import ERASED
 from state.runs import RunStatus
 
 _CHECKPOINT_TABLES = {"checkpoints": "checkpoint", "writes": "value"}
-_REWRITE = contents.update().where(contents.c.id == bindparam("content"))
+_REWRITE = contents.update().where(contents.c.id == bindparam("content")).values(codes=None)
 
 
 class UserTexts:

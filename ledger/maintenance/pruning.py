@@ -113,4 +113,5 @@ class Pruning:
         ):
             if row["text"]:
                 summary = json.dumps(json.loads(row["text"]) | {"data": None}, ensure_ascii=False)
-                self._database.write(contents.update().where(contents.c.id == row["result_ref"]).values(text=summary))
+                stored = contents.update().where(contents.c.id == row["result_ref"])
+                self._database.write(stored.values(text=summary, codes=None))

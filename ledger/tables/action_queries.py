@@ -1,6 +1,5 @@
 """Read-only queries on actions."""
 
-import json
 from collections.abc import Collection, Sequence
 from functools import cache
 
@@ -8,12 +7,12 @@ from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, func, l
 
 from ledger.database import Database, Values, batches
 from ledger.schema import actions, events, runs
-from ledger.tables.contents import text_of
+from ledger.tables.contents import json_in, text_in, with_codes_of
 from state.actions import UNSTARTED, Action, ActionStatus, Level, Result
 from state.errors import NotFoundError
 from state.runs import Run
 
-_TEXTS = [text_of(actions.c[f"{name}_ref"], name) for name in ("call", "remark", "result")]
+_TEXTS = [each for name in ("call", "remark", "result") for each in with_codes_of(actions.c[f"{name}_ref"], name)]
 _SELECT = select(actions, *_TEXTS)
 _ORDER = (actions.c.step, actions.c.position)
 _COUNTS = select(actions.c.status, func.count()).where(actions.c.run == bindparam("run")).group_by(actions.c.status)
@@ -49,8 +48,8 @@ def on_thread(thread: str) -> ColumnElement[bool]:
 
 
 def _action(row: RowMapping) -> Action:
-    result = json.loads(row["result"]) if row["result"] else None
-    return Action.model_validate({**row, **json.loads(row["call"]), "remark": row["remark"] or "", "result": result})
+    texts = {"remark": text_in(row, "remark"), "result": json_in(row, "result")}
+    return Action.model_validate({**row, **json_in(row, "call"), **texts})
 
 
 class ActionQueries:

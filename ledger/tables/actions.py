@@ -50,6 +50,11 @@ def _event(kind: str, action: Action, user: str | None, ms: float | None = None)
     )
 
 
+def _content(reference: str, run: Run, record: Action | Result, fields: set[str] | None = None) -> Content:
+    text, holds = record.model_dump_json(include=fields), record.model_dump(include=fields)
+    return Content(reference, run.user, "tool", run.id, text, holds)
+
+
 def _remark_id(action: Action, status: ActionStatus) -> str:
     return f"{action.id}/{status}"
 
@@ -65,10 +70,7 @@ class Actions(ActionQueries):
 
     def add(self, run: Run, proposed: Sequence[Action]) -> None:
         """Record calls with the gate's verdicts."""
-        calls = [
-            Content(f"{each.id}/call", run.user, "tool", run.id, each.model_dump_json(include=_IN_CONTENT))
-            for each in proposed
-        ]
+        calls = [_content(f"{each.id}/call", run, each, _IN_CONTENT) for each in proposed]
         rows = [
             each.model_dump(exclude=_IN_CONTENT) | {"tool": each.call.tool, "call_ref": call.id}
             for each, call in zip(proposed, calls, strict=True)
@@ -101,7 +103,7 @@ class Actions(ActionQueries):
         if remark:
             texts["remark_ref"] = Content(_remark_id(action, to), run.user, "user" if by else "system", run.id, remark)
         if result:
-            texts["result_ref"] = Content(f"{action.id}/result", run.user, "tool", run.id, result.model_dump_json())
+            texts["result_ref"] = _content(f"{action.id}/result", run, result)
         references = {column: content.id for column, content in texts.items()}
         values = {"action": action.id, "was": action.status, "status": to}
         if "chosen" in columns:  # Setting it needlessly would rewrite its index.

@@ -1,7 +1,8 @@
 """The one table that holds free text, each piece with its owner and source."""
 
-from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
+import json
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Label, bindparam, select
@@ -9,6 +10,8 @@ from sqlalchemy import ColumnElement, Label, bindparam, select
 from ledger.database import Database
 from ledger.schema import contents
 from state.config.settings import fingerprint
+from state.i18n import unless_changed
+from state.i18n.codes import codes_in, with_codes
 
 Source = Literal["user", "model", "tool", "system"]
 _INSERT = contents.insert()
@@ -23,6 +26,7 @@ class Content(NamedTuple):
     source: Source
     run: str | None
     text: str
+    holds: object = None  # The data that `text` is the JSON of, if it may hold messages.
 
 
 def text_of(reference: ColumnElement[str], name: str) -> Label[str]:
@@ -30,9 +34,33 @@ def text_of(reference: ColumnElement[str], name: str) -> Label[str]:
     return select(contents.c.text).where(contents.c.id == reference).scalar_subquery().label(name)
 
 
+def with_codes_of(reference: ColumnElement[str], name: str) -> tuple[Label[str], Label[str]]:
+    """Two columns for a query, which `text_in` or `json_in` reads."""
+    codes = select(contents.c.codes).where(contents.c.id == reference).scalar_subquery().label(f"{name}_codes")
+    return text_of(reference, name), codes
+
+
+def text_in(row: Mapping[Any, Any], name: str) -> str:
+    return str(_with_stored_codes(row[name] or "", row[f"{name}_codes"]))
+
+
+def json_in(row: Mapping[Any, Any], name: str) -> Any:
+    return _with_stored_codes(json.loads(row[name] or "null"), row[f"{name}_codes"])
+
+
+def _with_stored_codes(value: object, codes: str | None) -> Any:
+    return with_codes(value, json.loads(codes)) if codes else value
+
+
+def _row(piece: Content) -> dict[str, object]:
+    codes = codes_in(piece.text if piece.holds is None else piece.holds)
+    stored = storable(json.dumps(codes, ensure_ascii=False)) if codes else None
+    return piece._asdict() | {"text": storable(piece.text), "codes": stored}
+
+
 def storable(text: str) -> str:
     """Databases refuse lone surrogates, and PostgreSQL refuses NUL."""
-    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
+    return unless_changed(text, text.encode(errors="replace").decode().replace("\0", "\ufffd"))
 
 
 class Contents:
@@ -42,11 +70,11 @@ class Contents:
         self._database = database
 
     def add_all(self, pieces: Iterable[Content]) -> None:
-        self._database.write(_INSERT, [piece._asdict() | {"text": storable(piece.text)} for piece in pieces])
+        self._database.write(_INSERT, [_row(piece) for piece in pieces])
 
-    def add(self, text: str, owner: str, source: Source, run: str | None) -> str:
+    def add(self, text: str, owner: str, source: Source, run: str | None, holds: object = None) -> str:
         reference = uuid4().hex
-        self.add_all([Content(reference, owner, source, run, text)])
+        self.add_all([Content(reference, owner, source, run, text, holds)])
         return reference
 
     def add_once(self, text: str, owner: str) -> str:
@@ -64,6 +92,11 @@ class Contents:
         return [
             row["text"] for row in self._database.read(query.where(contents.c.text.icontains(part, autoescape=True)))
         ]
+
+    def data(self, reference: str) -> Any:
+        """What a piece of JSON holds."""
+        query = select(contents.c.text, contents.c.codes.label("text_codes")).where(contents.c.id == reference)
+        return json_in(self._database.read(query)[0], "text")
 
     def texts(self, references: Collection[str]) -> dict[str, str]:
         rows = self._database.read(select(contents.c.id, contents.c.text).where(contents.c.id.in_(references)))

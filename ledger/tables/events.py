@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, func, select
 
 from ledger.database import Database
 from ledger.schema import events
-from ledger.tables.contents import Contents, text_of
+from ledger.tables.contents import Contents, text_in, with_codes_of
 from state.runs import OWNER, Event
 
 # What someone asked for, what the gate and people decided, and what came of it.
 AUDITED = ("request", "verdict", "decision", "closed", "call", "undo", "consent", "memory", "admin")
 _INSERT = events.insert()
-_text = text_of(events.c.text_ref, "text")
+_SELECT = select(events, *with_codes_of(events.c.text_ref, "text"))
 
 
 class Events:
@@ -84,8 +84,8 @@ class Events:
         return self.find(*conditions, limit=limit)[::-1]
 
     def find(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Event]:
-        query = select(events, _text).where(*conditions).order_by(events.c.id.desc()).limit(limit)
-        return [Event.model_validate({**row, "text": row["text"] or ""}) for row in self._database.read(query)]
+        query = _SELECT.where(*conditions).order_by(events.c.id.desc()).limit(limit)
+        return [Event.model_validate({**row, "text": text_in(row, "text")}) for row in self._database.read(query)]
 
     @staticmethod
     def _row(event: Event, text_ref: str | None = None) -> dict[str, object]:

@@ -62,7 +62,9 @@ class Memories:
     def rewrite(self, memory: Memory, computed: Mapping[str, Any]) -> None:
         reference = select(memories.c.text_ref).where(memories.c.number == memory.number).scalar_subquery()
         with self._database.transaction():
-            self._database.write(contents.update().where(contents.c.id == reference).values(text=memory.text))
+            self._database.write(
+                contents.update().where(contents.c.id == reference).values(text=memory.text, codes=None)
+            )
             self.update([memory], **computed)
 
     def delete(self, gone: Collection[Memory]) -> None:

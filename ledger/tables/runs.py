@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select
 
 from ledger.database import Database
 from ledger.schema import actions, runs
-from ledger.tables.contents import Contents, Source, text_of
+from ledger.tables.contents import Contents, Source, text_in, text_of, with_codes_of
 from ledger.tables.events import Events
 from ledger.tables.outbox import Outbox
 from state.actions import OPEN, RAN, ActionStatus, Level
@@ -17,7 +17,7 @@ from state.model import Usage
 from state.playbooks import playbook_desks
 from state.runs import NOTES_DESK, Event, Run, RunStatus
 
-_SELECT = select(runs, text_of(runs.c.goal_ref, "goal"), text_of(runs.c.answer_ref, "answer"))
+_SELECT = select(runs, *with_codes_of(runs.c.goal_ref, "goal"), *with_codes_of(runs.c.answer_ref, "answer"))
 _GET = _SELECT.where(runs.c.id == bindparam("id"))
 _USAGE = select(runs.c.usage).where(runs.c.id == bindparam("id"))
 _tops = runs.alias()
@@ -30,7 +30,7 @@ _UPDATE = runs.update().where(runs.c.id == bindparam("run"))
 
 
 def _run(row: RowMapping) -> Run:
-    return Run.model_validate({**row, "goal": row["goal"] or "", "answer": row["answer"] or ""})
+    return Run.model_validate({**row, "goal": text_in(row, "goal"), "answer": text_in(row, "answer")})
 
 
 class Runs:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from librarian.conventions.sorting.proposal import Sorting
 from librarian.note import Note
+from state.i18n import Text
 
 Kind = Literal["new", "copy", "match", "held", "skipped", "export", "links", "subfolder"]
 
@@ -50,7 +51,7 @@ class Finding(BaseModel):
     """The topics that it is about, if several. It is filed under one and tagged with the others."""
     files: list[str] = []
     """The files that move as one, in a subfolder or with no text. They have no findings of their own."""
-    reason: str
+    reason: Text
 
     @property
     def sorting_to_ask(self) -> Sorting | None:

@@ -61,7 +61,7 @@ def known_secrets() -> list[str]:
 def redact(text: str, key: SecretStr | None = None) -> str:
     """Hides every protected secret. `key` is hidden too, even a placeholder: a short one only as a whole word."""
     for secret in known_secrets():
-        text = text.replace(secret, HIDDEN)
+        text = text.replace(secret, HIDDEN) if secret in text else text  # A message that has none keeps its code.
     if key and (value := key.get_secret_value()) in text:
         return re.sub(
             re.escape(value) if len(value) >= _LONG_KEY else rf"(?<!\w){re.escape(value)}(?!\w)", HIDDEN, text

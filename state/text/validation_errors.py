@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from state.i18n import msg
+
 MOST_PROBLEMS = 5
 
 
@@ -26,7 +28,7 @@ def _sentence(problem: ErrorDetails, known: set[str]) -> str:
         last = str(problem["loc"][-1])
         return f"{key} is not a known key.{suggest(last, known - {last}) or ' Remove it.'}"
     if problem["type"] == "missing":
-        return f"{key} is missing. Add it."
+        return msg("{key} is missing. Add it.", key=key)
     if problem["type"] in ("model_type", "dict_type"):
         return f"{key or 'The whole'} should be a mapping of keys to values."
     if problem["type"] == "list_type":

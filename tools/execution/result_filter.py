@@ -14,6 +14,8 @@ from ledger.tables.contents import storable
 from state.actions import Result
 from state.config.desks import ToolPolicy
 from state.config.secrets import redact
+from state.i18n import unless_changed
+from state.i18n.codes import codes_in, with_codes
 from state.text.plain_json import DEEPEST, map_strings
 
 LEAD = 90
@@ -35,13 +37,14 @@ def filter_result(result: Result, policy: ToolPolicy) -> Result:
         data, summary = _redacted(_keep(structured(data), policy.result_fields)), ""
     if result.status == "ok" and policy.digest:
         summary = fill(policy.digest, structured(data)) or summary
+    error, summary = _redacted(result.error), _redacted(summary or digest(as_text(data)))
     return Result(
         status=result.status,
         data=data,
-        error=result.error and _redacted(result.error)[:LONGEST_ERROR],
+        error=error and unless_changed(error, error[:LONGEST_ERROR]),
         unavailable=result.unavailable,
         hint=_redacted(result.hint),
-        summary=" ".join(_redacted(summary or digest(as_text(data))).split())[:LONGEST_DIGEST],
+        summary=unless_changed(summary, " ".join(summary.split())[:LONGEST_DIGEST]),
     )
 
 
@@ -83,7 +86,7 @@ def _figures_in(text: str, position: int) -> Iterator[str]:
 def plain(data: Any) -> Any:
     """Whatever a tool returned, as JSON that can be stored. The call has had its effect, so this must not fail."""
     try:
-        return _storable(to_jsonable_python(data, fallback=str, bytes_mode="base64"))
+        return _storable(with_codes(to_jsonable_python(data, fallback=str, bytes_mode="base64"), codes_in(data)))
     except (ValueError, PydanticSerializationError):  # It holds itself, or a key that is no text.
         return storable(pformat(data, depth=DEEPEST))
 

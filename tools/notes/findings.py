@@ -8,7 +8,10 @@ from ledger.ledger import Ledger
 from librarian.survey.finding import Finding
 from state.actions import ActionStatus
 from state.config.secrets import redact
+from state.i18n import Text
 from state.runs import Run
+from state.text.plain_json import map_strings
+from tools.execution.result_filter import as_text, plain
 
 ORGANIZE = "organize_inbox"  # The tool that makes a survey.
 RULES = 2
@@ -38,19 +41,20 @@ class Survey(BaseModel):
     offer: Offer | None = None
     drafts: dict[str, dict[str, str]] = {}
     unanswered: int = 0  # Notes that the model was to judge, and did not.
-    failure: str | None = None
+    failure: Text | None = None
 
     def as_result(self, ledger: Ledger, run: Run) -> dict[str, Any]:
         """A model can page through any result, so findings that may name a private note are stored apart."""
+        data = self.model_dump(exclude_defaults=True)
         if self.withheld is None:
-            return self.model_dump(mode="json", exclude_defaults=True)
-        text = redact(self.model_dump_json(exclude_defaults=True))
-        return {"stored": ledger.contents.add(text, run.user, "tool", run.id)}
+            return data
+        data = map_strings(redact, plain(data))
+        return {"stored": ledger.contents.add(as_text(data), run.user, "tool", run.id, data)}
 
     @classmethod
     def from_result(cls, ledger: Ledger, data: dict[str, Any]) -> "Survey":
         if stored := data.get("stored"):
-            return cls.model_validate_json(ledger.contents.texts([stored])[stored])
+            return cls.model_validate(ledger.contents.data(stored))
         return cls.model_validate(data)
 
 

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from state.i18n import localized, system_language
 from state.progress import ProgressListener, reporting_to
 from state.text.clip import fit
 
@@ -39,6 +40,11 @@ def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
+def shown(text: object) -> str:
+    """In the user's language."""
+    return str(localized(str(text), system_language()))
+
+
 def inert(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
@@ -46,7 +52,7 @@ def inert(text: str) -> str:
 def plain(text: object, style: str = "") -> "Text":
     from rich.text import Text
 
-    return Text(inert("" if text is None else str(text)), style=style)
+    return Text(inert("" if text is None else shown(text)), style=style)
 
 
 def say(text: str = "", style: str = "", aside: bool = False, end: str = "\n") -> None:

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse
 from ledger.maintenance.storage_errors import StorageError
 from state.config.secrets import redact
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
+from state.i18n import Language, localized
 
 
 class NoTokenError(NotAllowedError):
@@ -39,9 +40,9 @@ def _status(error: DeskhandError) -> int:
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 409)
 
 
-def refusal(error: DeskhandError) -> JSONResponse:
+def refusal(error: DeskhandError, language: Language = "en") -> JSONResponse:
     status = _status(error)
-    return JSONResponse({"detail": _wording(error)}, status, _HEADERS.get(status))
+    return JSONResponse({"detail": _wording(error, language)}, status, _HEADERS.get(status))
 
 
 @contextmanager
@@ -53,5 +54,5 @@ def as_http_errors() -> Iterator[None]:
         raise HTTPException(_status(error), _wording(error)) from None
 
 
-def _wording(error: DeskhandError) -> str:
-    return redact(str(error)).encode(errors="replace").decode()
+def _wording(error: DeskhandError, language: Language = "en") -> str:
+    return redact(localized(str(error), language)).encode(errors="replace").decode()
