@@ -14,6 +14,7 @@ from ledger.migrations import upgrade
 from state.config.service_urls import DATABASE
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 SWEPT_AT_START = 500  # Lock files, so that a large pile does not hold a command up.
 
@@ -23,20 +24,26 @@ def open_database(settings: Settings) -> tuple[Database, Locks]:
     home, url = settings.home, settings.service_urls.database
     has_file = (home / LEDGER).exists()
     if url and has_file:
-        raise UsageError(f"{DATABASE} is set, but {home} has a SQLite ledger. Move it with: deskhand move-to-postgres")
+        raise UsageError(
+            msg(
+                "{variable} is set, but {home} has a SQLite ledger. Move it with: deskhand move-to-postgres",
+                variable=DATABASE,
+                home=home,
+            )
+        )
     if not url and (home / PAIRING).exists():
-        raise UsageError(f"The ledger of {home} is in PostgreSQL. Set {DATABASE}.")
+        raise UsageError(msg("The ledger of {home} is in PostgreSQL. Set {variable}.", home=home, variable=DATABASE))
     return open_postgres(home, url) if url else open_sqlite(settings)
 
 
 def open_sqlite(settings: Settings) -> tuple[Database, Locks]:
     path = settings.home / LEDGER
     if path.exists() and not path.stat().st_size and any(settings.home.glob(f"{SENTINEL}/*")):
-        raise damaged(path, "it is empty, though this home has been used")  # SQLite would take it for a new one.
+        raise damaged(path, msg("it is empty, though this home has been used"))  # SQLite would take it for a new one.
     locks = FileLocks(settings.folder("locks"))
     locks.sweep(SWEPT_AT_START)
     flush_at_exit(settings.home)
-    return _migrated(Database(sqlite_engine(path)), locks, settings.home, f"at {path}")
+    return _migrated(Database(sqlite_engine(path)), locks, settings.home, msg("at {path}", path=path))
 
 
 def open_postgres(home: Path, url: str) -> tuple[Database, Locks]:
@@ -47,17 +54,23 @@ def open_postgres(home: Path, url: str) -> tuple[Database, Locks]:
 
     locks = AdvisoryLocks(url)
     pair(home, url, locks)
-    return _migrated(Database(ledger_engine(url), begin), locks, home, f"in {DATABASE}")
+    return _migrated(Database(ledger_engine(url), begin), locks, home, msg("in {variable}", variable=DATABASE))
 
 
 def check_driver() -> None:
     if not find_spec("psycopg_pool"):
-        raise UsageError(f"{DATABASE} needs the PostgreSQL driver. Install Deskhand with its `postgres` extra.")
+        raise UsageError(
+            msg(
+                "{variable} needs the PostgreSQL driver. Install Deskhand with its `postgres` extra.", variable=DATABASE
+            )
+        )
 
 
 def _migrated(database: Database, locks: Locks, home: Path, where: str) -> tuple[Database, Locks]:
     try:
         upgrade(database, locks)
     except DatabaseError as error:
-        raise storage_error(error, home) or DeskhandError(f"Cannot open the ledger {where}: {error.orig}.") from error
+        raise storage_error(error, home) or DeskhandError(
+            msg("Cannot open the ledger {where}: {cause}.", where=where, cause=error.orig)
+        ) from error
     return database, locks

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 class Locks(Protocol):
@@ -45,8 +46,12 @@ class FileLocks:
         path = self._path(name)
         if not _is_at(path, self._held[path]):
             raise DeskhandError(
-                f"The lock on {' '.join(name)} was deleted from {self._folder}, so the work has stopped. "
-                "See `deskhand runs`, then `deskhand resume RUN`."
+                msg(
+                    "The lock on {name} was deleted from {folder}, so the work has stopped. See `deskhand runs`, "
+                    "then `deskhand resume RUN`.",
+                    name=" ".join(name),
+                    folder=self._folder,
+                )
             )
 
     def sweep(self, most: int | None = None) -> None:
@@ -72,7 +77,7 @@ class FileLocks:
         try:
             self._folder.mkdir(mode=0o700, exist_ok=True)  # FileLock would make a deleted home again too.
         except FileNotFoundError:
-            raise DeskhandError(f"The home {self._folder.parent} has been deleted or moved.") from None
+            raise DeskhandError(msg("The home {home} has been deleted or moved.", home=self._folder.parent)) from None
         opened: list[os.stat_result] = []
         # A server takes a lock on one worker thread and releases it on another.
         lock = FileLock(path, thread_local=False, on_acquired=lambda file: opened.append(os.fstat(file)))

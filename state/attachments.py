@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from state.errors import UsageError
+from state.i18n import msg
 
 MOST_FILES = 10
 MOST_BYTES = 20_000_000  # Of all the files of one message.
@@ -19,11 +20,11 @@ class File(NamedTuple):
     def at(cls, path: Path) -> Self:
         try:
             if not path.is_file():
-                raise UsageError(f"Cannot attach {path}: there is no such file.")
+                raise UsageError(msg("Cannot attach {path}: there is no such file.", path=path))
             with path.open("rb") as stream:
                 return cls(path.name, stream.read(MOST_BYTES + 1))
         except OSError as error:
-            raise UsageError(f"Cannot attach {path}: {error.strerror}.") from error
+            raise UsageError(msg("Cannot attach {path}: {cause}.", path=path, cause=error.strerror)) from error
 
 
 class Attachment(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from state.i18n import Text
 from state.report import RuleNotice, moment
 
 Kind = Literal["episode", "fact", "digest"]
@@ -127,7 +128,7 @@ class ForgetPlan(MemoryModel):
     threads: list[str] = []  # Whose checkpoints are deleted.
     withdrawn: list[str] = []  # Waiting actions that carry the text, and so can no longer run.
     kept_for_undo: list[str] = []  # Moves of notes that have the text themselves.
-    rules: list[str] = []  # The rules that were made from it, which leave library.yaml.
+    rules: list[Text] = []  # The rules that were made from it, which leave library.yaml.
     done: bool = False
 
 

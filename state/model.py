@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationInfo, field_validator, model_validator
 
+from state.i18n import msg
+
 OPENAI_URL = "https://api.openai.com/v1"
 OLLAMA_URL = "http://localhost:11434/v1"
 ANTHROPIC, ANTHROPIC_URL = "anthropic", "https://api.anthropic.com"
@@ -123,9 +125,14 @@ class ModelSettings(BaseModel):
             return {None: OPENAI_URL, ANTHROPIC: ANTHROPIC_URL}.get(provider, "")
         parts = urlsplit(url.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("must be an http:// or https:// address, such as http://localhost:11434/v1")
+            raise ValueError(msg("must be an http:// or https:// address, such as http://localhost:11434/v1"))
         if parts.username is not None or parts.query or parts.fragment:
-            raise ValueError(f"must hold no login or query; put the key in {variable_name(provider, 'API_KEY')}")
+            raise ValueError(
+                msg(
+                    "must hold no login or query; put the key in {variable}",
+                    variable=variable_name(provider, "API_KEY"),
+                )
+            )
         root = parts.geturl().rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
         return root.removesuffix("/messages").removesuffix("/v1") if provider == ANTHROPIC else root
 
@@ -134,7 +141,7 @@ class ModelSettings(BaseModel):
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""
         if not (text.isascii() and text.isprintable()):
-            raise ValueError("holds a character that no key has; copy the key again")
+            raise ValueError(msg("holds a character that no key has; copy the key again"))
         return SecretStr(text) if text else None
 
     @field_validator("stop", mode="before")
@@ -146,7 +153,7 @@ class ModelSettings(BaseModel):
     @classmethod
     def _only_extras(cls, body: dict[str, Any]) -> dict[str, Any]:
         if taken := sorted(_SET_BY_DESKHAND & body.keys()):
-            raise ValueError(f"cannot set {', '.join(taken)}; remove it")
+            raise ValueError(msg("cannot set {keys}; remove it", keys=", ".join(taken)))
         return body
 
 

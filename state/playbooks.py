@@ -6,6 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from state.errors import UsageError
+from state.i18n import msg
 from state.text.validation_errors import suggest
 
 SCRATCH_FOLDER = "demo"  # In the home. It holds a folder for each run of a `scratch` playbook.
@@ -19,6 +20,7 @@ class PlaybookSpec:
     desk: str  # Where its jobs run, unless a request names another desk.
     survey_tool: str  # The read that it begins with. A model that calls it hands the next steps to the playbook.
     desk_file: Path | None = None  # The desk, if the playbook brings its own. No open goal is routed there.
+    desk_description: str = ""  # Of that desk. It is a message, which a file cannot hold.
     toolkit: str | None = None  # A function from a run's Context to the tools that the playbook brings.
     scratch: bool = False  # It works on sample data: any user may start it, and it uses no model and saves no memory.
 
@@ -32,7 +34,14 @@ def playbook_specs() -> dict[str, PlaybookSpec]:
 def playbook_spec(name: str) -> PlaybookSpec:
     specs = playbook_specs()
     if name not in specs:
-        raise UsageError(f"There is no playbook {name}.{suggest(name, specs)} A job must be: {', '.join(specs)}.")
+        raise UsageError(
+            msg(
+                "There is no playbook {name}.{suggestion} A job must be: {playbooks}.",
+                name=name,
+                suggestion=suggest(name, specs),
+                playbooks=", ".join(specs),
+            )
+        )
     return specs[name]
 
 

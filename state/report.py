@@ -72,7 +72,7 @@ class Approval(BaseModel):
             args=action.call.args if for_staff or action.kind != "handover" else {},  # Its reason is for staff.
             level=action.level,
             why=action.why,
-            preview=f"{note}\n\n{action.call.preview}" if note else action.call.preview,
+            preview=note + "\n\n" + action.call.preview if note else action.call.preview,
             options=[Alternative.model_validate(option, from_attributes=True) for option in options],
             likely=action.likely,
             approvers=action.approvers,

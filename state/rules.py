@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from state.i18n import Text
 from state.report import RuleNotice
 
 RULE = "rule"
@@ -17,10 +18,10 @@ class RuleView(BaseModel):
 
     number: int
     name: str
-    description: str
+    description: Text
     rule: dict[str, Any]  # As library.yaml has it.
     memory: str | None
-    problem: str | None = None  # Why it files nothing.
+    problem: Text | None = None  # Why it files nothing.
 
 
 class RuleListing(BaseModel):
@@ -44,7 +45,7 @@ class Trial(BaseModel):
     folder: str | None = None
     tags: list[str] = []
     properties: dict[str, str | list[str]] = {}
-    reason: str
+    reason: Text
 
 
 class AddedRules(BaseModel):
@@ -53,5 +54,5 @@ class AddedRules(BaseModel):
     rules: list[RuleView]
     is_new: bool
     dry_run: bool
-    remarks: list[str]
+    remarks: list[Text]
     matches: list[Trial]

@@ -12,6 +12,7 @@ from ledger.database import BUSY_SECONDS, CHECKPOINTS, LEDGER, Database, batches
 from ledger.schema import actions, attachments, contents, events, memories, runs, threads, turns
 from state.config.settings import Settings
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.memories import ERASED
 from state.runs import RunStatus
 
@@ -130,7 +131,14 @@ def purge_old_copies(settings: Settings) -> None:
             with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
                 connection.execute("VACUUM")
                 if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                    raise sqlite3.OperationalError("another process is reading it")
+                    raise sqlite3.OperationalError(msg("another process is reading it"))
         except sqlite3.OperationalError as error:
-            advice = "Finish with: deskhand memory compact"
-            raise DeskhandError(f"The memory is gone, but {path} may hold its bytes: {error}. {advice}") from error
+            advice = msg("Finish with: deskhand memory compact")
+            raise DeskhandError(
+                msg(
+                    "The memory is gone, but {path} may hold its bytes: {error}. {advice}",
+                    path=path,
+                    error=error,
+                    advice=advice,
+                )
+            ) from error

@@ -11,12 +11,13 @@ from sqlalchemy.exc import DBAPIError
 from ledger.database import CHECKPOINTS, LEDGER
 from ledger.maintenance.sqlite_files import DAMAGE, damage_in, primary_code
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 _CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _REMEDIES = {
-    LEDGER: "Move the home aside, and bring a backup back with: deskhand restore FILE",
-    CHECKPOINTS: "Stop Deskhand and delete it, with its -wal and -shm files. Runs go on from the ledger.",
+    LEDGER: msg("Move the home aside, and bring a backup back with: deskhand restore FILE"),
+    CHECKPOINTS: msg("Stop Deskhand and delete it, with its -wal and -shm files. Runs go on from the ledger."),
 }
 
 
@@ -25,13 +26,18 @@ class StorageError(DeskhandError):
 
 
 def damaged(path: Path, finding: str) -> StorageError:
-    return StorageError(f"{path} is damaged: {finding}. {_REMEDIES.get(path.name, '')}".strip())
+    damage = msg("{path} is damaged: {finding}.", path=path, finding=finding)
+    return StorageError(join(" ", [damage, _REMEDIES.get(path.name)]))
 
 
 def unwritable(path: Path | str, cause: object) -> StorageError:
     return StorageError(
-        f"Cannot write to {path}: {cause}. Check that its disk has room and can be written to. "
-        "What was recorded is safe, and `deskhand resume RUN` carries an interrupted run on."
+        msg(
+            "Cannot write to {path}: {cause}. Check that its disk has room and can be written to. What was "
+            "recorded is safe, and `deskhand resume RUN` carries an interrupted run on.",
+            path=path,
+            cause=cause,
+        )
     )
 
 
@@ -63,4 +69,8 @@ def _find_damage(home: Path, cause: str) -> StorageError:
         with suppress(sqlite3.Error):
             if finding := damage_in(path):
                 return damaged(path, finding)
-    return StorageError(f"A cache is damaged: {cause}. Stop Deskhand and delete cache/ and index/ in {home}.")
+    return StorageError(
+        msg(
+            "A cache is damaged: {cause}. Stop Deskhand and delete cache/ and index/ in {home}.", cause=cause, home=home
+        )
+    )

@@ -7,6 +7,7 @@ from sqlalchemy import inspect, text
 from ledger.database import Database
 from ledger.locks import Locks
 from state.errors import DeskhandError
+from state.i18n import msg
 
 FOLDER = Path(__file__).parent
 
@@ -23,7 +24,9 @@ def stored_version(database: Database) -> str | None:
 
 def check_known(stored: str | None) -> None:
     if stored and stored not in known_versions():
-        raise DeskhandError(f"This home was written by a newer Deskhand (ledger version {stored}). Upgrade Deskhand.")
+        raise DeskhandError(
+            msg("This home was written by a newer Deskhand (ledger version {stored}). Upgrade Deskhand.", stored=stored)
+        )
 
 
 def upgrade(database: Database, locks: Locks) -> None:

@@ -15,6 +15,7 @@ from ledger.tables.contents import storable
 from state.config.secrets import redact
 from state.config.service_urls import DATABASE
 from state.errors import DeskhandError
+from state.i18n import msg
 
 Connection = psycopg.Connection[Any]
 SCHEMA = "deskhand_ledger"  # Aegra has tables of the same names, beside the checkpoints.
@@ -40,7 +41,9 @@ def connect(url: str) -> Connection:
         connection = psycopg.connect(url, **CLIENT)
     except psycopg.Error as error:
         cause = redact(str(error).strip().splitlines()[0])
-        raise DeskhandError(f"Cannot reach the database in {DATABASE}: {cause}") from None
+        raise DeskhandError(
+            msg("Cannot reach the database in {variable}: {cause}", variable=DATABASE, cause=cause)
+        ) from None
     connection.adapters.register_dumper(str, _Text)
     connection.execute(_SESSION)
     return connection
@@ -53,7 +56,13 @@ def session(url: str) -> Iterator[Connection]:
         with connect(url) as connection:
             yield connection
     except psycopg.Error as error:
-        raise DeskhandError(f"The database in {DATABASE} refused: {redact(str(error).splitlines()[0])}") from error
+        raise DeskhandError(
+            msg(
+                "The database in {variable} refused: {cause}",
+                variable=DATABASE,
+                cause=redact(str(error).splitlines()[0]),
+            )
+        ) from error
 
 
 def ledger_engine(url: str) -> Engine:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ledger.postgres.engine import SCHEMA, Connection, session
 from ledger.schema import metadata
 from state.errors import DeskhandError
+from state.i18n import msg
 
 _IN_BLOB = "position(%(bytes)s IN blob) > 0"
 _HOLDS = {
@@ -41,8 +42,10 @@ def purge_old_copies(url: str) -> None:
             tables = [*(f"{SCHEMA}.{table}" for table in metadata.tables), *_present(connection)]
             connection.execute(f"VACUUM (FULL, ANALYZE) {', '.join(tables)}")
     except DeskhandError as error:
-        advice = "Finish with: deskhand memory compact"
-        raise DeskhandError(f"The memory is gone, but its bytes may be on disk. {error}. {advice}") from error
+        advice = msg("Finish with: deskhand memory compact")
+        raise DeskhandError(
+            msg("The memory is gone, but its bytes may be on disk. {error}. {advice}", error=error, advice=advice)
+        ) from error
 
 
 def _present(connection: Connection) -> list[str]:

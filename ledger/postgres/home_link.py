@@ -10,6 +10,7 @@ from ledger.locks import Locks
 from ledger.postgres.engine import SCHEMA, Connection, session
 from state.config.service_urls import DATABASE
 from state.errors import UsageError
+from state.i18n import msg
 
 
 def pair(home: Path, url: str, locks: Locks) -> None:
@@ -31,19 +32,34 @@ def pair(home: Path, url: str, locks: Locks) -> None:
 def _check_may_begin(home: Path, connection: Connection) -> None:
     if _mark_of(home):
         raise UsageError(
-            f"The database in {DATABASE} is empty, but {home} has used another. "
-            f"Correct the address, restore a backup, or delete {home / PAIRING} to start afresh."
+            msg(
+                "The database in {variable} is empty, but {home} has used another. Correct the address, restore "
+                "a backup, or delete {file} to start afresh.",
+                variable=DATABASE,
+                home=home,
+                file=home / PAIRING,
+            )
         )
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
-        raise UsageError(f"The database in {DATABASE} is {encoding}. Make one with: createdb -E UTF8 -T template0")
+        raise UsageError(
+            msg(
+                "The database in {variable} is {encoding}. Make one with: createdb -E UTF8 -T template0",
+                variable=DATABASE,
+                encoding=encoding,
+            )
+        )
 
 
 def _is_paired(home: Path, connection: Connection) -> bool:
     ((mark,),) = connection.execute("SELECT obj_description(to_regnamespace(%s), 'pg_namespace')", [SCHEMA])
     if mark and mark != _mark_of(home):
         raise UsageError(
-            f"The database in {DATABASE} belongs to another home than {home}. "
-            "Set DESKHAND_HOME to the home that its instances share, or name an empty database."
+            msg(
+                "The database in {variable} belongs to another home than {home}. Set DESKHAND_HOME to the home "
+                "that its instances share, or name an empty database.",
+                variable=DATABASE,
+                home=home,
+            )
         )
     return bool(mark)
 

@@ -11,6 +11,7 @@ import psycopg
 from ledger.postgres.engine import Connection, connect
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import msg
 
 POLL_SECONDS = 0.05
 
@@ -54,8 +55,11 @@ class AdvisoryLocks:
                 self._holders[_key(name)].execute("SELECT")
             except psycopg.OperationalError as error:
                 raise DeskhandError(
-                    f"The lock on {' '.join(name)} was lost with the connection to the database. "
-                    "See `deskhand runs`, then `deskhand resume RUN`."
+                    msg(
+                        "The lock on {name} was lost with the connection to the database. See `deskhand runs`, then "
+                        "`deskhand resume RUN`.",
+                        name=" ".join(name),
+                    )
                 ) from error
 
     def _take(self, key: int) -> bool:

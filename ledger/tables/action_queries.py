@@ -10,6 +10,7 @@ from ledger.schema import actions, events, runs
 from ledger.tables.contents import json_in, text_in, with_codes_of
 from state.actions import UNSTARTED, Action, ActionStatus, Level, Result
 from state.errors import NotFoundError
+from state.i18n import msg
 from state.runs import Run
 
 _TEXTS = [each for name in ("call", "remark", "result") for each in with_codes_of(actions.c[f"{name}_ref"], name)]
@@ -61,7 +62,7 @@ class ActionQueries:
     def get(self, action: str) -> Action:
         for found in self._where(actions.c.id == action):
             return found
-        raise NotFoundError(f"There is no action {action}. List what waits with: deskhand approvals")
+        raise NotFoundError(msg("There is no action {action}. List what waits with: deskhand approvals", action=action))
 
     def predecessors(self, action: Action) -> list[Action]:
         """The actions that it replaced, latest first."""

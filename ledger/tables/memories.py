@@ -11,6 +11,7 @@ from ledger.database import Database, batches
 from ledger.schema import contents, memories, memory_bans, memory_states, memory_ties
 from ledger.tables.contents import Content, Contents, storable, text_of
 from state.errors import NotFoundError
+from state.i18n import msg
 from state.memories import Memory, MemoryTie, Status
 
 _SELECT = select(memories, text_of(memories.c.text_ref, "text"))
@@ -83,7 +84,13 @@ class Memories:
     def get(self, memory: str) -> Memory:
         if found := self.find(memory):
             return found
-        raise NotFoundError(f"{self.user} has no memory {memory}. List them with: deskhand memory list --all")
+        raise NotFoundError(
+            msg(
+                "{user} has no memory {memory}. List them with: deskhand memory list --all",
+                user=self.user,
+                memory=memory,
+            )
+        )
 
     def where(self, limit: int | None = None, **equal: Any) -> list[Memory]:
         """Newest first."""

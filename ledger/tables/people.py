@@ -10,6 +10,7 @@ from ledger.database import Database
 from ledger.schema import memories, removals, runs, threads, users
 from state.config.settings import fingerprint
 from state.errors import NotAllowedError, NotFoundError
+from state.i18n import msg
 from state.runs import OWNER, Person, RunStatus
 
 _ROLES = select(users.c.roles).where(users.c.name == bindparam("name"))
@@ -80,7 +81,7 @@ class People:
 
 
 def _nobody(name: str) -> NotFoundError:
-    return NotFoundError(f"There is no user {name}. List them with: deskhand users")
+    return NotFoundError(msg("There is no user {name}. List them with: deskhand users", name=name))
 
 
 class ThreadSummary(NamedTuple):
@@ -116,7 +117,9 @@ class Threads:
             if owner is None:
                 self._database.write(threads.insert(), {"id": thread, "owner": user, "created_at": time.time()})
             elif owner != user:
-                raise NotAllowedError(f"Thread {thread} belongs to another user. Start a new thread.")
+                raise NotAllowedError(
+                    msg("Thread {thread} belongs to another user. Start a new thread.", thread=thread)
+                )
 
     def summaries(
         self, *, thread: str | None = None, user: str | None = None, latest: int | None = None

@@ -13,6 +13,7 @@ from ledger.tables.events import Events
 from ledger.tables.outbox import Outbox
 from state.actions import OPEN, RAN, ActionStatus, Level
 from state.errors import NotFoundError
+from state.i18n import msg
 from state.model import Usage
 from state.playbooks import playbook_desks
 from state.runs import NOTES_DESK, Event, Run, RunStatus
@@ -55,7 +56,7 @@ class Runs:
     def get(self, run: str) -> Run:
         if found := self.find(run):
             return found
-        raise NotFoundError(f"There is no run {run}. List them with: deskhand runs")
+        raise NotFoundError(msg("There is no run {run}. List them with: deskhand runs", run=run))
 
     def latest(self, *, user: str | None = None, thread: str | None = None, limit: int | None = None) -> list[Run]:
         wanted = [column == value for column, value in ((runs.c.user, user), (runs.c.thread, thread)) if value]

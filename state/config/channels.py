@@ -1,11 +1,12 @@
 """The parts of deskhand.yaml that say how people and other systems are reached."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from state.config.base import Section
+from state.i18n import Language, msg, system_language
 
 Urls = Annotated[list[str], BeforeValidator(lambda urls: [urls] if isinstance(urls, str) else urls)]
 
@@ -15,7 +16,7 @@ def _origin(url: str) -> str:
     parts = urlsplit(url.strip().lower())
     extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or extras:
-        raise ValueError("write it like https://desk.example.com, with no path")
+        raise ValueError(msg("write it like https://desk.example.com, with no path"))
     default_port = ":443" if parts.scheme == "https" else ":80"
     return f"{parts.scheme}://{parts.netloc.removesuffix(default_port)}"
 
@@ -38,7 +39,7 @@ class Notify(Section):
     users: dict[str, Urls] = {}
     other_users: Urls = []  # For users with no entry of their own. {user} stands for the name.
     every: float = Field(default=60, gt=0)  # Seconds between messages to one address.
-    language: Literal["en", "zh"] = "en"
+    language: Language = Field(default_factory=system_language)
 
     @property
     def is_on(self) -> bool:

@@ -1,6 +1,5 @@
 # The desks that Deskhand ships. A key in the user's desk of the same name replaces the key here.
 notes:
-  description: Organises the user's notes, finds and answers from them, merges them, and remembers preferences.
   roles: [owner]
   instructions: |
     You look after the user's notes: an inbox of new ones, and a library of topic folders.
@@ -22,7 +21,6 @@ notes:
     read_profile: {level: L1}
     propose_fact: {level: L2}
 manager:
-  description: Passes a goal to the right desk, or splits it among several.
   instructions: |
     You do no work yourself. If one desk fits the whole message, delegate to it and leave the goal out.
     If several are needed, give each its part, then put their answers together.

@@ -8,6 +8,7 @@ from typing import Any
 
 from state.atomic_write import atomic_write
 from state.errors import UsageError
+from state.i18n import msg
 from state.yaml_files.edit import edited
 from state.yaml_files.load import read_yaml
 
@@ -20,9 +21,11 @@ def editing_config(path: Path) -> Iterator[dict[str, Any]]:
     try:
         before = path.read_text(json.detect_encoding(path.read_bytes())) if path.exists() else ""
         if (text := edited(before, config)) is None:
-            raise UsageError(f"Cannot change {path} safely. Write out its anchors (&, * and <<), or edit it by hand.")
+            raise UsageError(
+                msg("Cannot change {path} safely. Write out its anchors (&, * and <<), or edit it by hand.", path=path)
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path) as file:
             file.write(text.encode())
     except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+        raise UsageError(msg("Cannot write {path}: {cause}.", path=path, cause=error.strerror)) from error

@@ -11,12 +11,13 @@ from pydantic import ValidationError
 from state.config.desks import Desk, ModelOptions
 from state.config.secrets import expand, protect
 from state.errors import UsageError
+from state.i18n import msg
 from state.model import ANTHROPIC, ANTHROPIC_URL, OPENAI_URL, ModelSettings, variable_name
 from state.text.validation_errors import explain
 
-NO_MODEL = (
-    "An open goal needs a model. Run `deskhand init` to choose one, or set DESKHAND_MODEL, OPENAI_BASE_URL and "
-    "OPENAI_API_KEY. Organising an inbox needs none: deskhand organize"
+NO_MODEL = msg(
+    "An open goal needs a model. Run `deskhand init` to choose one, or set DESKHAND_MODEL, "
+    "OPENAI_BASE_URL and OPENAI_API_KEY. Organising an inbox needs none: deskhand organize"
 )
 _PREFIXED = re.compile(r"(?!ft:)([a-z_]+):(.+)")  # As in LangChain. OpenAI's fine-tuned models start with "ft:".
 _OPENAI = "openai"
@@ -45,7 +46,9 @@ def resolve_model(shared: ModelOptions, desk: Desk, where: str, *overrides: Mode
     try:
         return ModelSettings.model_validate(values)
     except ValidationError as error:
-        raise UsageError(f"The model's settings, in {where} or the environment: {explain(error)}") from None
+        raise UsageError(
+            msg("The model's settings, in {where} or the environment: {problems}", where=where, problems=explain(error))
+        ) from None
 
 
 def split_model(name: str, has_tags: bool) -> tuple[str | None, str]:

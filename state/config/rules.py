@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from state.actions import Level
 from state.config.base import Section
+from state.i18n import Text, msg
 
 A_DAY = 86_400
 
@@ -30,9 +31,9 @@ class Rule(Section):
     @model_validator(mode="after")
     def _has_an_effect(self) -> Self:
         if not (self.deny or self.level or self.confirm or self.approvers):
-            raise ValueError("say what follows, with deny, level, confirm or approvers")
+            raise ValueError(msg("say what follows, with deny, level, confirm or approvers"))
         if self.level == Level.IRREVERSIBLE and not self.approvers:
-            raise ValueError("L4 needs approvers")
+            raise ValueError(msg("L4 needs approvers"))
         return self
 
 
@@ -62,4 +63,4 @@ class Handover(Section):
     """A desk's `handover` key: the roles of its staff, and what the user is told."""
 
     roles: list[str] = Field(min_length=1)
-    message: str = "A person will answer you here."
+    message: Text = msg("A person will answer you here.")

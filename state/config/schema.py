@@ -8,8 +8,10 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from state.config.base import Section
 from state.config.channels import Backend, Notify, PublicUrl, TurnLimits
 from state.config.desks import Desk, ModelOptions
+from state.i18n import msg
 from state.playbooks import playbook_desks
 from state.runs import MANAGER_DESK, NOTES_DESK
+from state.text.lists import all_of
 from state.text.validation_errors import suggest
 
 LOCAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -40,7 +42,9 @@ class NotesSettings(Section):
     def _no_blank_rules(cls, rules: object) -> object:
         listed = rules if isinstance(rules, list) else [rules]
         if any(rule is None or not str(rule).strip("#/ ") for rule in listed):
-            raise ValueError('an entry is empty; YAML reads # as a comment, so write a tag in quotes, as "#health"')
+            raise ValueError(
+                msg('an entry is empty; YAML reads # as a comment, so write a tag in quotes, as "#health"')
+            )
         return [rule if isinstance(rule, dict | list) else str(rule).strip() for rule in listed]
 
 
@@ -57,7 +61,7 @@ class EmbeddingSettings(Section):
     @classmethod
     def _api_root(cls, url: str | None) -> str | None:
         if url and not url.startswith(("http://", "https://")):
-            raise ValueError("must be an http:// or https:// address, such as http://localhost:11434/v1")
+            raise ValueError(msg("must be an http:// or https:// address, such as http://localhost:11434/v1"))
         return url and url.rstrip("/").removesuffix("/embeddings")
 
 
@@ -71,7 +75,7 @@ class MemorySettings(Section):
     @classmethod
     def _no_cross_encoder(cls, written: object) -> object:
         if isinstance(written, dict) and (named := [key for key in ("rerank", "reranker_folder") if key in written]):
-            raise ValueError(f"Deskhand no longer has a cross-encoder. Remove {' and '.join(named)}")
+            raise ValueError(msg("Deskhand no longer has a cross-encoder. Remove {keys}", keys=all_of(named)))
         return written
 
 
@@ -108,7 +112,14 @@ class Config(Section):
     def _staff_the_teams(self) -> Self:
         for name, desk in self.desks.items():
             for member in sorted(set(desk.team) - self.desks.keys()):
-                raise ValueError(f"desks.{name}.team: there is no desk {member}.{suggest(member, self.desks)}")
+                raise ValueError(
+                    msg(
+                        "desks.{name}.team: there is no desk {member}.{suggestion}",
+                        name=name,
+                        member=member,
+                        suggestion=suggest(member, self.desks),
+                    )
+                )
         if manager := self.desks.get(MANAGER_DESK):
             team = manager.team or self.front_desks
             # Sub-agents spend their caller's steps, and routing should not leave a desk with fewer than its own.
@@ -122,7 +133,21 @@ class Config(Section):
         for name, backend in self.backends.items():
             for desk in backend.desks:
                 if desk not in self.desks:
-                    raise ValueError(f"backends.{name}.desks: there is no desk {desk}.{suggest(desk, self.desks)}")
+                    raise ValueError(
+                        msg(
+                            "backends.{name}.desks: there is no desk {desk}.{suggestion}",
+                            name=name,
+                            desk=desk,
+                            suggestion=suggest(desk, self.desks),
+                        )
+                    )
                 for member in sorted(set(self.desks[desk].team) - set(backend.desks)):
-                    raise ValueError(f"backends.{name}.desks: {desk} can delegate to {member}, which is not listed")
+                    raise ValueError(
+                        msg(
+                            "backends.{name}.desks: {desk} can delegate to {member}, which is not listed",
+                            name=name,
+                            desk=desk,
+                            member=member,
+                        )
+                    )
         return self

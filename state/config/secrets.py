@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from state.errors import UsageError
+from state.i18n import msg
 
 HIDDEN = "[secret]"
 # Local servers take a word such as "ollama" for a key. Redacting that would mangle ordinary text.
@@ -41,7 +42,13 @@ def expand(text: str, where: str, secret: bool = True, may_be_empty: bool = Fals
     def value(reference: re.Match[str]) -> str:
         found = os.environ.get(reference[1])
         if found is None or not (found or may_be_empty):
-            raise UsageError(f"{where}: the environment variable {reference[1]} is not set. Set it.")
+            raise UsageError(
+                msg(
+                    "{where}: the environment variable {variable} is not set. Set it.",
+                    where=where,
+                    variable=reference[1],
+                )
+            )
         return protect(found) if secret else found
 
     return _REFERENCE.sub(value, text)

@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from state.config.secrets import protect
 from state.errors import UsageError
+from state.i18n import msg
 
 DATABASE, REDIS, CHROMA = "DESKHAND_DATABASE_URL", "DESKHAND_REDIS_URL", "DESKHAND_CHROMA_URL"
 EXAMPLES = {
@@ -42,7 +43,13 @@ def _address(name: str, *schemes: str) -> str | None:
     except ValueError:
         is_clear = False
     if not is_clear or not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
-        raise UsageError(f"{name} must look like {EXAMPLES[name]}. Percent-encode any @ / ? or # in a password.")
+        raise UsageError(
+            msg(
+                "{name} must look like {example}. Percent-encode any @ / ? or # in a password.",
+                name=name,
+                example=EXAMPLES[name],
+            )
+        )
     for password in filter(None, [parts.password, *parse_qs(parts.query).get("password", [])]):
         for form in (url, f":{password}@", password, unquote(password)):  # A plain word is redacted only in an address.
             protect(form)

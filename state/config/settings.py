@@ -16,13 +16,18 @@ from state.config.schema import Config
 from state.config.secrets import load_saved_secrets
 from state.config.service_urls import ServiceUrls
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.model import ModelSettings
-from state.playbooks import playbook_desks
-from state.runs import MANAGER_DESK
+from state.playbooks import playbook_specs
+from state.runs import MANAGER_DESK, NOTES_DESK
 from state.text.validation_errors import explain, suggest
 from state.yaml_files.load import read_yaml
 
 SHIPPED_DESKS = Path(__file__).with_name("desks.yaml")
+_DESCRIPTIONS = {
+    NOTES_DESK: msg("Organises the user's notes, finds and answers from them, merges them, and remembers preferences."),
+    MANAGER_DESK: msg("Passes a goal to the right desk, or splits it among several."),
+}
 
 
 def fingerprint(*parts: str) -> str:
@@ -35,7 +40,9 @@ def find_home(named: Path | None = None) -> Path:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise DeskhandError(f"Cannot use {home} as the home: {error.strerror}. Set DESKHAND_HOME.") from error
+        raise DeskhandError(
+            msg("Cannot use {home} as the home: {cause}. Set DESKHAND_HOME.", home=home, cause=error.strerror)
+        ) from error
     return home
 
 
@@ -60,15 +67,24 @@ class Settings:
         load_saved_secrets(home)
         path = config.expanduser().resolve() if config else find_config(home)
         if config and not path.is_file():
-            raise UsageError(f"The config {path} is not a file.")
+            raise UsageError(msg("The config {path} is not a file.", path=path))
         if os.environ.get("DESKHAND_CONFIG") and not path.is_file():
-            raise UsageError(f"DESKHAND_CONFIG names {path}, which is not a file. Fix it, or run: deskhand init")
+            raise UsageError(
+                msg("DESKHAND_CONFIG names {path}, which is not a file. Fix it, or run: deskhand init", path=path)
+            )
         return cls(home, path, read_config(path), service_urls=ServiceUrls.from_environment())
 
     def desk(self, name: str) -> Desk:
         desks = self.config.desks
         if name not in desks:
-            raise UsageError(f"There is no desk {name}.{suggest(name, desks)} The desks are: {', '.join(desks)}.")
+            raise UsageError(
+                msg(
+                    "There is no desk {name}.{suggestion} The desks are: {desks}.",
+                    name=name,
+                    suggestion=suggest(name, desks),
+                    desks=", ".join(desks),
+                )
+            )
         return desks[name]
 
     def model_for(self, desk: str) -> ModelSettings | None:
@@ -101,11 +117,15 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         fields = (each for section in Section.__subclasses__() for each in section.model_fields.items())
         keys = {each.alias or name for name, each in fields}
-        raise UsageError(f"{path}: {explain(error, keys)}") from error
+        raise UsageError(f"{path}: " + explain(error, keys)) from error
 
 
 def _shipped_desks() -> dict[str, Any]:
-    desks = read_yaml(SHIPPED_DESKS)
+    desks = {name: {"description": _DESCRIPTIONS[name]} | desk for name, desk in read_yaml(SHIPPED_DESKS).items()}
     manager = desks.pop(MANAGER_DESK)  # It is listed after the desks that do the work.
-    brought = {name: read_yaml(file) for name, file in playbook_desks().items()}
+    brought = {
+        spec.desk: {"description": spec.desk_description} | read_yaml(spec.desk_file)
+        for spec in playbook_specs().values()
+        if spec.desk_file
+    }
     return desks | brought | {MANAGER_DESK: manager}

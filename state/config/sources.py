@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
 
-from state.text.validation_errors import suggest
+from state.i18n import msg
+from state.text.validation_errors import suggest, unknown_key
 
 Text = Annotated[str, Field(min_length=1)]
 MayBeEmpty = Annotated[str, BeforeValidator(lambda written: "" if written is None else written)]
@@ -22,8 +23,10 @@ class _Keys(BaseModel):
     def _only_known_keys(cls, written: object) -> object:
         for key in written if isinstance(written, dict) else ():
             if key not in cls.model_fields:
-                fix = suggest(str(key), cls.model_fields) or f" The keys are: {', '.join(cls.model_fields)}."
-                raise ValueError(f"{key} is not a known key.{fix}")
+                fix = suggest(str(key), cls.model_fields) or msg(
+                    " The keys are: {keys}.", keys=", ".join(cls.model_fields)
+                )
+                raise ValueError(unknown_key(key, fix))
         return written
 
 
@@ -67,7 +70,7 @@ class RemoteSource(Source):
     @model_validator(mode="after")
     def _one_login(self) -> Self:
         if sum(login is not None for login in (self.bearer, self.basic, self.oauth)) > 1:
-            raise ValueError("keep only one of bearer, basic and oauth")
+            raise ValueError(msg("keep only one of bearer, basic and oauth"))
         return self
 
 
@@ -142,7 +145,13 @@ def _of_its_kind(written: object) -> AnySource:
     kinds = [key for key in keys if key in _KINDS]
     if len(kinds) != 1:
         near = "" if kinds else next(filter(None, (suggest(key, _KINDS) for key in keys)), "")
-        raise ValueError(f"a source has exactly one of the keys {', '.join(_KINDS)}, as in `- python: ops.py`.{near}")
+        raise ValueError(
+            msg(
+                "a source has exactly one of the keys {kinds}, as in `- python: ops.py`.{suggestion}",
+                kinds=", ".join(_KINDS),
+                suggestion=near,
+            )
+        )
     return _KINDS[kinds[0]].model_validate(written)
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from state.i18n import localized
+
 CHINESE = "\u3400-\u9fff\uf900-\ufaff"
 KANA = "\u3040-\u30ff"
 CJK = f"{CHINESE}{KANA}\uac00-\ud7af"
@@ -15,3 +17,8 @@ WORD_OR_CHARACTER = rf"[{CHINESE}]|[^\W_{CHINESE}]+"
 
 def has_chinese(text: str) -> bool:
     return not text.isascii() and re.search(f"[{CHINESE}]", text) is not None
+
+
+def in_language_of(text: str, message: str) -> str:
+    """For a message that becomes part of a conversation, and so cannot follow each reader's language."""
+    return str(localized(message, "zh" if has_chinese(text) else "en"))

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from state.i18n import msg
+
 DEEPEST = 64
 
 
@@ -16,7 +18,7 @@ def check_plain(value: object) -> None:
         if not level:
             break
     else:
-        raise ValueError("the JSON is nested too deeply")
+        raise ValueError(msg("the JSON is nested too deeply"))
     json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
 
 

@@ -16,6 +16,8 @@ from yaml.constructor import ConstructorError, SafeConstructor
 from yaml.resolver import Resolver
 
 from state.errors import UsageError
+from state.i18n import msg
+from state.text.lists import all_of
 
 # The C parser is absent from some builds.
 FAST_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -27,23 +29,27 @@ _TYPED = re.compile(
     r"|\.(?:inf|Inf|INF))|\.(?:nan|NaN|NAN))"
 )
 _AS_IN_1_1 = ("null", "merge", "timestamp")
+_SECTIONS = all_of(["notes:", "desks:"])
 
 
-def read_yaml(path: Path, example: str = "notes: and desks:", as_text: Collection[str] = ()) -> dict[str, Any]:
+def read_yaml(path: Path, example: str = _SECTIONS, as_text: Collection[str] = ()) -> dict[str, Any]:
     """A file's mapping, which is empty if there is no file. `example` names some keys, for the error."""
     try:
         content = path.read_bytes() if path.exists() else b""
         written = load(content, as_text)
     except yaml.MarkedYAMLError as error:
         last = len(content.splitlines())  # The C parser puts the end of a file on a line of its own.
-        line = f", line {min(error.problem_mark.line + 1, last)}" if error.problem_mark else ""
-        raise UsageError(f"{path}{line}: this is not valid YAML: {error.problem}.") from error
+        mark = error.problem_mark
+        where = msg("{path}, line {line}", path=path, line=min(mark.line + 1, last)) if mark else path
+        raise UsageError(
+            msg("{where}: this is not valid YAML: {problem}.", where=where, problem=error.problem)
+        ) from error
     except yaml.YAMLError as error:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise UsageError(msg("{path} is not UTF-8 text. Save it as UTF-8.", path=path)) from error
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+        raise UsageError(msg("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from error
     if not isinstance(written, dict | None):
-        raise UsageError(f"{path} should be a mapping with keys such as {example}.")
+        raise UsageError(msg("{path} should be a mapping with keys such as {example}.", path=path, example=example))
     return written if written is not None else {}
 
 
@@ -104,7 +110,7 @@ class _Loader(Composer, SafeConstructor, Resolver):
         node, seen = super().compose_mapping_node(anchor), set()
         for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
             if (key.tag, key.value) in seen:
-                raise ComposerError(problem=f"{key.value} is there twice", problem_mark=key.start_mark)
+                raise ComposerError(problem=msg("{key} is there twice", key=key.value), problem_mark=key.start_mark)
             seen.add((key.tag, key.value))
         return node
 
