@@ -13,6 +13,7 @@ from memory.store import MemoryStore, clean, dedupe_key, new_id
 from state.actions import Action, ActionStatus
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.memories import FORGOTTEN, How, Memory, MemoryTie
 from state.runs import Run
 
@@ -60,9 +61,11 @@ class Facts:
     def check_quote(self, run: Run, quote: str) -> tuple[Statement, Run]:
         """The user's whole statement around a model's quote, and the run in which they made it."""
         if run.parent_run:
-            raise DeskhandError("This goal was written by another desk, not by the user. Leave it to that desk.")
+            raise DeskhandError(msg("This goal was written by another desk, not by the user. Leave it to that desk."))
         if run.client:
-            raise DeskhandError("Deskhand has not heard the user say this. They can add it with: deskhand memory add")
+            raise DeskhandError(
+                msg("Deskhand has not heard the user say this. They can add it with: deskhand memory add")
+            )
         runs = self._store.ledger.runs.latest(thread=run.thread)
         said = [(other, message) for other in runs for message in users_words(self._store, other)]
         at, part = find_quote(quote, [message for _, message in said])
@@ -76,7 +79,7 @@ class Facts:
             statement, source = self.check_quote(run, quote)
             fact = self._same_as(statement) or self._new(statement, source)
             if fact.status == "superseded" and source.id != run.id:
-                raise DeskhandError("The user said this, but has since said otherwise.")
+                raise DeskhandError(msg("The user said this, but has since said otherwise."))
             if source.id != run.id:  # So that it is forgotten with the episode that told it.
                 self._store.tie([fact], MemoryTie(how="proposed", thread=source.thread, run=source.id, at=fact.at))
             self._tie(fact, "proposed", run)
@@ -85,9 +88,11 @@ class Facts:
     def add(self, text: str, in_place_of: Memory | None = None) -> Memory:
         """Typed by a person, so it counts as confirmed."""
         if not (text := clean(text)):
-            raise UsageError("The text is empty. Say what to remember.")
+            raise UsageError(msg("The text is empty. Say what to remember."))
         if len(text) > LONGEST_ADDED:
-            raise UsageError(f"A fact has at most {LONGEST_ADDED:,} characters. For longer text, use: memory import")
+            raise UsageError(
+                msg("A fact has at most {limit:,} characters. For longer text, use: memory import", limit=LONGEST_ADDED)
+            )
         # Several sentences may hold several facts, and one new value must not retire the others.
         statement = (statement_in(text) if len(sentences(text)) == 1 else None) or Statement(text)
         with self._store.ledger.transaction():

@@ -13,6 +13,7 @@ from memory.facts import Facts
 from memory.store import MemoryStore, clean, dedupe_key
 from state.config.settings import fingerprint
 from state.errors import UsageError
+from state.i18n import msg
 from state.memories import Kind, Memory, Status
 from state.text.validation_errors import explain
 
@@ -47,7 +48,7 @@ class ImportLine(BaseModel):
         try:
             return datetime.fromisoformat(str(at)).astimezone() if at else None
         except (ValueError, OverflowError, OSError):
-            raise ValueError("must be an ISO 8601 time, such as 2026-05-08T13:56") from None
+            raise ValueError(msg("must be an ISO 8601 time, such as 2026-05-08T13:56")) from None
 
 
 class ImportResult(BaseModel):
@@ -84,7 +85,12 @@ def import_lines(store: MemoryStore, content: str, source: str, confirm: bool, b
                 counts.known += 1
             else:
                 raise UsageError(
-                    f"{source}, line {number}: the id {name} already names another text. Give it a new id."
+                    msg(
+                        "{source}, line {number}: the id {name} already names another text. Give it a new id.",
+                        source=source,
+                        number=number,
+                        name=name,
+                    )
                 )
             if line.profile and line.kind == "fact" and line.status == "active":
                 wanted_in_profile.append(name)
@@ -109,8 +115,15 @@ def _parse(content: str, source: str) -> Iterator[tuple[int, ImportLine]]:
             yield number, ImportLine.model_validate(json.loads(written))
         except ValidationError as error:
             raise UsageError(
-                f"{source}, line {number}: {explain(error, ImportLine.model_fields)} Nothing was imported."
+                msg(
+                    "{source}, line {number}: {problems} Nothing was imported.",
+                    source=source,
+                    number=number,
+                    problems=explain(error, ImportLine.model_fields),
+                )
             ) from None
         except (ValueError, RecursionError):
-            advice = 'Write one object a line, such as {"text": "…"}. Nothing was imported.'
-            raise UsageError(f"{source}, line {number}: this is not JSON. {advice}") from None
+            advice = msg('Write one object a line, such as {{"text": "…"}}. Nothing was imported.')
+            raise UsageError(
+                msg("{source}, line {number}: this is not JSON. {advice}", source=source, number=number, advice=advice)
+            ) from None

@@ -7,23 +7,28 @@ from memory.fact_patterns import preferences
 from memory.statements.own_text import MOST_READ, QUOTATION
 from memory.statements.parts import LONGEST, STATING, Part, Role, parts_of
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.memories import FORGOTTEN
 from state.text.chinese import WORD_OR_CHARACTER
 from state.text.tokenizer import fold_accents, terms
 
 _REFUSALS = {
-    Role.QUESTION: "The user asked this, and did not state it. A question is no fact.",
-    Role.REQUEST: "This is a request for now, and not a lasting fact. Just do what it asks.",
-    Role.HYPOTHETICAL: "The user only supposed this, or took it back.",
-    Role.QUOTATION: "This is in text that the user quoted or pasted, so it is not their own word.",
-    Role.DECLINED: "The user asked not to have this remembered.",
-    Role.SECRET: "A password, or a card or identity number, is kept only if the user asks to have it remembered.",
-    Role.TOO_LONG: f"The user's sentence is too long to keep: a fact has at most {LONGEST} characters.",
+    Role.QUESTION: msg("The user asked this, and did not state it. A question is no fact."),
+    Role.REQUEST: msg("This is a request for now, and not a lasting fact. Just do what it asks."),
+    Role.HYPOTHETICAL: msg("The user only supposed this, or took it back."),
+    Role.QUOTATION: msg("This is in text that the user quoted or pasted, so it is not their own word."),
+    Role.DECLINED: msg("The user asked not to have this remembered."),
+    Role.SECRET: msg("A password, or a card or identity number, is kept only if the user asks to have it remembered."),
+    Role.TOO_LONG: msg(
+        "The user's sentence is too long to keep: a fact has at most {limit} characters.", limit=LONGEST
+    ),
 }
-_TOO_FAR = f"Only the first {MOST_READ:,} characters of a message are read for facts, and this comes later."
-_NOT_SAID = (
-    "The user did not state this in this conversation. Quote their own words. "
-    "A note, a result or a recalled memory is not their word."
+_TOO_FAR = msg(
+    "Only the first {limit:,} characters of a message are read for facts, and this comes later.", limit=MOST_READ
+)
+_NOT_SAID = msg(
+    "The user did not state this in this conversation. Quote their own words. A note, a result or a "
+    "recalled memory is not their word."
 )
 _THE_USER = re.compile(r"\buser\b|用户", re.IGNORECASE)
 
@@ -46,7 +51,9 @@ def find_quote(quote: str, messages: Sequence[str]) -> tuple[int, Part]:
     if found:
         raise DeskhandError(_REFUSALS[found[0][1].role])
     if any(_holds(messages[at][:MOST_READ], quote) for at in sources):
-        raise DeskhandError(_REFUSALS[Role.QUOTATION] if terms(quote) else "The quote has no fact. Quote the sentence.")
+        raise DeskhandError(
+            _REFUSALS[Role.QUOTATION] if terms(quote) else msg("The quote has no fact. Quote the sentence.")
+        )
     raise DeskhandError(_TOO_FAR if sources else _NOT_SAID)
 
 

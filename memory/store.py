@@ -11,6 +11,7 @@ from memory.ranking.cues import Cue, cues_in, speaker_of
 from memory.search.text import content_key
 from state.config.secrets import redact
 from state.config.settings import fingerprint
+from state.i18n import msg
 from state.memories import Memory
 from state.runs import Event
 from state.text.tokenizer import fold_accents
@@ -68,7 +69,7 @@ class MemoryStore(Memories):
 
     def audit(self, name: str, by: str, run: str | None = None, **data: object) -> None:
         """`by` is whoever acted, who need not be the memory's user."""
-        text = "" if by == self.user else f"In the memory of {self.user}."
+        text = "" if by == self.user else msg("In the memory of {user}.", user=self.user)
         event = Event(kind="memory", name=name, run=run, user=by, data={"of": self.user, **data}, text=text)
         self.ledger.events.add(event)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from provider.errors import ProviderError
 from provider.messages import Json
+from state.i18n import msg
 from state.model import ModelSettings
 
 if TYPE_CHECKING:
@@ -25,10 +26,10 @@ _HOSTS_THAT_TELL_NOTHING = (
 _WINDOW_FIELDS = ("max_model_len", "context_length", "context_window")  # vLLM, OpenRouter and Groq.
 _ROOMY_WINDOW = 8192
 _HOW_TO_WIDEN = {
-    "ollama": "Start Ollama with a larger OLLAMA_CONTEXT_LENGTH",
-    "llama.cpp": "Start llama-server with a larger -c",
-    "vllm": "Start vLLM with a larger --max-model-len",
-    "lmstudio": "Load the model with a larger context length",
+    "ollama": msg("Start Ollama with a larger OLLAMA_CONTEXT_LENGTH"),
+    "llama.cpp": msg("Start llama-server with a larger -c"),
+    "vllm": msg("Start vLLM with a larger --max-model-len"),
+    "lmstudio": msg("Load the model with a larger context length"),
 }
 _NOT_AS_DOCUMENTED = (ProviderError, AttributeError, LookupError, TypeError)
 
@@ -76,11 +77,20 @@ def window_advice(settings: ModelSettings) -> str | None:
     info = model_info(settings)
     if not (window := info.context_window):
         return None
-    how = _HOW_TO_WIDEN.get(info.server or "", "Choose a model with a larger one")
+    how = _HOW_TO_WIDEN.get(info.server or "", msg("Choose a model with a larger one"))
     if "context_window" in settings.model_fields_set and settings.context_window > window:
-        return f"context_window is {settings.context_window}, but the server gives {window} tokens. Remove the setting."
+        return msg(
+            "context_window is {context_window}, but the server gives {window} tokens. Remove the setting.",
+            context_window=settings.context_window,
+            window=window,
+        )
     if window < _ROOMY_WINDOW:
-        return f"The window of {window} tokens holds few steps of a goal. {how}: {_ROOMY_WINDOW} or more."
+        return msg(
+            "The window of {window} tokens holds few steps of a goal. {how}: {wanted} or more.",
+            window=window,
+            how=how,
+            wanted=_ROOMY_WINDOW,
+        )
     return None
 
 

@@ -7,6 +7,7 @@ from provider.chat import Chat
 from provider.errors import EndpointError, ToolsRefused
 from provider.messages import Message, ToolSpec
 from provider.transport.endpoint import Endpoint
+from state.i18n import join, msg
 from state.model import ANTHROPIC, ModelSettings
 
 _WEATHER = ToolSpec(
@@ -47,8 +48,10 @@ def check_tool_calling(settings: ModelSettings) -> None:
     question = Message(role="user", content="Get the weather in Oslo.")
     turn = chat.complete([question], [_WEATHER]).message
     if not turn.calls or any(call.name != _WEATHER.name or "city" not in call.arguments for call in turn.calls):
-        advice = "Set tool_calling: auto, or choose" if settings.tool_calling != "text" else "Choose"
-        raise ToolsRefused(f"{settings.model} did not make a test tool call. {advice} another model.")
+        failure = msg("{model} did not make a test tool call.", model=settings.model)
+        if settings.tool_calling == "text":
+            raise ToolsRefused(join(" ", [failure, msg("Choose another model.")]))
+        raise ToolsRefused(join(" ", [failure, msg("Set tool_calling: auto, or choose another model.")]))
     results = [Message(role="tool", call_id=call.id, content="Rain, 7 °C") for call in turn.calls]
     chat.complete([question, turn, *results], [_WEATHER])
 
@@ -58,4 +61,6 @@ def check_json_replies(settings: ModelSettings) -> None:
     question = Message(role="user", content='Reply with this JSON and nothing else: {"city":"Oslo"}')
     reply = Chat(settings.model_copy(update={"max_retries": 0})).complete([question], schema=_WEATHER.parameters)
     if not re.search(r'\{\s*"city"\s*:', reply.message.content):
-        raise EndpointError(f"{settings.model} can neither call a tool nor reply in JSON. Choose another model.")
+        raise EndpointError(
+            msg("{model} can neither call a tool nor reply in JSON. Choose another model.", model=settings.model)
+        )

@@ -7,10 +7,11 @@ from memory.forgetting.redaction import Redactor
 from memory.forgetting.run_texts import RunTexts
 from memory.store import RECEIPTS, MemoryStore
 from state.actions import OPEN, UNSTARTED, Action, ActionStatus
+from state.i18n import msg
 from state.memories import FORGOTTEN, ForgetPlan, Memory, MemoryView
 from state.text.tokenizer import terms
 
-_CUT_OFF = "It was cut off, and cannot be tried again, since it carried text that the user asked to forget."
+_CUT_OFF = msg("It was cut off, and cannot be tried again, since it carried text that the user asked to forget.")
 
 
 class Erasure:

@@ -18,6 +18,7 @@ from memory.search.bm25 import Floats, Ints
 from memory.search.chroma_files import clear_unused_bytes
 from memory.search.vectors import VectorStore
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.progress import progress_listener
 
 FOLDER = "chroma"
@@ -48,7 +49,7 @@ class Chroma:
     def nearest(self, vector: Floats, count: int) -> tuple[Ints, Floats]:
         with self._locked():
             if not self._is_sealed():
-                raise ChromaFailed(f"The vector index in {self._folder} is missing or damaged.")
+                raise ChromaFailed(msg("The vector index in {folder} is missing or damaged.", folder=self._folder))
             with self._collection() as collection:
                 found = collection.query(query_embeddings=vector[None], n_results=count, include=["distances"])
         return np.array(found["ids"][0], np.int64), 1 - np.array(found["distances"][0], np.float32)
@@ -62,7 +63,7 @@ class Chroma:
                 added, vectors = store.get(missing[:BATCH].tolist())
                 if not len(added) and not len(extra):
                     return
-                progress_listener().progress("Building the vector index", len(wanted) - len(missing), len(wanted))
+                progress_listener().progress(msg("Building the vector index"), len(wanted) - len(missing), len(wanted))
                 with self._collection() as collection:
                     if len(extra):
                         collection.delete(ids=list(map(str, extra)))
@@ -110,7 +111,9 @@ class Chroma:
                 clear_unused_bytes(self._folder)
         except Exception as error:  # Chroma reports damage with errors of many kinds.
             self._drop()
-            raise ChromaFailed(f"Cannot use the vector index in {self._folder}: {error}") from error
+            raise ChromaFailed(
+                msg("Cannot use the vector index in {folder}: {error}", folder=self._folder, error=error)
+            ) from error
         _open[self._folder] = (state := self._state(), client, collection)
         if not self._seal.exists() or self._seal.read_text() != state:
             self._seal.write_text(state)

@@ -16,6 +16,7 @@ from memory.search.vectors import VectorStore
 from state.config.secrets import redact
 from state.config.service_urls import CHROMA
 from state.config.settings import fingerprint
+from state.i18n import msg
 from state.progress import progress_listener
 
 PAGE = 20_000
@@ -58,7 +59,7 @@ class ChromaServer:
                 collection.delete(ids=list(map(str, extra[start : start + BATCH])))
             for start in range(0, len(missing), BATCH):
                 progress_listener().progress(
-                    "Building the vector index", len(wanted) - len(missing) + start, len(wanted)
+                    msg("Building the vector index"), len(wanted) - len(missing) + start, len(wanted)
                 )
                 added, vectors = store.get(missing[start : start + BATCH].tolist())
                 if len(added):
@@ -81,7 +82,9 @@ class ChromaServer:
         try:
             yield _client(self._url)
         except Exception as error:  # Its client raises errors of many kinds, and bare ones.
-            raise ChromaFailed(f"Cannot use the Chroma server in {CHROMA}: {redact(str(error))}") from error
+            raise ChromaFailed(
+                msg("Cannot use the Chroma server in {variable}: {cause}", variable=CHROMA, cause=redact(str(error)))
+            ) from error
 
 
 def _keys_in(collection: Any) -> Ints:

@@ -11,6 +11,7 @@ from ledger.tables.contents import storable
 from state.config.secrets import expand
 from state.config.settings import Settings, fingerprint
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.model import ModelSettings
 from state.text.validation_errors import explain
 
@@ -65,7 +66,9 @@ class Embedder:
 
             vectors = embed_locally(self.converted, clean)
         if not np.isfinite(vectors).all():
-            raise DeskhandError(f"The embedder {self.options.model} gave a vector that is not made of numbers.")
+            raise DeskhandError(
+                msg("The embedder {model} gave a vector that is not made of numbers.", model=self.options.model)
+            )
         unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-12))
         return unit
 
@@ -75,4 +78,4 @@ class Embedder:
         try:
             return ModelSettings.model_validate(values)
         except ValidationError as error:
-            raise UsageError(f"{self._settings.config_path}: embeddings: {explain(error, values)}") from None
+            raise UsageError(f"{self._settings.config_path}: embeddings: " + explain(error, values)) from None

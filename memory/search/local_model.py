@@ -14,6 +14,7 @@ import numpy as np
 
 from memory.search.bm25 import Floats
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MOST_TOKENS = 128
@@ -27,8 +28,10 @@ def download(name: str, mirror: str | None) -> Path:
         paths = [hf_hub_download(name, file, endpoint=mirror) for file in FILES]
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
         cause = str(error).strip().partition("\n")[0]
-        advice = "Set embeddings.mirror, or name a folder that has the model: see docs/search.md."
-        raise DeskhandError(f"Cannot download {name}: {cause} {advice}") from error
+        advice = msg("Set embeddings.mirror, or name a folder that has the model: see docs/search.md.")
+        raise DeskhandError(
+            msg("Cannot download {name}: {cause} {advice}", name=name, cause=cause, advice=advice)
+        ) from error
     return Path(paths[0]).parent
 
 
@@ -38,14 +41,20 @@ def convert(source: Path, target: Path) -> None:
     from safetensors.numpy import load_file
 
     if missing := [name for name in FILES if not (source / name).is_file()]:
-        raise UsageError(f"The model folder {source} lacks {', '.join(missing)}.")
+        raise UsageError(msg("The model folder {source} lacks {missing}.", source=source, missing=", ".join(missing)))
     with TemporaryDirectory(dir=target.parent) as scratch:
         (draft := Path(scratch, "model")).mkdir()
         try:
             weights = {name.removeprefix("bert."): array for name, array in load_file(source / FILES[2]).items()}
             _specification(json.loads((source / FILES[0]).read_bytes()), weights).save(str(draft))
         except (KeyError, ValueError, SafetensorError) as error:
-            raise UsageError(f"{source} does not hold a BERT model that Deskhand can run: {error!r}.") from error
+            raise UsageError(
+                msg(
+                    "{source} does not hold a BERT model that Deskhand can run: {error}.",
+                    source=source,
+                    error=repr(error),
+                )
+            ) from error
         shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
         draft.rename(target)
 
@@ -103,7 +112,13 @@ def _load(folder: Path) -> tuple[Any, Any]:
         threads = min(4, max(1, (os.cpu_count() or 1) // 2))
         return tokenizer.compile(), ctranslate2.Encoder(str(folder), intra_threads=threads)
     except Exception as error:  # Both libraries raise bare exceptions.
-        raise DeskhandError(f"Cannot load the model in {folder}: {error}. Delete it and run: deskhand index") from error
+        raise DeskhandError(
+            msg(
+                "Cannot load the model in {folder}: {error}. Delete it and run: deskhand index",
+                folder=folder,
+                error=error,
+            )
+        ) from error
 
 
 def embed_locally(folder: Path, texts: Sequence[str]) -> Floats:

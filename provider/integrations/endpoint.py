@@ -15,7 +15,8 @@ from provider.integrations.calls import stream_reply, takes_call_options
 from provider.integrations.replies import last_part
 from provider.messages import Json
 from provider.transport.endpoint import Endpoint
-from provider.transport.failures import TransientError
+from provider.transport.failures import TOO_LONG, TransientError
+from state.i18n import join, msg
 
 
 class LangChainEndpoint(Endpoint):
@@ -69,7 +70,9 @@ class LangChainEndpoint(Endpoint):
         if isinstance(error, ProviderError):
             return error
         if isinstance(error, NotImplementedError):
-            return ToolsRefused(f"The provider {settings.provider} cannot call tools. Set tool_calling: auto.")
+            return ToolsRefused(
+                msg("The provider {provider} cannot call tools. Set tool_calling: auto.", provider=settings.provider)
+            )
         # Each SDK has its own classes, and one of two HTTP libraries beneath it.
         kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
         if "Timeout" in kinds:
@@ -88,7 +91,7 @@ class LangChainEndpoint(Endpoint):
         body = getattr(error, "body", None)
         failure = self._refusal(status, body or str(error), getattr(response, "headers", None) or {})
         if isinstance(error, ContextOverflowError) and not isinstance(failure, ContextOverflow):
-            return ContextOverflow(f"The prompt is too long. {failure}")
+            return ContextOverflow(join(" ", [TOO_LONG, str(failure)]))
         passing = body or getattr(error, "is_retryable", False) or "rate_limit" in str(error)
         if isinstance(failure, TransientError) and not (status or passing):
             return self._refused(failure, str(error))  # The class checked the request, and did not send it.

@@ -16,6 +16,7 @@ from provider.errors import EndpointError
 from provider.messages import Json
 from provider.transport.clients import NO_KEY, root_client
 from state.config.secrets import protect, redact
+from state.i18n import msg, unless_changed
 from state.model import ANTHROPIC, ModelSettings
 from state.text.validation_errors import explain
 
@@ -29,8 +30,12 @@ def chat_model(settings: ModelSettings, options: Json) -> BaseChatModel:
         given["base_url"] = settings.base_url
     elif os.environ.get("LANGSMITH_GATEWAY", "").lower() not in ("", "false", "0", "no"):
         raise EndpointError(
-            f"LANGSMITH_GATEWAY would send the prompts and the key for {settings.provider} to LangSmith. "
-            f"Unset it, or set {settings.variable('BASE_URL')} to the address that you mean."
+            msg(
+                "LANGSMITH_GATEWAY would send the prompts and the key for {provider} to LangSmith. Unset it, or "
+                "set {variable} to the address that you mean.",
+                provider=settings.provider,
+                variable=settings.variable("BASE_URL"),
+            )
         )
     if settings.provider == ANTHROPIC:
         given["require_finish_signal"] = True
@@ -38,8 +43,18 @@ def chat_model(settings: ModelSettings, options: Json) -> BaseChatModel:
     try:
         return _installed_model(settings.provider, settings.model, key, json.dumps(given, default=str))
     except Exception as error:  # Each class has its own ways to refuse its arguments.
-        cause = explain(error) if isinstance(error, ValidationError) else " ".join(str(error).split())
-    raise EndpointError(f"Cannot use the provider {settings.provider}: {redact(cause, settings.api_key)}")
+        cause = (
+            explain(error)
+            if isinstance(error, ValidationError)
+            else unless_changed(str(error), " ".join(str(error).split()))
+        )
+    raise EndpointError(
+        msg(
+            "Cannot use the provider {provider}: {cause}",
+            provider=settings.provider,
+            cause=redact(cause, settings.api_key),
+        )
+    )
 
 
 def _responses_model(settings: ModelSettings, options: Json) -> BaseChatModel:
@@ -78,7 +93,9 @@ def _model_class(path: str) -> Any:
     try:
         found = getattr(import_module(module), name)
     except ModuleNotFoundError as error:
-        raise ImportError(f"{error}. Install the package that has it beside Deskhand, with pip install.") from None
+        raise ImportError(
+            msg("{error}. Install the package that has it beside Deskhand, with pip install.", error=error)
+        ) from None
     if not (isinstance(found, type) and issubclass(found, BaseChatModel)):
-        raise TypeError(f"{name} is not a LangChain chat model.")
+        raise TypeError(msg("{name} is not a LangChain chat model.", name=name))
     return found

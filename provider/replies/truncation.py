@@ -9,6 +9,7 @@ from provider.media import text_in
 from provider.messages import Json, compact_json
 from provider.model_info import model_info
 from provider.transport.failures import OLLAMA_ADVICE
+from state.i18n import join, msg
 from state.model import ModelSettings
 from state.text.chinese import CHINESE
 
@@ -30,8 +31,12 @@ def silent_truncation(
     if not (_fewer_tokens_than_words(read, request) or (window and _lost_some(read, window, request, endpoint))):
         return None
     window = window or max(_SMALLEST_WINDOW, 1 << (read - 1).bit_length())  # Its own choices are powers of two.
-    lost = f"Ollama read only {read} tokens of a prompt that does not fit its window of {window}, and dropped the rest."
-    return ContextOverflow(f"{lost} {OLLAMA_ADVICE}", window)
+    lost = msg(
+        "Ollama read only {read} tokens of a prompt that does not fit its window of {window}, and dropped the rest.",
+        read=read,
+        window=window,
+    )
+    return ContextOverflow(join(" ", [lost, OLLAMA_ADVICE]), window)
 
 
 def _fewer_tokens_than_words(read: int, request: Json) -> bool:

@@ -18,6 +18,7 @@ from provider.replies.response import assemble
 from provider.transport.clients import NO_KEY, model_client, root_client
 from provider.transport.failures import TransientError, complaint_in, explain
 from state.config.secrets import redact
+from state.i18n import join, msg, unless_changed
 from state.model import ANTHROPIC, ModelSettings
 
 T = TypeVar("T")
@@ -122,8 +123,10 @@ class Endpoint:
         except openai.APIError as error:
             raise self._refusal(None, error.body, {}) from None
         except (json.JSONDecodeError, UnicodeDecodeError, AttributeError, KeyError, TypeError):
-            advice = "Check OPENAI_BASE_URL; it usually ends in /v1."
-            raise EndpointError(f"{settings.address} did not answer in the OpenAI format. {advice}") from None
+            advice = msg("Check {variable}; it usually ends in /v1.", variable="OPENAI_BASE_URL")
+            raise EndpointError(
+                msg("{address} did not answer in the OpenAI format. {advice}", address=settings.address, advice=advice)
+            ) from None
 
     def _refusal(self, status: int | None, body: Any, headers: Mapping[str, str]) -> ProviderError:
         failure, complaint = explain(self._settings, status, body, headers), complaint_in(body)
@@ -143,21 +146,30 @@ class Endpoint:
         settings = self._settings
         self._time_left()
         if error and isinstance(error.__cause__ or error.__context__, httpx2.ConnectTimeout):
-            return self._unreachable("it does not take the connection")
+            return self._unreachable(msg("it does not take the connection"))
         kind = EndpointError if settings.timeout is None and settings.is_local else TransientError
         return kind(
-            f"{settings.address} was silent for {self._settings.longest_silence:g} s. Raise timeout for a slow model."
+            msg(
+                "{address} was silent for {seconds:g} s. Raise timeout for a slow model.",
+                address=settings.address,
+                seconds=self._settings.longest_silence,
+            )
         )
 
     def _unreachable(self, cause: object) -> ProviderError:
         settings = self._settings
-        said = redact(str(cause), settings.api_key).rstrip(".")
-        advice = f"Check {settings.variable('BASE_URL')} and that the server runs."
-        return TransientError(f"Cannot reach {settings.address}: {said}. {advice}")
+        said = redact(str(cause), settings.api_key)
+        said = unless_changed(said, said.rstrip("."))
+        advice = msg("Check {variable} and that the server runs.", variable=settings.variable("BASE_URL"))
+        return TransientError(
+            msg("Cannot reach {address}: {cause}. {advice}", address=settings.address, cause=said, advice=advice)
+        )
 
     def _interrupted(self) -> ProviderError:
-        advice = f"Check {self._settings.variable('BASE_URL')}."
-        return TransientError(f"{self._settings.address} stopped before the reply was whole. {advice}")
+        advice = msg("Check {variable}.", variable=self._settings.variable("BASE_URL"))
+        return TransientError(
+            msg("{address} stopped before the reply was whole. {advice}", address=self._settings.address, advice=advice)
+        )
 
     def _timeout(self) -> httpx2.Timeout:
         left = self._time_left()
@@ -168,7 +180,9 @@ class Endpoint:
             return self._settings.longest_silence
         left = self._deadline - time.monotonic() - after
         if left <= 0:
-            raise DeadlineReached(f"Time ran out while waiting for {self._settings.address}.") from None
+            raise DeadlineReached(
+                msg("Time ran out while waiting for {address}.", address=self._settings.address)
+            ) from None
         return min(left, self._settings.longest_silence)
 
     def _pause(self, state: RetryCallState) -> float:
@@ -178,9 +192,12 @@ class Endpoint:
         tries = state.attempt_number
         self._time_left()
         if failure.wait > _LONGEST_WAIT:
-            raise EndpointError(f"{failure} It asks for a wait of {failure.wait:.0f} s.", failure.status)
+            raise EndpointError(
+                str(failure) + msg(" It asks for a wait of {seconds:.0f} s.", seconds=failure.wait), failure.status
+            )
         if tries > self._settings.max_retries:
-            raise EndpointError(f"{failure} Tried {tries} times." if tries > 1 else str(failure), failure.status)
+            tried = msg("Tried {count} times.", count=tries) if tries > 1 else ""
+            raise EndpointError(join(" ", [str(failure), tried]), failure.status)
         backoff = self._settings.retry_wait * 2 ** (tries - 1) * random.uniform(1, 1.25)
         pause = max(failure.wait, min(backoff, _LONGEST_WAIT))
         self._time_left(after=pause)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from provider.errors import ContextOverflow, EndpointError, ProviderError, ToolsRefused
 from provider.transport.retry_after import retry_after
 from state.config.secrets import redact
+from state.i18n import join, msg
 from state.model import ModelSettings
 
 _OVERFLOW = re.compile(
@@ -27,7 +28,9 @@ _NO_MODEL = re.compile(
 _NO_TOOLS = re.compile(
     r"not support (tools|function)|no endpoints found that support tool|enable-auto-tool-choice|--jinja"
 )
-OLLAMA_ADVICE = "With Ollama, raise OLLAMA_CONTEXT_LENGTH on the server."
+TOO_LONG = msg("The prompt is too long.")
+DESK_SETTINGS = msg("the desk's model settings")
+OLLAMA_ADVICE = msg("With Ollama, raise OLLAMA_CONTEXT_LENGTH on the server.")
 _NO_CREDIT = re.compile(r"credit balance is too low|arrearage|freetieronly|free allocated quota")
 # DashScope gives its limit on tokens a minute the code, and at times the words, of OpenAI's empty account.
 _LIMIT_A_MINUTE = re.compile(r"#token-limit|allocated quota exceeded|throttling\.allocationquota")
@@ -67,31 +70,45 @@ def explain(settings: ModelSettings, status: int | None, body: object, headers: 
     quote = "".join(filter(str.isprintable, " ".join(redact(complaint_in(body), settings.api_key).split())))[
         :_LONGEST_QUOTE
     ]
-    said = f"{url} answered {status or 'with an error'}: {quote.rstrip('.')}."
+    said = msg(
+        "{url} answered {status}: {quote}.", url=url, status=status or msg("with an error"), quote=quote.rstrip(".")
+    )
     if status == 401 or _BAD_KEY.search(text):  # Not quoted: providers echo a part of the key.
-        fault = "refused the key" if settings.api_key else "needs a key"
-        return EndpointError(f"{url} {fault}. Set {key} to a key for this endpoint.", status)
+        fault = msg("{url} refused the key.", url=url) if settings.api_key else msg("{url} needs a key.", url=url)
+        return EndpointError(
+            join(" ", [fault, msg("Set {variable} to a key for this endpoint.", variable=key)]), status
+        )
     if status == 413 or (status != 429 and _OVERFLOW.search(text)):
         window = _WINDOW.search(text)
-        advice = OLLAMA_ADVICE if "no user query" in text else "Set context_window to the model's window."
-        return ContextOverflow(f"The prompt is too long. {said} {advice}", int(window[1]) if window else None)
+        advice = OLLAMA_ADVICE if "no user query" in text else msg("Set context_window to the model's window.")
+        return ContextOverflow(join(" ", [TOO_LONG, said, advice]), int(window[1]) if window else None)
     if _NO_TOOLS.search(text):
-        return ToolsRefused(f"{said} Turn on the server's tool calling, or set tool_calling: auto.", status)
+        advice = msg("Turn on the server's tool calling, or set tool_calling: auto.")
+        return ToolsRefused(join(" ", [said, advice]), status)
     if status in (429, None) and _is_limit_a_minute(settings, text):
         return TransientError(said, status, _asked_wait(headers, text) or _SECONDS_FOR_A_LIMIT)
     no_quota = status in (429, None) and "insufficient_quota" in text and not _asked_wait(headers, text)
     if status == 402 or no_quota or _NO_CREDIT.search(text):
-        return EndpointError(f"{said} Check the balance and quota of the account behind {key}.", status)
+        advice = msg("Check the balance and quota of the account behind {variable}.", variable=key)
+        return EndpointError(join(" ", [said, advice]), status)
     if status is None or status in (408, 409, 429) or status >= 500:
         return TransientError(said, status, _asked_wait(headers, text))
+    return EndpointError(join(" ", [said, _what_to_check(settings, status, text)]), status)
+
+
+def _what_to_check(settings: ModelSettings, status: int, text: str) -> str:
+    model, url = repr(settings.model), settings.variable("BASE_URL")
     if _NO_MODEL.search(text):
-        return EndpointError(f"{said} Set DESKHAND_MODEL to one of its models; it is now {settings.model!r}.", status)
+        return msg("Set {variable} to one of its models; it is now {model}.", variable="DESKHAND_MODEL", model=model)
     if status == 403:
-        return EndpointError(f"{said} Check that {key} may use {settings.model!r}.", status)
-    if status in (404, 405):
-        usual = "" if settings.provider else " and api_version" if settings.api_version else "; it usually ends in /v1"
-        return EndpointError(f"{said} Check {settings.variable('BASE_URL')}{usual}.", status)
-    return EndpointError(f"{said} Check the desk's model settings.", status)
+        return msg("Check that {variable} may use {model}.", variable=settings.variable("API_KEY"), model=model)
+    if status not in (404, 405):
+        return msg("Check {settings}.", settings=DESK_SETTINGS)
+    if settings.provider:
+        return msg("Check {variable}.", variable=url)
+    if settings.api_version:
+        return msg("Check {variable} and api_version.", variable=url)
+    return msg("Check {variable}; it usually ends in /v1.", variable=url)
 
 
 def _is_limit_a_minute(settings: ModelSettings, text: str) -> bool:
