@@ -16,6 +16,7 @@ from ledger.locks import Locks
 from ledger.maintenance.storage_errors import damaged
 from state.config.service_urls import DATABASE
 from state.config.settings import Settings
+from state.i18n import msg
 
 # A checkpoint lost to a power cut is rebuilt from the ledger.
 _MAY_LAG = "PRAGMA synchronous = NORMAL"
@@ -35,7 +36,7 @@ class _Serializer(JsonPlusSerializer):
         try:
             return super().loads_typed(data)
         except (ValueError, TypeError, NotImplementedError) as error:
-            raise damaged(self._store, "a checkpoint cannot be read") from error
+            raise damaged(self._store, msg("a checkpoint cannot be read")) from error
 
 
 def open_saver(settings: Settings, locks: Locks) -> BaseCheckpointSaver[str]:

@@ -14,6 +14,7 @@ from memory.search.paths import IndexLocation
 from memory.store import MemoryStore, is_stated
 from state.config.settings import Settings
 from state.errors import NotAllowedError
+from state.i18n import msg
 from state.memories import (
     CompactionResult,
     ForgetPlan,
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from memory.import_export import ImportResult
     from memory.retriever import Retriever
 
-_WITHDRAWN = "It carried text that the user asked to forget."
+_WITHDRAWN = msg("It carried text that the user asked to forget.")
 
 
 class MemoryService:
@@ -44,7 +45,7 @@ class MemoryService:
     def __init__(self, settings: Settings, ledger: Ledger, person: Person, user: str | None = None) -> None:
         """Only the owner may name another user."""
         if user and not person.may_see(user):
-            raise NotAllowedError(f"{person.name} may not use the memory of {user}.")
+            raise NotAllowedError(msg("{name} may not use the memory of {user}.", name=person.name, user=user))
         self._settings, self._ledger, self._person = settings, ledger, person
         self._store = MemoryStore(ledger, user or person.name)
         self._facts = Facts(self._store, by=person.name)

@@ -37,7 +37,7 @@ class MemoryRules:
         found = []
         for file in self._made_in:
             with suppress(DeskhandError):
-                found += [f"{rule.label}: {rule.in_words()}" for rule in file.read().rules if rule.memory in memories]
+                found += [rule.label + ": " + rule.in_words() for rule in file.read().rules if rule.memory in memories]
         return found
 
     def drop_outdated(self) -> None:

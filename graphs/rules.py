@@ -17,6 +17,7 @@ from memory.search.text import sentences
 from nodes.playbooks.folders import usable_folder, usable_library
 from state.config.settings import Settings, fingerprint
 from state.errors import NotAllowedError, NotFoundError, UsageError
+from state.i18n import msg
 from state.rules import AddedRules, RuleListing, RuleView, Trial
 from state.runs import Person
 from state.text.validation_errors import suggest
@@ -33,10 +34,10 @@ class RuleService:
         self, settings: Settings, ledger: Ledger, person: Person, library: Path | None = None, inbox: Path | None = None
     ) -> None:
         if not may_make_rules(settings.config, ledger, person.name):
-            raise NotAllowedError(f"{person.name} may not use the library's rules.")
+            raise NotAllowedError(msg("{name} may not use the library's rules.", name=person.name))
         notes = settings.config.notes
         if not (library := library or notes.library):
-            raise UsageError("No library is set. Name it with --library DIR, or run: deskhand init")
+            raise UsageError(msg("No library is set. Name it with --library DIR, or run: deskhand init"))
         library = usable_library(library)
         inbox = usable_folder("inbox", inbox) if inbox else notes.inbox if library == notes.library else None
         self._settings, self._ledger, self._user = settings, ledger, person.name
@@ -65,8 +66,13 @@ class RuleService:
             reading = read_sentence(sentence, lambda: self._file.folders, is_a_rule=True) or Reading(problem=NO_RULE)
             if reading.problem:
                 raise UsageError(
-                    f"Nothing was added for “{sentence}”: {reading.problem}. "
-                    "Say it like “Invoices go to the Finance folder”, or use the options in: deskhand rules add --help"
+                    msg(
+                        "Nothing was added for “{sentence}”: {problem}. "
+                        "Say it like “Invoices go to the Finance folder”, or use the options in: "
+                        "deskhand rules add --help",
+                        sentence=sentence,
+                        problem=reading.problem,
+                    )
                 )
             rules += reading.rules
         return rules
@@ -74,7 +80,7 @@ class RuleService:
     def add(self, new: Sequence[Rule], name: str = "", dry_run: bool = False) -> AddedRules:
         before = after = self._spoken.as_followed()
         if name.isdigit() or (name and any(fold(name) == fold(rule.name) for rule in before.rules)):
-            raise UsageError(f"“{name}” is a number or the name of another rule. Choose another name.")
+            raise UsageError(msg("“{name}” is a number or the name of another rule. Choose another name.", name=name))
         new = [rule.model_copy(update={"name": name}) if name else rule for rule in new]
         for rule in new:  # All are checked before one is written.
             after = self._file.with_added(after, rule)
@@ -101,11 +107,17 @@ class RuleService:
                 self._file.remove(partial(operator.eq, rule))
                 return view
         close = suggest(which, [rule.label for rule in rules.rules])
-        raise NotFoundError(f"There is no rule {which}.{close} List them with: deskhand rules list")
+        raise NotFoundError(
+            msg(
+                "There is no rule {which}.{suggestion} List them with: deskhand rules list",
+                which=which,
+                suggestion=close,
+            )
+        )
 
     def test(self, files: Sequence[Path]) -> list[Trial]:
         if not files and self._file.inbox is None:
-            raise UsageError("No inbox is set. Name some files, or the inbox with --inbox DIR.")
+            raise UsageError(msg("No inbox is set. Name some files, or the inbox with --inbox DIR."))
         return self._trials(self._spoken.as_followed(), files)
 
     def _trials(self, rules: Rules, files: Sequence[Path]) -> list[Trial]:
@@ -116,7 +128,9 @@ class RuleService:
         for file in files:
             places = [file.expanduser(), *(root / file for root in (own.inbox, own.library) if root)]
             if (path := next((each.resolve() for each in places if each.is_file()), None)) is None:
-                raise UsageError(f"There is no file {as_text(file)}, here or in the inbox or the library.")
+                raise UsageError(
+                    msg("There is no file {file}, here or in the inbox or the library.", file=as_text(file))
+                )
             name = own.name_at(as_text(path.as_posix()))
             # A file from elsewhere is tried as if its folder were the inbox.
             collection = own if name else self._collection(path.parent, rules)
@@ -128,7 +142,9 @@ class RuleService:
         return Collection(library, inbox, self._settings.folder("cache", fingerprint(str(library))), rules)
 
     def _view(self, rule: Rule, rules: Rules) -> RuleView:
-        problem = (first := overruling(rule, rules)) and f"It files nothing, since “{first.label}” comes first."
+        problem = (first := overruling(rule, rules)) and msg(
+            "It files nothing, since “{label}” comes first.", label=first.label
+        )
         try:
             self._file.check_folder(rule, rules)
         except UsageError as error:
@@ -138,12 +154,18 @@ class RuleService:
 
     def _remarks(self, rule: Rule, rules: Rules) -> list[str]:
         remarks = [
-            f"It overrules “{other.label}”, which now files nothing."
+            msg("It overrules “{label}”, which now files nothing.", label=other.label)
             for other in rules.rules
             if overruling(other, rules) == rule
         ]
         folder = (rule.folder or "").partition("{")[0].rpartition("/")[0] if "{" in str(rule.folder) else rule.folder
         if folder and folder != "." and fold(folder) not in map(fold, self._file.folders):
             close = suggest(folder, self._file.folders)
-            remarks.append(f"The folder {folder} does not exist yet, and is made for the first note.{close}")
+            remarks.append(
+                msg(
+                    "The folder {folder} does not exist yet, and is made for the first note.{suggestion}",
+                    folder=folder,
+                    suggestion=close,
+                )
+            )
         return remarks

@@ -17,9 +17,11 @@ from state import tracing
 from state.actions import OPEN, Action, ActionStatus, Decision
 from state.config.settings import Settings
 from state.errors import DeskhandError, NotFoundError, UsageError
+from state.i18n import join, msg
 from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
 from state.runs import Person, Request, Run, RunStatus, new_run_id
+from state.status_names import status_name
 from tools.approvals.cautions import with_cautions
 from tools.approvals.decisions import DecisionRecorder
 from tools.approvals.expiry import close_expired
@@ -118,13 +120,9 @@ class RunService:
             try:
                 reports.append(self.carry_on(run))
             except DeskhandError as error:  # Such as a desk or model that is gone. The other runs still go on.
-                ran = "".join(f" {each.tool}: {each.outcome}." for each in self._report(run).receipts[-MOST_NAMED:])
-                faults.append(
-                    f"The decision is recorded, but run {run} cannot go on.{ran} {error}\n"
-                    f"Mend that and run `deskhand resume {run}`, or close it with `deskhand undo {run}`."
-                )
+                faults.append(_cannot_go_on(self._report(run), error))
         if faults:
-            raise DeskhandError("\n".join(faults))
+            raise DeskhandError(join("\n", faults))
         return reports
 
     def resume(self, person: Person, run_id: str) -> Report:
@@ -165,7 +163,9 @@ class RunService:
         with self.thread_locks.hold(top.thread):
             only = only() if callable(only) else only
             if top.reason == ERASED:
-                raise UsageError(f"Run {run_id} cannot be undone: its record was erased with its user's memory.")
+                raise UsageError(
+                    msg("Run {run} cannot be undone: its record was erased with its user's memory.", run=run_id)
+                )
             undo = self._undo_of(self.ledger.runs.get(top.id), person)
             undone = undo.only(only) if only else undo.whole()
             if not only:
@@ -193,7 +193,7 @@ class RunService:
     def run(self, person: Person, run_id: str) -> Run:
         run = self.ledger.runs.get(run_id)
         if not person.may_see(run.user):
-            raise NotFoundError(f"There is no run {run_id} of {person.name}'s.")
+            raise NotFoundError(msg("There is no run {run} of {name}'s.", run=run_id, name=person.name))
         check_may_open(self.settings.config, self.ledger, person, self.ledger.runs.top(run).thread)
         return self.as_it_stands(run)
 
@@ -275,6 +275,14 @@ class RunService:
 
     def _invoke(self, run: Run, graph_input: Any) -> None:
         self.graph.invoke(graph_input, _config(run), durability=self._durability)
+
+
+def _cannot_go_on(stuck: Report, error: DeskhandError) -> str:
+    receipts = stuck.receipts[-MOST_NAMED:]
+    ran = (msg("{tool}: {status}.", tool=each.tool, status=status_name(each.outcome)) for each in receipts)
+    cause = join(" ", [msg("The decision is recorded, but run {run} cannot go on.", run=stuck.run), *ran, str(error)])
+    advice = msg("Mend that and run `deskhand resume {run}`, or close it with `deskhand undo {run}`.", run=stuck.run)
+    return join("\n", [cause, advice])
 
 
 def _config(run: Run) -> "RunnableConfig":

@@ -9,6 +9,7 @@ from ledger.maintenance.sqlite_files import flush_wal
 from ledger.maintenance.storage_errors import storage_errors_explained
 from nodes.services import Services
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.notifications.spawn import NotifierSpawner
 
 
@@ -46,7 +47,9 @@ class ThreadLocks:
     def in_flight(self, thread: str) -> Iterator[None]:
         with self._changed:
             if thread not in self._held:
-                raise DeskhandError(f"Thread {thread} is not locked. Run the graph inside hold(thread).")
+                raise DeskhandError(
+                    msg("Thread {thread} is not locked. Run the graph inside hold(thread).", thread=thread)
+                )
             self._in_flight[thread] += 1
         try:
             self._services.ledger.locks.confirm("thread", thread)

@@ -7,6 +7,7 @@ from graphs.service import RunService
 from memory.store import MemoryStore
 from state.actions import RAN, ActionStatus
 from state.errors import DeskhandError, NotAllowedError
+from state.i18n import msg
 from state.rules import RULE
 from state.runs import Person, Run, RunStatus
 from tools.approvals.withdrawal import WITHDRAWN, check_may_withdraw, withdraw
@@ -18,7 +19,9 @@ _UNDER_WAY = (ActionStatus.STARTED, ActionStatus.APPROVED)
 def idle_thread(service: RunService, thread: str) -> Iterator[None]:
     """Holds the thread's lock, and does not wait for a run to end."""
     if service.thread_locks.is_held(thread):
-        raise DeskhandError(f"Thread {thread} is running. Cancel its run, or wait, and then try again.")
+        raise DeskhandError(
+            msg("Thread {thread} is running. Cancel its run, or wait, and then try again.", thread=thread)
+        )
     with service.thread_locks.hold(thread):
         yield
 
@@ -27,7 +30,9 @@ def resolve_thread(service: RunService, person: Person, thread: str) -> None:
     """Withdraws all that waits on the thread. Nothing runs, and the model is not asked."""
     config = {"thread_id": thread}
     with idle_thread(service, thread):
-        _withdraw_all(service, person, service.ledger.runs.latest(thread=thread), "The thread was marked as resolved.")
+        _withdraw_all(
+            service, person, service.ledger.runs.latest(thread=thread), msg("The thread was marked as resolved.")
+        )
         state = service.graph.get_state({"configurable": config})
         if state.interrupts and service.ledger.runs.get(state.values["run"]).ending:
             service.graph.invoke(None, {"configurable": config})  # Only to close the interrupt.
@@ -46,10 +51,15 @@ def replaceable_turns(service: RunService, person: Person, first: Run) -> list[R
             if each.writes and (each.status != ActionStatus.APPROVED or each.decided_by)
         ]
         if run.job or tools or ledger.events.latest(run.id, RULE, 1):
-            did = "is a job" if run.job else f"called {tools[0]}" if tools else "stated a filing rule"
+            wrote = msg("called {tool}", tool=tools[0]) if tools else msg("stated a filing rule")
+            did = msg("is a job") if run.job else wrote
             raise NotAllowedError(
-                f"Only turns that wrote nothing can be edited or regenerated, and run {run.id} {did}. "
-                "Read the thread's state again, and send a new message."
+                msg(
+                    "Only turns that wrote nothing can be edited or regenerated, and run {run} {did}. Read the "
+                    "thread's state again, and send a new message.",
+                    run=run.id,
+                    did=did,
+                )
             )
         waiting = ledger.actions.of_family(run, ActionStatus.WAITING)
         check_may_withdraw(ledger, service.settings.config, person, waiting)
@@ -60,7 +70,7 @@ def replace_turns(service: RunService, person: Person, runs: list[Run]) -> None:
     """They stay in the trace and the audit, but the model neither sees nor recalls them. Hold the thread's lock."""
     ledger = service.ledger
     with ledger.transaction():
-        _withdraw_all(service, person, runs, "Its turn was edited or regenerated.")
+        _withdraw_all(service, person, runs, msg("Its turn was edited or regenerated."))
         for run in runs:
             store = MemoryStore(ledger, run.user)
             store.delete(store.where(kind="episode", run=run.id))

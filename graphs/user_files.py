@@ -9,6 +9,7 @@ from ledger.ledger import Ledger
 from ledger.maintenance.erasure import UserTexts
 from state.config.settings import Settings, fingerprint
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.playbooks import SCRATCH_FOLDER
 from state.runs import NOTES_DESK, Run
 from tools.contract import Context
@@ -46,7 +47,11 @@ class UserFiles:
             try:
                 shutil.rmtree(folder)
             except OSError as error:
-                raise DeskhandError(f"Cannot delete {folder}: {error.strerror}. Mend that and try again.") from error
+                raise DeskhandError(
+                    msg(
+                        "Cannot delete {folder}: {cause}. Mend that and try again.", folder=folder, cause=error.strerror
+                    )
+                ) from error
 
     def delete_orphans(self) -> None:
         """Version 0.1.0 left the backups of the runs that it erased or pruned. This takes the libraries' locks."""

@@ -6,8 +6,10 @@ from ledger.ledger import Ledger
 from nodes.planner import Calls, Ending, Planner
 from nodes.playbooks.registry import playbooks_started_by
 from state.actions import Action, ActionStatus, Call
+from state.i18n import join, msg
 from state.playbooks import survey_tools
 from state.runs import Run, RunStatus
+from state.status_names import status_sentence
 from tools.execution.call_order import Chain, chains_of
 from tools.gate import Proposal
 
@@ -46,7 +48,7 @@ class ClientCall(Planner):
         try:
             return Calls([Proposal([Call(tool=tool, args=json.loads("{" + args))])], ())
         except ValueError:
-            return Ending(RunStatus.STOPPED, "malformed", "The call's record was forgotten before it could run.")
+            return Ending(RunStatus.STOPPED, "malformed", msg("The call's record was forgotten before it could run."))
 
     def _follow_up(self, action: Action) -> list[Proposal]:
         called = [action.call.tool] if action.status == ActionStatus.DONE else []
@@ -55,6 +57,6 @@ class ClientCall(Planner):
 
 def _in_a_line(action: Action) -> str:
     if action.result is None:
-        return f"{action.status.capitalize()}. {action.remark or action.why}".strip()
+        return join(" ", [status_sentence(action.status), action.remark or action.why])
     is_playbooks = action.status == ActionStatus.DONE and action.call.tool in survey_tools()
     return "" if is_playbooks else action.result.summary  # A playbook writes its own report.

@@ -44,7 +44,7 @@ def delegate(state: State, run: Run, services: Services, advance: Callable[[str]
         ledger.runs.conclude(run, RunStatus.FAILED, child.reason, child.answer)  # Resuming tries the child again.
     elif child.status in (RunStatus.DONE, RunStatus.STOPPED):
         data = {"desk": child.desk, "status": child.status, "reason": child.reason, "answer": child.answer}
-        result = Result(data=data, summary=f"{child.desk}: {digest(child.answer)}")
+        result = Result(data=data, summary=child.desk + ": " + digest(child.answer))
         with ledger.transaction():
             ledger.actions.move(run, action, ActionStatus.DONE, result=result)
             cancel_dependants(ledger, run, action.step)

@@ -5,6 +5,7 @@ from nodes.routes import next_move
 from nodes.run.messages import call_message, tally
 from nodes.services import Services
 from state.graph import State, Update
+from state.i18n import join, unless_changed
 from state.runs import Event, Run
 from tools.gate import Gate
 
@@ -24,7 +25,8 @@ def plan(state: State, run: Run, services: Services) -> Update:
     judged = gate.judge_all(step, turn.proposals)
     with ledger.transaction():
         if turn.plan and list(turn.plan) != state.plan:
-            ledger.events.add(Event(kind="plan", run=run.id, step=step, user=run.user, text="\n".join(turn.plan)))
+            text = unless_changed(join("\n", turn.plan), "\n".join(turn.plan))  # A model's plan may have blank lines.
+            ledger.events.add(Event(kind="plan", run=run.id, step=step, user=run.user, text=text))
         actions = gate.record(judged)
         ledger.runs.save(run, step=step)
     return {

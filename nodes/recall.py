@@ -10,6 +10,7 @@ from nodes.services import Services
 from state.config.settings import fingerprint
 from state.errors import NotAllowedError
 from state.graph import State, Update
+from state.i18n import msg
 from state.messages import ASKED_IN
 from state.runs import RUN_ID_LENGTH, Request, Run
 
@@ -20,7 +21,9 @@ def enter(state: State, services: Services, thread: str, task: str) -> Run:
     # Whoever started this server run, only the ledger says whose thread it is.
     owner = services.ledger.threads.owner(thread)
     if owner is None:
-        raise NotAllowedError(f"Thread {thread} has no owner. Create it through Deskhand's server or command line.")
+        raise NotAllowedError(
+            msg("Thread {thread} has no owner. Create it through Deskhand's server or command line.", thread=thread)
+        )
     run_id = fingerprint(thread, task)[:RUN_ID_LENGTH]  # The same if this node runs again.
     return open_run(services, run_id, thread, services.ledger.people.named(owner), request_of(state))
 

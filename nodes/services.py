@@ -9,6 +9,7 @@ from nodes.planner import Planner
 from nodes.run.context import RunContext
 from state.config.settings import Settings
 from state.errors import NotAllowedError
+from state.i18n import msg
 from state.runs import Run
 from tools.approvals.after_restore import question_open_calls_if_restored
 from tools.contract import Context
@@ -47,7 +48,9 @@ class Services:
             return context.run
         found = self.ledger.runs.find(run) if run else None
         if found is None or found.thread != thread:
-            raise NotAllowedError(f"Thread {thread} has no run {run}. Send a message or a job to start one.")
+            raise NotAllowedError(
+                msg("Thread {thread} has no run {run}. Send a message or a job to start one.", thread=thread, run=run)
+            )
         return found
 
     def open_context(self, run: Run) -> RunContext:

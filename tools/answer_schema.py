@@ -3,6 +3,7 @@
 from provider.chat import json_in
 from provider.messages import compact_json
 from state.errors import UsageError
+from state.i18n import msg
 from tools.policy.provenance import leaves
 from tools.schemas import Schema
 from tools.sources.arguments import ArgumentReader, check_schema
@@ -20,7 +21,7 @@ class AnswerSchema:
         except UsageError as error:
             raise place.wrong(str(error)) from error
         if schema.get("type", "object") != "object":
-            raise place.wrong("it must describe an object. Put a list or a single value in one of its properties.")
+            raise place.wrong(msg("it must describe an object. Put a list or a single value in one of its properties."))
         self._reader = ArgumentReader(schema)
         self.schema = self._reader.schema
 

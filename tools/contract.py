@@ -12,6 +12,7 @@ from ledger.ledger import Ledger
 from state.actions import Arguments, Kind, Result
 from state.config.settings import Settings
 from state.errors import DeskhandError
+from state.i18n import Localizable, msg
 from state.runs import Run
 from state.text.validation_errors import explain
 
@@ -139,11 +140,11 @@ class Tool(Generic[A]):
         return None
 
     def undo(self, change: Any) -> None:
-        raise DeskhandError(f"{self.name} cannot be taken back.")
+        raise DeskhandError(msg("{name} cannot be taken back.", name=self.name))
 
     def undo_conflict(self, change: Any, restored: Collection[Path]) -> str | None:
         """Why `undo` would fail now, supposing that the `restored` files were as this change left them."""
-        return f"{self.name} cannot be taken back." if type(self).undo is Tool.undo else None
+        return msg("{name} cannot be taken back.", name=self.name) if type(self).undo is Tool.undo else None
 
     def paths(self, change: Any) -> list[Path]:
         """The files that the change touches."""
@@ -161,6 +162,9 @@ class TypedTool(Tool[M]):
     def parameters(self) -> dict[str, Any]:
         schema = self.args.model_json_schema()
         schema.pop("description", None)  # The class's docstring, which is written for programmers.
+        for name, field in self.args.model_fields.items():
+            if isinstance(field.description, Localizable):  # Pydantic copies it without its code.
+                schema["properties"][field.alias or name]["description"] = field.description
         return schema
 
     def validate(self, args: Arguments) -> M:
@@ -168,7 +172,9 @@ class TypedTool(Tool[M]):
             return self.args.model_validate(args)
         except ValidationError as error:
             problems = explain(error, self.args.model_fields)
-            raise InvalidCallError(f"Bad arguments for {self.name}: {problems}") from error
+            raise InvalidCallError(
+                msg("Bad arguments for {name}: {problems}", name=self.name, problems=problems)
+            ) from error
 
     def canonical(self, args: M) -> Any:
         return args.model_dump(mode="json")

@@ -10,6 +10,7 @@ from librarian.files.disk import as_text
 from state.actions import Action, ActionStatus, Call, Kind, Level, Option, Stage, action_id
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from state.progress import progress_listener
 from tools.approvals.cautions import removal_warning, restore_warning
 from tools.approvals.dedupe import once_a_series, proposal_key, twin_key, without_repeats
@@ -62,7 +63,7 @@ class Gate:
         judged: list[Action] = []
         for position, proposal in enumerate(proposals, 1):
             judged.append(self._judge(step, position, proposal, beside=judged))
-            progress_listener().progress("Planning", position, len(proposals))
+            progress_listener().progress(msg("Planning"), position, len(proposals))
         return judged
 
     def repropose(self, old: Action, proposal: Proposal, passed: Sequence[Stage] = ()) -> Action:
@@ -137,7 +138,9 @@ class Gate:
         if policy.level == Level.READ and not action.replaces:
             return ruling_of(policy)  # Its rules are applied just before the call, which is at once.
         if not self._run.client and (unknown := self._unknown_identifiers(action, candidate)):
-            raise DeskhandError(f"{unknown[0]} came from neither the user nor a result. Look it up, or ask the user.")
+            raise DeskhandError(
+                msg("{value} came from neither the user nor a result. Look it up, or ask the user.", value=unknown[0])
+            )
         return rule_on(self._toolbox, action, candidate.option, policy, beside)
 
     def _unknown_identifiers(self, action: Action, candidate: _Candidate) -> list[str]:
@@ -149,7 +152,11 @@ class Gate:
     def _identifier_concern(self, action: Action, candidate: _Candidate) -> str | None:
         """The user may well have given it to a client's model, where Deskhand cannot see. So a person is asked."""
         unknown = self._unknown_identifiers(action, candidate) if self._run.client else []
-        return f"Check {', '.join(unknown)}, which the assistant gave and no result did." if unknown else None
+        return (
+            msg("Check {value}, which the assistant gave and no result did.", value=", ".join(unknown))
+            if unknown
+            else None
+        )
 
     def _described(self, action: Action, candidates: list[_Candidate], rulings: list[Ruling]) -> Action:
         first = candidates[0]
@@ -164,7 +171,7 @@ class Gate:
                 "scope": tool.scope,
                 "subject": as_text(prepared.subject) if prepared.subject else None,
                 "about": rulings[0].about,
-                "staff_note": " ".join(filter(None, (prepared.staff_note, rulings[0].staff_note))),
+                "staff_note": join(" ", [prepared.staff_note, rulings[0].staff_note]),
                 "expires_at": action.created_at + self._lifetime,
             }
         )
@@ -178,17 +185,17 @@ class Gate:
         if not action.passed:  # Otherwise a person has seen them.
             concerns += [first.prepared.caution, disagreement(self._toolbox.context, action)]
             concerns += [*map(self._outbound_concern, candidates), self._identifier_concern(action, first)]
-        why = " ".join(dict.fromkeys(filter(None, concerns)))
+        why = join(" ", dict.fromkeys(concerns))
         if pending and not why:
             why = reason_to_wait(first.option.tool, rulings[0].level, pending)
         if self._run.dry_run and action.writes:
             return action.model_copy(update={"status": Status.PREVIEWED, "why": why})
         if not why and not action.replaces and own(self._run, rivals_of(self._ledger, self._run, action)):
-            why = "An earlier request that may be about the same thing is still open."
+            why = msg("An earlier request that may be about the same thing is still open.")
         if (why or not action.replaces) and (restored := restore_warning(self._ledger, self._run, action)):
-            why = why if restored in why else f"{restored} {why}".strip()
+            why = why if restored in why else join(" ", [restored, why])
         if removed := removal_warning(self._ledger, self._run, action):
-            why = why if removed in why else f"{removed} {why}".strip()
+            why = why if removed in why else join(" ", [removed, why])
         return action.model_copy(
             update={
                 "status": Status.WAITING if why or action.kind == "choice" else Status.APPROVED,

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from provider.messages import ToolSpec
 from state.actions import Result
+from state.i18n import msg
 from tools.contract import Args, Attempt, Context, TypedTool
 
 if TYPE_CHECKING:
@@ -89,5 +90,5 @@ class FindTools(TypedTool[FindToolsArgs]):
         return Result(
             data=[{"name": tool.id, "description": tool.description[:200]} for tool in found],
             hint=None if found else "No tool matches. Try other words, in the language of the tools' descriptions.",
-            summary=f"Found {', '.join(tool.id for tool in found) or 'no tool'}",
+            summary=msg("Found {names}", names=", ".join(tool.id for tool in found)) if found else msg("Found no tool"),
         )

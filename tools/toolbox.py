@@ -11,6 +11,7 @@ from provider.messages import ToolSpec
 from state.actions import HAND_OVER, WITHDRAW, Level
 from state.config.desks import Desk, ToolPolicy
 from state.config.sources import GroupSource
+from state.i18n import msg
 from state.playbooks import playbook_specs, survey_tools
 from state.runs import Person
 from state.text.validation_errors import suggest
@@ -98,7 +99,8 @@ class Toolbox:
 
     def get(self, name: str) -> ToolEntry:
         if name not in self.entries:
-            raise InvalidCallError(f"The {self.context.run.desk} desk has no tool {name}.{suggest(name, self.entries)}")
+            missing = msg("The {desk} desk has no tool {name}.", desk=self.context.run.desk, name=name)
+            raise InvalidCallError(missing + suggest(name, self.entries))
         return self.entries[name]
 
     def may_call(self, name: str) -> bool:
@@ -148,32 +150,43 @@ class Toolbox:
         place = self._place.at(f"tools.{name}")
         owners = [source for source in self.sources if name in source.names]
         if len(owners) > 1:
-            raise place.wrong(f"{owners[0].place.key} and {owners[1].place.key} both have it. Give one a prefix.")
+            raise place.wrong(
+                msg(
+                    "{one} and {other} both have it. Give one a prefix.",
+                    one=owners[0].place.key,
+                    other=owners[1].place.key,
+                )
+            )
         if owners:
             tool = owners[0].tool(name)
             if tool.writes and policy.level == Level.READ:
-                raise place.wrong("it writes, so it cannot be L1, which is retried and runs in a dry run. Raise it.")
+                raise place.wrong(
+                    msg("it writes, so it cannot be L1, which is retried and runs in a dry run. Raise it.")
+                )
             return ToolEntry(self._bound(tool, policy, place) if policy.bind else tool, policy, owners[0].kind)
         if self._stub:
             stub = self._stub(name, policy, shipped.get(name))
             return ToolEntry(self._bound(stub, policy, place) if policy.bind else stub, policy)
         if name in shipped:
             if policy.bind:
-                raise place.at("bind").wrong("only a tool from one of the desk's sources can be bound.")
+                raise place.at("bind").wrong(msg("only a tool from one of the desk's sources can be bound."))
             return ToolEntry(shipped[name], policy)
         if any(isinstance(source, GroupSource) and source.group == name for source in self.desk.sources):
-            raise place.wrong("a group takes its policy from its members. Remove this line, and list them.")
+            raise place.wrong(msg("a group takes its policy from its members. Remove this line, and list them."))
         known = [*(name for source in self.sources for name in source.names), *shipped]
-        raise place.wrong(f"there is no such tool.{suggest(name, known) or f' Some are: {_first(known)}.'}")
+        advice = suggest(name, known) or msg(" Some are: {names}.", names=_first(known))
+        raise place.wrong(msg("there is no such tool.") + advice)
 
     def _bound(self, tool: Tool[Any], policy: ToolPolicy, place: ConfigLocation) -> Tool[Any]:
         parameters = tool.parameters().get("properties", {})
         for name in policy.bind.keys() - parameters.keys():
-            raise place.at(f"bind.{name}").wrong(f"{tool.name} has no such argument.{suggest(name, parameters)}")
+            raise place.at(f"bind.{name}").wrong(
+                msg("{name} has no such argument.{suggestion}", name=tool.name, suggestion=suggest(name, parameters))
+            )
         try:
             return BoundArgumentsTool(tool, values_of(policy.bind, self.identity))
         except ExpressionError as error:
-            raise place.at("bind").wrong(f"{error}. It can use user and roles.") from error
+            raise place.at("bind").wrong(msg("{error}. It can use user and roles.", error=error)) from error
 
     def _group(self, groups: dict[ConfigLocation, GroupSource]) -> None:
         """A member is reached only through its group, which keeps one count for its rate limit."""
@@ -182,11 +195,13 @@ class Toolbox:
             members = {}
             for scope, name in source.scopes.items():
                 if name not in ungrouped:
-                    raise place.at(f"scopes.{scope}").wrong(f"list {name} under tools, and in only one scope.")
+                    raise place.at(f"scopes.{scope}").wrong(
+                        msg("list {name} under tools, and in only one scope.", name=name)
+                    )
                 members[scope] = (ungrouped[name].tool, ungrouped.pop(name).policy)
                 del self.entries[name]
             if source.group in self.entries:
-                raise place.wrong(f"two groups are named {source.group}. Rename one.")
+                raise place.wrong(msg("two groups are named {group}. Rename one.", group=source.group))
             group = GroupTool(source, members, self._person, place.at("scopes"))
             self.entries[group.name] = ToolEntry(group, group.policy, "group")
 

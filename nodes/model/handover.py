@@ -8,6 +8,7 @@ from nodes.model.routing import route_to_staff
 from nodes.planner import Calls, Ending
 from nodes.run.subagents import staff_holder
 from state.actions import ActionStatus, Call
+from state.i18n import msg
 from state.runs import Run, RunStatus
 from tools.builtin.handover import HandOver
 from tools.gate import Proposal
@@ -43,7 +44,9 @@ def if_taken_over(run: Run, toolbox: Toolbox, last: Sequence[Outcome]) -> Calls 
     ledger = toolbox.context.ledger
     thread = ledger.runs.top(run).thread if toolbox.desk.handover else run.thread
     if holder := staff_holder(ledger, toolbox.context.settings, thread):
-        return route_to_staff(run, toolbox, holder, last) or hand_over(f"{holder} has taken over this thread.")
+        return route_to_staff(run, toolbox, holder, last) or hand_over(
+            msg("{holder} has taken over this thread.", holder=holder)
+        )
     return None
 
 
@@ -51,7 +54,7 @@ def if_asked_for(run: Run, toolbox: Toolbox) -> Calls | None:
     if run.step or run.parent_run or not toolbox.desk.handover:
         return None
     asks = any(not _NOT.search(run.goal[: found.start()]) for found in _WANTS_A_PERSON.finditer(run.goal))
-    return hand_over("The user asked for a person.") if asks else None
+    return hand_over(msg("The user asked for a person.")) if asks else None
 
 
 def if_system_is_down(toolbox: Toolbox, last: Sequence[Outcome]) -> Calls | Ending | None:
@@ -63,7 +66,7 @@ def if_system_is_down(toolbox: Toolbox, last: Sequence[Outcome]) -> Calls | Endi
         entry = toolbox.entries.get(tool)
         message = entry and entry.policy.fallback and entry.policy.fallback.message
         if toolbox.desk.handover:
-            return hand_over(f"{tool} failed: {outcome.line}", message or "")
+            return hand_over(msg("{tool} failed: {cause}", tool=tool, cause=outcome.line), message or "")
         if message:
             return Ending(RunStatus.STOPPED, "tool_failed", message)
     return None

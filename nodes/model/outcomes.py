@@ -8,6 +8,7 @@ from provider.messages import Json, compact_json
 from state.actions import OPEN, WAIT, Action
 from state.actions import ActionStatus as Status
 from state.config.settings import fingerprint
+from state.i18n import join
 from state.runs import OWNER
 from state.text.clip import clip
 from tools.builtin.read_result import length_shown, text_of
@@ -105,7 +106,7 @@ class Outcome:
             refusal = f"{who} chose not to answer." if action.needs_words else f"{who} rejected this call."
             return f"{refusal} {f'They said: {action.remark}' if action.remark else 'Do not repeat it.'}"
         if action.result and action.status == Status.FAILED:
-            return " ".join(filter(None, (action.result.error, action.result.hint)))
+            return join(" ", [action.result.error, action.result.hint])
         if action.status == Status.DENIED:
             return action.remark or action.why
         return f"It was {action.status}. {action.remark}".strip()

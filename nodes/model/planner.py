@@ -16,6 +16,7 @@ from nodes.planner import Calls, Ending, Planner
 from provider.errors import ContextOverflow, DeadlineReached, ProviderError
 from provider.messages import Message, Reply
 from state.actions import Call
+from state.i18n import unless_changed
 from state.model import ModelSettings
 from state.progress import progress_listener
 from state.runs import Run, RunStatus
@@ -203,7 +204,7 @@ class ModelPlanner(Planner):
         desk, last = self._toolbox.desk, self._conversation.outcomes_at(self._run.id, self._run.step)
         if desk.handover and not handover.was_handed_over(last):
             self._ledger.runs.save(self._run, reason=reason)
-            return handover.hand_over(f"The run stopped because {CAUSES[reason]}.")
+            return handover.hand_over(stop_conditions.why_stopped(reason))
         try:
             seconds = self._last_word_seconds if desk.time_budget else None
             reply = self._model.call(prompt("stop", cause=CAUSES[reason]), seconds)
@@ -212,8 +213,9 @@ class ModelPlanner(Planner):
         return self._stopped(reason, None if reply.problem or reply.message.calls else reply.message)
 
     def _stopped(self, reason: str, message: Message | None = None) -> Ending:
-        message = message or Message(role="assistant", content=f"The run stopped because {CAUSES[reason]}.")
+        fixed = stop_conditions.why_stopped(reason)
+        message = message or Message(role="assistant", content=fixed)
         with self._ledger.transaction():
             self._ledger.runs.save(self._run, reason=reason)
             answer = self._answer(message, unverified_claims(message.content, self._toolbox))
-        return Ending(RunStatus.STOPPED, reason, answer)
+        return Ending(RunStatus.STOPPED, reason, unless_changed(fixed, answer))

@@ -6,6 +6,7 @@ from itertools import takewhile
 from ledger.ledger import Ledger
 from ledger.tables.turns import Turn
 from state.config.settings import Settings
+from state.i18n import msg
 from state.runs import Run
 
 MALFORMED = "malformed"
@@ -18,12 +19,16 @@ MOST_RETRIES = 2
 LOOKBACK = 6
 NUDGE = "You made this call before and got the same result. Use it or try something else, or the run will stop."
 CAUSES = {
-    "max_steps": "it has used all its steps",
-    "token_budget": "it has used its token budget",
-    "time_budget": "it has used its time budget",
-    "loop": "the same calls keep giving the same results",
-    MALFORMED: "the model's replies were ill-formed three times in a row",
+    "max_steps": msg("it has used all its steps"),
+    "token_budget": msg("it has used its token budget"),
+    "time_budget": msg("it has used its time budget"),
+    "loop": msg("the same calls keep giving the same results"),
+    MALFORMED: msg("the model's replies were ill-formed three times in a row"),
 }
+
+
+def why_stopped(reason: str) -> str:
+    return msg("The run stopped because {cause}.", cause=CAUSES[reason])
 
 
 def recent_marks(own: Sequence[Turn]) -> list[list[str]]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from state.attachments import MOST_BYTES, MOST_FILES, Attachment, File
 from state.config.secrets import redact
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.text.clip import clip
 from tools.sources.media import from_base64
 
@@ -40,7 +41,9 @@ def files_in(message: "BaseMessage") -> list[File]:
 
 def _file(block: dict[str, Any], number: int) -> File:
     if block.get("type") not in ("image", "file", "text-plain"):
-        raise UsageError(f"A message can hold text, pictures and files, not {clip(str(block.get('type')), 40)}.")
+        raise UsageError(
+            msg("A message can hold text, pictures and files, not {kind}.", kind=clip(str(block.get("type")), 40))
+        )
     about = {key: value for part in (block.get("metadata"), block.get("extras")) for key, value in _items(part)}
     about |= dict(_items(about.get("metadata"))) | block
     media_type = str(about.get("mime_type") or about.get("mimeType") or "text/plain")
@@ -52,9 +55,11 @@ def _file(block: dict[str, Any], number: int) -> File:
     if isinstance(text := about.get("text"), str):
         return File(name, text.encode(errors="replace"))
     if not isinstance(encoded := about.get("base64") or about.get("data"), str):
-        raise UsageError(f"Send the bytes of {_label(name)} as base64. An address or a provider's id is not fetched.")
+        raise UsageError(
+            msg("Send the bytes of {name} as base64. An address or a provider's id is not fetched.", name=_label(name))
+        )
     if (data := from_base64(encoded)) is None:
-        raise UsageError(f"The data of {_label(name)} is not base64.")
+        raise UsageError(msg("The data of {name} is not base64.", name=_label(name)))
     return File(name, data)
 
 
@@ -73,9 +78,11 @@ def text_for_state(text: str, files: Sequence[File]) -> str:
 
 def check_limits(files: Sequence[File]) -> None:
     if len(files) > MOST_FILES:
-        raise UsageError(f"The message has {len(files)} files, and the limit is {MOST_FILES}.")
+        raise UsageError(
+            msg("The message has {count} files, and the limit is {limit}.", count=len(files), limit=MOST_FILES)
+        )
     if sum(len(file.data) for file in files) > MOST_BYTES:
-        raise UsageError(f"The files of one message can have {MOST_BYTES // 10**6} MB in all.")
+        raise UsageError(msg("The files of one message can have {megabytes} MB in all.", megabytes=MOST_BYTES // 10**6))
 
 
 def read_files(run: str, files: Sequence[File]) -> list[Attachment]:
@@ -100,5 +107,5 @@ def _texts(files: Sequence[File]) -> list[str]:
         outcomes = texts_of(files, Path(scratch))
     for file, outcome in zip(files, outcomes, strict=True):
         if isinstance(outcome, DeskhandError):
-            raise UsageError(f"Cannot read {_label(file.name)}: {outcome}.")
+            raise UsageError(msg("Cannot read {name}: {cause}.", name=_label(file.name), cause=outcome))
     return list(map(str, outcomes))

@@ -12,6 +12,7 @@ from nodes.services import Services
 from state.actions import ActionStatus
 from state.config.schema import Config
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.report import Receipt, RuleNotice, UndoReport
 from state.rules import FACT, RULE
 from state.runs import Event, Run
@@ -52,11 +53,11 @@ def undo_spoken_rules(ledger: Ledger, run: Run, report: UndoReport, is_preview: 
 
     spoken = SpokenRules(ledger, run.user, RuleFile(ledger, run.library, run.inbox), run)
     try:
-        rules = [f"{rule.label}: {rule.in_words()}" for rule in spoken.made_by_run()]
+        rules = [rule.label + ": " + rule.in_words() for rule in spoken.made_by_run()]
         if not is_preview:
             spoken.undo()
     except DeskhandError as error:
-        summary = f"Its rules stay. {error}"
+        summary = msg("Its rules stay. {error}", error=error)
         report.not_undone.append(Receipt(id=run.id, tool="rules", args={}, outcome=ActionStatus.DONE, summary=summary))
     else:
         report.rules = rules

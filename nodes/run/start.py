@@ -10,12 +10,13 @@ from nodes.run.variables import checked_variables, store_variables
 from nodes.services import Services
 from state.config.secrets import redact
 from state.errors import NotAllowedError, UsageError
+from state.i18n import msg
 from state.playbooks import playbook_spec
 from state.runs import MANAGER_DESK, Job, Person, Request, Run
 from tools.policy.desk_access import check_may_open, check_may_use, first_tool
 
 LONGEST_GOAL = 100_000
-ONLY_FILES = "(See the attached files.)"
+ONLY_FILES = msg("(See the attached files.)")
 
 
 def open_run(services: Services, run_id: str, thread: str, person: Person, request: Request) -> Run:
@@ -61,7 +62,7 @@ def admitted_desk(services: Services, person: Person, request: Request, thread: 
     """The request's desk, if the person may use it. This comes first, since other refusals name the owner's folders."""
     job = request.job
     if job and request.files:
-        raise UsageError("A job takes no files. Put them in the inbox, or send them with a message alone.")
+        raise UsageError(msg("A job takes no files. Put them in the inbox, or send them with a message alone."))
     if job:
         check_may_name_folders(job, person)
         desk = request.desk or playbook_spec(job.name).desk
@@ -85,12 +86,14 @@ def choose_desk(services: Services, named: str | None, thread: str) -> str:
 
 def _checked_goal(goal: str) -> str:
     if not goal.strip():
-        raise UsageError("The goal is empty. Say what you want, or send a job.")
+        raise UsageError(msg("The goal is empty. Say what you want, or send a job."))
     if len(goal) > LONGEST_GOAL:
-        raise UsageError(f"The goal has {len(goal):,} characters, and the limit is {LONGEST_GOAL:,}.")
+        raise UsageError(
+            msg("The goal has {count:,} characters, and the limit is {limit:,}.", count=len(goal), limit=LONGEST_GOAL)
+        )
     return redact(storable(goal))
 
 
 def check_may_name_folders(job: Job, person: Person) -> None:
     if (job.inbox or job.library) and not person.is_owner:
-        raise NotAllowedError("Only the owner may name folders on this machine. Leave out inbox and library.")
+        raise NotAllowedError(msg("Only the owner may name folders on this machine. Leave out inbox and library."))

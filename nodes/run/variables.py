@@ -8,6 +8,7 @@ from ledger.tables.contents import Content
 from state.config.secrets import redact
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import Run
 from state.text.validation_errors import suggest
 from tools.contract import Context
@@ -25,12 +26,25 @@ def checked_variables(settings: Settings, given: Mapping[str, object]) -> dict[s
     values, declared = {}, declared_variables(settings)
     for name, value in given.items():
         if name not in declared:
-            raise UsageError(f"No desk declares the variable {name} under `context`.{suggest(name, declared)}")
+            raise UsageError(
+                msg(
+                    "No desk declares the variable {name} under `context`.{suggestion}",
+                    name=name,
+                    suggestion=suggest(name, declared),
+                )
+            )
         if not isinstance(value, str | int | float | None):
-            raise UsageError(f"The variable {name} must be text, a number, true or false.")
+            raise UsageError(msg("The variable {name} must be text, a number, true or false.", name=name))
         text = " ".join(value.split()) if isinstance(value, str) else json.dumps(value)
         if len(text) > LONGEST_VALUE:
-            raise UsageError(f"The variable {name} has {len(text):,} characters, and the limit is {LONGEST_VALUE}.")
+            raise UsageError(
+                msg(
+                    "The variable {name} has {count:,} characters, and the limit is {limit}.",
+                    name=name,
+                    count=len(text),
+                    limit=LONGEST_VALUE,
+                )
+            )
         if value is not None:
             values[name] = redact(text)
     return values

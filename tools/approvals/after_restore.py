@@ -6,8 +6,9 @@ import time
 from ledger.ledger import Ledger
 from state.actions import UNSTARTED, Action, action_id
 from state.actions import ActionStatus as Status
+from state.i18n import join, msg
 from state.runs import OWNER, Event
-from tools.approvals.cautions import RESTORE, acts_elsewhere, may_have_run
+from tools.approvals.cautions import CHECK_FIRST, RESTORE, acts_elsewhere, may_have_run
 from tools.gate import DAY
 from tools.policy.permissions import checkers_of
 
@@ -38,7 +39,7 @@ def _question(ledger: Ledger, action: Action) -> None:
         position=position,
         kind="retry",
         status=Status.WAITING,
-        why=f"{cause} Check, then approve to run it again or reject to carry on without.",
+        why=join(" ", [cause, CHECK_FIRST]),
         options=[action.call],
         approvers=checkers_of(action, config.desks.get(run.desk)),
         passed=[] if has_expired else action.passed,
@@ -48,5 +49,5 @@ def _question(ledger: Ledger, action: Action) -> None:
     )
     # An earlier check gives way to the new one. The call that it was about is already counted as unknown.
     to = Status.SUPERSEDED if action.kind == "retry" else Status.UNKNOWN
-    ledger.actions.move(run, action, to, remark=f"{cause} It goes on as {check.id}.")
+    ledger.actions.move(run, action, to, remark=join(" ", [cause, msg("It goes on as {action}.", action=check.id)]))
     ledger.actions.add(run, [check])

@@ -2,6 +2,7 @@
 
 from ledger.ledger import Ledger
 from state.actions import Action, ActionStatus, Level
+from state.i18n import join, msg
 from state.runs import OWNER, Run
 from state.text.clip import clip
 from tools.approvals.rivals import Rivals, own, rivals_of
@@ -11,6 +12,7 @@ from tools.execution.result_filter import as_text
 LONGEST_ARGUMENTS = 200
 MOST_NAMED = 3
 RESTORE = "restore"  # The event.
+CHECK_FIRST = msg("Check, then approve to run it again or reject to carry on without.")
 
 
 def with_cautions(ledger: Ledger, run: Run, action: Action, among: Rivals | None = None) -> Action:
@@ -24,18 +26,19 @@ def with_cautions(ledger: Ledger, run: Run, action: Action, among: Rivals | None
         and not action.series
         and (first := order_of(ledger, run, action.step).behind.get(action.id))
     ):
-        cautions.append(f"It runs only after {first.call.tool} ({first.id}).")
+        cautions.append(msg("It runs only after {tool} ({action}).", tool=first.call.tool, action=first.id))
     if (removed := removal_warning(ledger, run, action)) and removed not in action.why:
         cautions.insert(0, removed)
     if not cautions:
         return action
-    return action.model_copy(update={"why": " ".join([action.why, *cautions]), "rivals": [each.id for each in rivals]})
+    why = join(" ", [action.why, *cautions])
+    return action.model_copy(update={"why": why, "rivals": [each.id for each in rivals]})
 
 
 def removal_warning(ledger: Ledger, run: Run, action: Action) -> str | None:
     if (action.level or Level.READ) < Level.BUSINESS_WRITE or not ledger.people.removed_since(run.user, run.started_at):
         return None
-    return f"{run.user} asked for this, and has since been removed as a user."
+    return msg("{user} asked for this, and has since been removed as a user.", user=run.user)
 
 
 def acts_elsewhere(action: Action) -> bool:
@@ -50,7 +53,9 @@ def restore_warning(ledger: Ledger, run: Run, action: Action) -> str | None:
 
 
 def may_have_run(action: Action) -> str:
-    return f"The ledger was restored from a copy, and {action.call.tool} may have run since the copy was made."
+    return msg(
+        "The ledger was restored from a copy, and {tool} may have run since the copy was made.", tool=action.call.tool
+    )
 
 
 def reason_to_ask_again(ledger: Ledger, run: Run, action: Action) -> str | None:
@@ -59,7 +64,7 @@ def reason_to_ask_again(ledger: Ledger, run: Run, action: Action) -> str | None:
         its_run.user == run.user and its_run.started_at > run.started_at
         for _, its_run in rivals_of(ledger, run, action)
     ):
-        return "A later request may be meant in its place."
+        return msg("A later request may be meant in its place.")
     return _unseen_removal(ledger, run, action)
 
 
@@ -76,7 +81,7 @@ def _unseen_removal(ledger: Ledger, run: Run, action: Action) -> str | None:
 def _about_rival(ledger: Ledger, rival: Action) -> str:
     call = f"{rival.id} ({rival.call.tool} {clip(as_text(rival.call.args), LONGEST_ARGUMENTS)})"
     if rival.may_have_run:
-        return f"{call} may be about the same thing, and may have taken effect."
+        return msg("{call} may be about the same thing, and may have taken effect.", call=call)
     later = ", ".join(each.call.tool for each in later_calls(ledger, rival))
-    cancels = f" That also cancels {later}." if later else ""
-    return f"Approving it withdraws {call}, unless you keep both.{cancels}"
+    cancels = later and msg("That also cancels {tools}.", tools=later)
+    return join(" ", [msg("Approving it withdraws {call}, unless you keep both.", call=call), cancels])

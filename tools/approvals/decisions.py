@@ -9,6 +9,7 @@ from state.actions import Action, Call, Decision, Level, action_id
 from state.actions import ActionStatus as Status
 from state.config.secrets import redact
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import Person, Run
 from state.text.plain_json import check_plain
 from tools.approvals.choose_rival import choose_among_rivals
@@ -54,29 +55,42 @@ class DecisionRecorder:
         if not decision.approve:
             return None
         if action.needs_words and action.status == Status.WAITING and not decision.message.strip():
-            raise UsageError(f"{action.id} needs an answer. Give it with --answer TEXT, or reject it.")
+            raise UsageError(
+                msg("{action} needs an answer. Give it with --answer TEXT, or reject it.", action=action.id)
+            )
         if action.level == Level.IRREVERSIBLE and not alone:
-            raise UsageError(f"{action.id} is L4, so it must be approved by itself.")
+            raise UsageError(msg("{action} is L4, so it must be approved by itself.", action=action.id))
         if decision.choose is not None and not 1 <= decision.choose <= len(action.options):
-            raise UsageError(f"{action.id} has no option {decision.choose}. It has {len(action.options)}.")
+            raise UsageError(
+                msg(
+                    "{action} has no option {number}. It has {count}.",
+                    action=action.id,
+                    number=decision.choose,
+                    count=len(action.options),
+                )
+            )
         if not decision.edit or not (action.status == Status.WAITING or action.edited_away):
             return None
         try:
             check_plain(decision.edit)
         except ValueError as error:
-            raise UsageError(f"The edit cannot be stored ({error}), and {action.id} still waits.") from error
+            raise UsageError(
+                msg("The edit cannot be stored ({error}), and {action} still waits.", error=error, action=action.id)
+            ) from error
         chosen, toolbox = action.options[decision.index], self._toolbox_for(run)
         edited = Call(tool=chosen.tool, args=toolbox.get(chosen.tool).tool.edited(chosen.args, decision.edit))
         if action.edited_away:
             return _Edit(edited, None)
-        proposal = Proposal([edited], review="A person edited it.", reviewers=action.approvers)
+        proposal = Proposal([edited], review=msg("A person edited it."), reviewers=action.approvers)
         # Earlier yeses were for other arguments, so those who gave them are asked again. The editor's own counts.
         passed = [action.approvers] if action.passed else []
         successor = Gate(toolbox).repropose(action, proposal, passed)
         if self._ledger.actions.get(action.id).status != Status.WAITING:
             return _Edit(edited, None)  # Someone decided meanwhile, and the gate may have counted their call too.
         if successor.status != Status.WAITING:
-            raise UsageError(f"The edit was refused, and {action.id} still waits. {successor.why}")
+            raise UsageError(
+                msg("The edit was refused, and {action} still waits. {why}", action=action.id, why=successor.why)
+            )
         if not passed:
             check_may_decide(person, successor, run, approving=True)
         return _Edit(edited, successor)
@@ -94,7 +108,12 @@ class DecisionRecorder:
             place = {"id": action_id(run.id, action.step, position), "position": position}
             successor = successor.model_copy(update=place)
             actions.move(
-                run, action, Status.SUPERSEDED, remark=f"Edited as {successor.id}.", edited_away=True, **signed
+                run,
+                action,
+                Status.SUPERSEDED,
+                remark=msg("Edited as {action}.", action=successor.id),
+                edited_away=True,
+                **signed,
             )
             actions.add(run, [successor])
             if not may_decide(person, successor, run):

@@ -7,6 +7,7 @@ from ledger.ledger import Ledger
 from state.actions import Action
 from state.actions import ActionStatus as Status
 from state.config.settings import fingerprint
+from state.i18n import msg
 from state.runs import Run
 
 STANDING = (Status.WAITING, Status.REJECTED)
@@ -39,21 +40,30 @@ def without_repeats(ledger: Ledger, run: Run, judged: Sequence[Action]) -> list[
 
 def _bar(ledger: Ledger, twin: Action, run: Run) -> str | None:
     if twin.status == Status.WAITING:
-        return f"The same call already waits for a decision as {twin.id}. Do not propose it again."
+        return msg("The same call already waits for a decision as {action}. Do not propose it again.", action=twin.id)
     if twin.status == Status.APPROVED and twin.run != run.id:
-        return f"The same call is already due to run as {twin.id}. Do not propose it again."
+        return msg("The same call is already due to run as {action}. Do not propose it again.", action=twin.id)
     # A new message from the user starts a new run, which lifts this bar.
     refused = twin.status in (Status.REJECTED, Status.WITHDRAWN) or twin.edited_away
     if refused and (twin.run == run.id or (run.top_run and ledger.runs.get(twin.run).top_run == run.top_run)):
         return (
-            f"The user turned this call down ({twin.id}). Do not repeat it unless they ask again."
+            msg("The user turned this call down ({action}). Do not repeat it unless they ask again.", action=twin.id)
             if twin.decided_by == run.user
-            else f"This call was turned down ({twin.id}). Do not repeat it unless the user asks again."
+            else msg(
+                "This call was turned down ({action}). Do not repeat it unless the user asks again.", action=twin.id
+            )
         )
     if refused and run.client and time.time() - (twin.decided_at or 0) < CLIENT_BAR_MINUTES * 60:
-        return f"This call was turned down ({twin.id}), and cannot be made again for {CLIENT_BAR_MINUTES} minutes."
+        return msg(
+            "This call was turned down ({action}), and cannot be made again for {minutes} minutes.",
+            action=twin.id,
+            minutes=CLIENT_BAR_MINUTES,
+        )
     if twin.kind == "retry" and twin.status == Status.EXPIRED and twin.run == run.id:
-        return f"This call may have taken effect already, and nobody agreed to run it again ({twin.id}). Say so."
+        return msg(
+            "This call may have taken effect already, and nobody agreed to run it again ({action}). Say so.",
+            action=twin.id,
+        )
     return None
 
 
@@ -70,12 +80,12 @@ def once_a_series(ledger: Ledger, judged: list[Action]) -> list[Action]:
         if twin and (twin in standing or (first and first.subject != action.subject)):
             action = action.model_copy(update={"key": twin})
         if action.status == Status.WAITING and action.key and standing.setdefault(action.key, action) is not action:
-            why = f"It was already proposed as {standing[action.key].id}."
+            why = msg("It was already proposed as {action}.", action=standing[action.key].id)
             action = action.model_copy(update={"status": Status.SUPERSEDED, "why": why, "key": None})
         result.append(action)
     renewed = {(each.series, each.subject) for each in result if each.key and each.subject}
     outdated = [row["id"] for row in ledger.actions.waiting_terms() if (row["series"], row["subject"]) in renewed]
     for old in ledger.actions.by_id(outdated).values():
-        remark = f"Run {judged[0].run} judged the file anew."
+        remark = msg("Run {run} judged the file anew.", run=judged[0].run)
         ledger.actions.move(ledger.runs.get(old.run), old, Status.SUPERSEDED, remark=remark)
     return result

@@ -8,6 +8,8 @@ from state.actions import OPEN, RAN, Action, Call, Decision
 from state.actions import ActionStatus as Status
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import join, msg, unless_changed
+from state.status_names import status_name
 
 
 def check_is_repeat(ledger: Ledger, action: Action, decision: Decision, edited: Call | None) -> None:
@@ -17,13 +19,16 @@ def check_is_repeat(ledger: Ledger, action: Action, decision: Decision, edited: 
         call = saved.options[0]
         if decision.approve and edited and (edited.tool, edited.args) == (call.tool, call.args):
             return
-        instead = f"{action.decided_by} edited it to {json.dumps(call.args, ensure_ascii=False)}, as {saved.id}."
+        args = json.dumps(call.args, ensure_ascii=False)
+        instead = msg("{user} edited it to {args}, as {action}.", user=action.decided_by, args=args, action=saved.id)
     else:
         said = _said(ledger, action)
         if _is_same_verdict(action, decision) and _is_same_message(action, decision, said):
             return
         instead = _describe(action, said)
-    raise DeskhandError(f"Your decision was not recorded. {action.id} no longer waits: {instead}")
+    raise DeskhandError(
+        msg("Your decision was not recorded. {action} no longer waits: {instead}", action=action.id, instead=instead)
+    )
 
 
 def _was_approved(action: Action) -> bool:
@@ -50,7 +55,12 @@ def _said(ledger: Ledger, action: Action) -> str:
 
 def _describe(action: Action, said: str) -> str:
     if _was_approved(action) and action.needs_words:
-        return f"{action.decided_by} answered “{said}”."
-    by = f" after a decision by {action.decided_by}" if action.decided_by else ""
-    chose = f" They chose option {action.chosen + 1}." if _was_approved(action) and action.kind == "choice" else ""
-    return f"it is {action.status}{by}.{chose} {action.remark}".strip()
+        return msg("{user} answered “{answer}”.", user=action.decided_by, answer=said)
+    status = status_name(action.status)
+    if action.decided_by:
+        state = msg("it is {status} after a decision by {user}.", status=status, user=action.decided_by)
+    else:
+        state = msg("it is {status}.", status=status)
+    has_chosen = _was_approved(action) and action.kind == "choice"
+    chose = msg("They chose option {number}.", number=action.chosen + 1) if has_chosen else ""
+    return join(" ", [state, chose, unless_changed(action.remark, action.remark.rstrip())])

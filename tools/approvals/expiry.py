@@ -6,9 +6,10 @@ from pathlib import Path
 from ledger.ledger import Ledger
 from librarian.files.disk import as_path
 from state.actions import ActionStatus as Status
+from state.i18n import msg
 from tools.execution.call_order import cancel_dependants
 
-EXPIRED = "Nobody acted on it in time."
+EXPIRED = msg("Nobody acted on it in time.")
 
 
 def close_expired(ledger: Ledger) -> None:
@@ -18,7 +19,7 @@ def close_expired(ledger: Ledger) -> None:
         if row["expires_at"] and row["expires_at"] <= now:
             expired[row["id"]] = (Status.EXPIRED, EXPIRED)
         elif row["subject"] and _is_gone(as_path(row["subject"])):
-            expired[row["id"]] = (Status.SUPERSEDED, "Its file was moved or deleted.")
+            expired[row["id"]] = (Status.SUPERSEDED, msg("Its file was moved or deleted."))
     if not expired:
         return
     with ledger.transaction():

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from state.actions import Action, Call, Stage
 from state.actions import ActionStatus as Status
+from state.i18n import join, msg
+from tools.approvals.cautions import CHECK_FIRST
 from tools.gate import Gate, Proposal
 from tools.policy.cel import ExpressionError, values_of
 from tools.policy.permissions import checkers_of
 from tools.toolbox import Toolbox
-
-_CHECK = "Check, then approve to run it again or reject to carry on without."
 
 
 class Reproposer:
@@ -32,16 +32,16 @@ class Reproposer:
             return None
         actions, signed = self._ledger.actions, action.model_dump(include={"decided_by", "decided_at"})
         with self._ledger.transaction():
-            remark = f"Carried out as {successor.id}, since {conflict}."
+            remark = msg("Carried out as {action}, since {conflict}.", action=successor.id, conflict=conflict)
             if not actions.move(self._run, action, Status.SUPERSEDED, remark=remark):
                 return None
             actions.add(self._run, [successor])
-            remark = f"As decided for {action.id}. {action.remark}".strip()
+            remark = join(" ", [msg("As decided for {action}.", action=action.id), action.remark.rstrip()])
             return actions.move(self._run, successor, Status.APPROVED, by=action.decided_by, remark=remark, **signed)
 
     def after_change(self, action: Action, conflict: str) -> Action | None:
         """What was seen no longer holds, so no yes does. A person who decided it decides again."""
-        review = f"It changed after you decided: {conflict}." if action.decided_by else None
+        review = msg("It changed after you decided: {conflict}.", conflict=conflict) if action.decided_by else None
         others = [option for option in action.options if option is not action.call]
         successor = Gate(self._toolbox).repropose(action, Proposal([action.call, *others], review))
         if action.series and not action.decided_by and successor.status == Status.WAITING:
@@ -55,7 +55,7 @@ class Reproposer:
         successor = Gate(self._toolbox).repropose(action, proposal)
         if successor.status != Status.WAITING:
             return None
-        return self._replace(action, Status.SUPERSEDED, f"It goes on as {successor.id}.", successor)
+        return self._replace(action, Status.SUPERSEDED, msg("It goes on as {action}.", action=successor.id), successor)
 
     def next_stage(self, action: Action, given: Sequence[Stage]) -> None:
         """It needs another yes: the user's came first, or the data or the policy has changed."""
@@ -65,11 +65,11 @@ class Reproposer:
         elif successor.status == Status.DENIED:
             self._ledger.actions.move(self._run, action, Status.DENIED, remark=successor.why)
         else:
-            self._replace(action, Status.SUPERSEDED, f"It goes on as {successor.id}.", successor)
+            self._replace(action, Status.SUPERSEDED, msg("It goes on as {action}.", action=successor.id), successor)
 
     def after_unknown(self, action: Action, cause: str, given: Sequence[Stage]) -> None:
-        cause = f"{cause} It is not known whether {action.call.tool} took effect."
-        review = f"{cause} {_CHECK}"
+        cause = join(" ", [cause, msg("It is not known whether {tool} took effect.", tool=action.call.tool)])
+        review = join(" ", [cause, CHECK_FIRST])
         gate, checkers = Gate(self._toolbox), checkers_of(action, self._toolbox.desk)
         successor = gate.repropose(action, Proposal([action.call], review, reviewers=checkers), given)
         if successor.status == Status.DENIED:  # The system is down, or the call's own effect now breaks a rule.
@@ -79,11 +79,11 @@ class Reproposer:
 
     def after_outage(self, action: Action, cause: str, given: Sequence[Stage]) -> None:
         """It was approved and cannot run now. It keeps its yeses, and waits for someone to try it again."""
-        self._replace(action, Status.SUPERSEDED, "It could not run.", self._for_later(action, cause, given))
+        self._replace(action, Status.SUPERSEDED, msg("It could not run."), self._for_later(action, cause, given))
 
     def ask_again(self, action: Action, warning: str) -> None:
         """The last approver did not know this, and so decides again. Earlier yeses stand."""
-        why = f"{warning} Approve again if it should still be done."
+        why = join(" ", [warning, msg("Approve again if it should still be done.")])
         self._replace(action, Status.SUPERSEDED, warning, Gate(self._toolbox).unjudged(action, why=why))
 
     def after_failure(self, action: Action, cause: str, given: Sequence[Stage]) -> Action | None:
@@ -93,8 +93,8 @@ class Reproposer:
         if is_approved_write and entry and not entry.policy.fallback and self._toolbox.desk.handover:
             successor = self._for_later(action, cause, given)
             if entry.tool.may_stop_midway and not entry.may_repeat:
-                why = f"{action.call.tool} could not connect, and may have done part of its work before. {_CHECK}"
-                return successor.model_copy(update={"kind": "retry", "why": why})
+                why = msg("{tool} could not connect, and may have done part of its work before.", tool=action.call.tool)
+                return successor.model_copy(update={"kind": "retry", "why": join(" ", [why, CHECK_FIRST])})
             return successor
         return self._fallback(action)
 
@@ -102,7 +102,10 @@ class Reproposer:
         return Gate(self._toolbox).unjudged(
             action,
             kind="outage",
-            why=f"{action.call.tool} was approved but could not run. Approve to try again, or reject to drop it.",
+            why=msg(
+                "{tool} was approved but could not run. Approve to try again, or reject to drop it.",
+                tool=action.call.tool,
+            ),
             staff_note=cause,  # It may name the company's systems.
             approvers=checkers_of(action, self._toolbox.desk),
             passed=list(given),

@@ -7,7 +7,9 @@ from ledger.ledger import Ledger
 from state.actions import OPEN, Action, ActionStatus
 from state.config.schema import Config
 from state.errors import NotAllowedError
+from state.i18n import msg
 from state.runs import Person, Run, RunStatus
+from state.text.lists import any_of
 from tools.builtin.delegate import child_id
 from tools.execution.call_order import cancel_dependants
 from tools.policy.permissions import checkers_of, may_approve
@@ -43,8 +45,13 @@ def check_may_withdraw(ledger: Ledger, config: Config, person: Person, actions: 
         run = ledger.runs.get(action.run)
         if (roles := _checked_by(config, action, run)) and not may_approve(person, roles, run):
             raise NotAllowedError(
-                f"It is not known whether {action.call.tool} ({action.id}) took effect, so nothing was changed. "
-                f"Someone with the role {' or '.join(roles)} must check that first."
+                msg(
+                    "It is not known whether {tool} ({action}) took effect, so nothing was changed. Someone with the "
+                    "role {roles} must check that first.",
+                    tool=action.call.tool,
+                    action=action.id,
+                    roles=any_of(roles),
+                )
             )
 
 

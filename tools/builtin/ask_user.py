@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from state.actions import Result
+from state.i18n import msg
 from tools.contract import Args, Attempt, Prepared, TypedTool
 
 
@@ -32,5 +33,5 @@ class AskUser(TypedTool[AskUserArgs]):
         return Prepared(change=None, preview=args.details or args.question, caution=args.question)
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        answer = attempt.message or "Yes."
-        return Result(data={"answer": answer}, summary=f"The user answered: {answer}")
+        answer = attempt.message or msg("Yes.")
+        return Result(data={"answer": answer}, summary=msg("The user answered: {answer}", answer=answer))

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Args, Attempt, TypedTool
 
 # The bounds on digits and exponent are what keep every operation quick.
@@ -54,13 +55,13 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ln": Decimal.ln,
     "log10": Decimal.log10,
 }
-_GRAMMAR = f"numbers, + - * / // ** ( ), pi, {', '.join(_FUNCTIONS)}"
+_GRAMMAR = msg("numbers, + - * / // ** ( ), pi, {functions}", functions=", ".join(_FUNCTIONS))
 
 
 class CalculatorArgs(Args):
     """The arguments of `calculator`."""
 
-    expression: str = Field(max_length=2000, description="Such as round(19.99 * 3 * 0.85, 2).")
+    expression: str = Field(max_length=2000, description=msg("Such as round(19.99 * 3 * 0.85, 2)."))
 
 
 class Calculator(TypedTool[CalculatorArgs]):
@@ -87,13 +88,15 @@ def calculate(expression: str) -> str:
                 raise decimal.InvalidOperation
             shown = _SHOWN_IF_INEXACT.plus(value) if context.flags[decimal.Inexact] else value
     except (decimal.Overflow, decimal.Underflow):
-        raise DeskhandError("A number is out of range: the calculator goes from 1e-999 to 1e999.") from None
+        raise DeskhandError(msg("A number is out of range: the calculator goes from 1e-999 to 1e999.")) from None
     except ZeroDivisionError:
-        raise DeskhandError("It divides by zero.") from None
+        raise DeskhandError(msg("It divides by zero.")) from None
     except decimal.InvalidOperation:
-        raise DeskhandError("It has no value as a real number.") from None
+        raise DeskhandError(msg("It has no value as a real number.")) from None
     except (InvalidExpression, SyntaxError, TypeError, ValueError, RecursionError, MemoryError):
-        raise DeskhandError(f"Use only {_GRAMMAR}. Write 15% as 0.15, and 1,000 as 1000.") from None
+        raise DeskhandError(
+            msg("Use only {grammar}. Write 15% as 0.15, and 1,000 as 1000.", grammar=_GRAMMAR)
+        ) from None
     return f"{shown:f}" if -30 < shown.adjusted() <= len(shown.as_tuple().digits) + 20 else str(shown)
 
 

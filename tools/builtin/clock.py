@@ -8,6 +8,7 @@ from pydantic import Field
 
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.text.validation_errors import suggest
 from tools.contract import Args, Attempt, TypedTool
 
@@ -15,7 +16,7 @@ from tools.contract import Args, Attempt, TypedTool
 class CurrentTimeArgs(Args):
     """The arguments of `current_time`."""
 
-    timezone: str | None = Field(default=None, description="An IANA name such as Asia/Shanghai. Default: local.")
+    timezone: str | None = Field(default=None, description=msg("An IANA name such as Asia/Shanghai. Default: local."))
 
 
 class CurrentTime(TypedTool[CurrentTimeArgs]):
@@ -37,5 +38,5 @@ def _zone(name: str) -> ZoneInfo:
     known = {each.lower(): each for each in available_timezones()}
     if found := known.get(name.strip().lower().replace(" ", "_")):
         return ZoneInfo(found)
-    fix = suggest(name, known.values()) or " Give an IANA name such as Asia/Shanghai."
-    raise DeskhandError(f"There is no time zone {name}.{fix}")
+    fix = suggest(name, known.values()) or msg(" Give an IANA name such as Asia/Shanghai.")
+    raise DeskhandError(msg("There is no time zone {name}.", name=name) + fix)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from state.actions import OPEN, Action, ActionStatus
 from state.config.settings import fingerprint
+from state.i18n import msg
 from state.runs import RUN_ID_LENGTH, Person
 from tools.contract import Args, Context, InvalidCallError, Prepared, TypedTool
 
@@ -46,7 +47,9 @@ class Delegate(TypedTool[DelegateArgs]):
 
     def prepare(self, args: DelegateArgs) -> Prepared:
         if args.desk not in self._team:
-            raise InvalidCallError(f"There is no desk {args.desk} here. Choose from: {', '.join(self._team)}.")
+            raise InvalidCallError(
+                msg("There is no desk {desk} here. Choose from: {team}.", desk=args.desk, team=", ".join(self._team))
+            )
         return super().prepare(args)
 
 
@@ -66,5 +69,11 @@ def disagreement(context: Context, action: Action) -> str | None:
         if same_thing and same_question and other.writes and other.signature != action.signature:
             desk = ledger.runs.get(other.run).desk
             if desk != run.desk:
-                return f"The {desk} and {run.desk} desks disagree. See {other.id}: {other.call.label}."
+                return msg(
+                    "The {one} and {other} desks disagree. See {action}: {label}.",
+                    one=desk,
+                    other=run.desk,
+                    action=other.id,
+                    label=other.call.label,
+                )
     return None

@@ -6,8 +6,10 @@ from pydantic import Field
 
 from state.actions import HAND_OVER, RAN, Result
 from state.config.rules import Handover
+from state.i18n import Text, join, msg
 from state.report import Receipt
 from state.runs import OWNER
+from state.status_names import status_name
 from tools.contract import Args, Attempt, Context, InvalidCallError, Prepared, TypedTool
 
 MOST_RUNS = 6
@@ -17,7 +19,7 @@ MOST_RECEIPTS = 20
 class HandOverArgs(Args):
     """The arguments of `hand_over`."""
 
-    reason: str = Field(description="For the staff: why, and what you found.")
+    reason: Text = Field(description="For the staff: why, and what you found.")
     message: str = Field(default="", description="For the user while they wait, in their language.")
 
 
@@ -39,19 +41,29 @@ class HandOver(TypedTool[HandOverArgs]):
     def prepare(self, args: HandOverArgs) -> Prepared:
         # The owner can take over a thread at any desk.
         if not self._configured and not self._context.ledger.threads.holder(self._context.run.thread):
-            raise InvalidCallError(f"The {self._context.run.desk} desk has no tool {self.name}.")
+            raise InvalidCallError(
+                msg("The {desk} desk has no tool {name}.", desk=self._context.run.desk, name=self.name)
+            )
         message = args.message or self.terms.message
         return Prepared(change=None, preview=message, caution=message, staff_note=self._briefing(args.reason))
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        return Result(data={"staff_answer": attempt.message}, summary=f"Staff answered: {attempt.message}")
+        return Result(
+            data={"staff_answer": attempt.message}, summary=msg("Staff answered: {message}", message=attempt.message)
+        )
 
     def _briefing(self, reason: str) -> str:
         ledger, run = self._context.ledger, self._context.run
-        lines, receipts = [f"Why: {reason}", ""], []
+        lines, receipts = [], []
         latest = ledger.runs.latest(thread=run.thread, limit=MOST_RUNS)
         for each in (each for each in reversed(latest) if each.desk == run.desk):  # Staff belong to one desk.
-            lines += [f"{who}: {text}" for who, text in ((each.user, each.goal), ("Answer", each.answer)) if text]
+            lines += [
+                each.goal and each.user + ": " + each.goal,
+                each.answer and msg("Answer: {answer}", answer=each.answer),
+            ]
             receipts += [Receipt.of(action) for action in ledger.actions.of_family(each, *RAN) if not action.internal]
-        lines += ["", "Findings and receipts:" if receipts else "No tool has run."]
-        return "\n".join(lines + [f"- {r.tool} {r.args} {r.outcome}: {r.summary}" for r in receipts[-MOST_RECEIPTS:]])
+        findings = [msg("Findings and receipts:") if receipts else msg("No tool has run.")]
+        findings += [
+            f"- {r.tool} {r.args} " + status_name(r.outcome) + ": " + r.summary for r in receipts[-MOST_RECEIPTS:]
+        ]
+        return join("\n\n", [msg("Why: {reason}", reason=reason), join("\n", lines), join("\n", findings)])

@@ -8,6 +8,7 @@ from pydantic import Field
 from memory.store import MemoryStore
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.report import moment
 from tools.contract import Args, Attempt, Context, Prepared, Tool, TypedTool
 
@@ -60,7 +61,8 @@ class SearchMemory(MemoryTool[SearchMemoryArgs]):
             if each.number in standing
         ]
         hint = None if data else "Nothing is remembered about this. Try other words, or ask the user."
-        return Result(data=data, hint=hint, summary=f"Found {', '.join(each.id for each in hits) or 'no memory'}")
+        summary = msg("Found {names}", names=", ".join(each.id for each in hits)) if hits else msg("Found no memory")
+        return Result(data=data, hint=hint, summary=summary)
 
 
 class ReadProfile(MemoryTool[Args]):
@@ -80,13 +82,17 @@ class ReadProfile(MemoryTool[Args]):
         profile = self._store.profile()
         standing = record_use(self._store, self._context.run, profile, [])
         data = [{"id": fact.id, "text": fact.text} for fact in profile if fact.number in standing]
-        return Result(data=data, hint=None if data else "The profile is empty.", summary=f"Read {len(data)} facts")
+        return Result(
+            data=data,
+            hint=None if data else "The profile is empty.",
+            summary=msg("Read {count} facts", count=len(data)),
+        )
 
 
 class ProposeFactArgs(Args):
     """The arguments of `propose_fact`."""
 
-    quote: str = Field(min_length=2, description="The user's own words.")
+    quote: str = Field(min_length=2, description=msg("The user's own words."))
 
 
 class ProposeFact(MemoryTool[ProposeFactArgs]):
@@ -101,18 +107,20 @@ class ProposeFact(MemoryTool[ProposeFactArgs]):
         from memory.facts import Facts
 
         statement, _ = Facts(self._store).check_quote(self._context.run, args.quote)
-        return Prepared({"quote": statement.quote}, f"Remember: {statement.quote}")
+        return Prepared({"quote": statement.quote}, msg("Remember: {quote}", quote=statement.quote))
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         from memory.facts import Facts
 
         fact = Facts(self._store).propose(self._context.run, change["quote"])
-        return Result(data={"id": fact.id, "remembered": fact.text}, summary=f"Noted {fact.id}")
+        return Result(data={"id": fact.id, "remembered": fact.text}, summary=msg("Noted {fact}", fact=fact.id))
 
     def undo(self, change: Any) -> None:
         for fact in self._store.where(kind="fact", mark=self._store.mark(change["quote"])):
             if any(tie.how not in ("proposed", "recalled", "profile") for tie in self._store.ties(fact)):
-                raise DeskhandError(f"You stated or confirmed it yourself. Use: deskhand memory forget {fact.id}")
+                raise DeskhandError(
+                    msg("You stated or confirmed it yourself. Use: deskhand memory forget {fact}", fact=fact.id)
+                )
             self._store.delete([fact])
 
 

@@ -12,6 +12,7 @@ from provider.messages import estimate_tokens
 from provider.model_info import with_server_window
 from state.actions import Action, Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Args, Attempt, Context, TypedTool
 from tools.execution.result_filter import as_text
 
@@ -57,14 +58,15 @@ class ReadResult(TypedTool[ReadResultArgs]):
         if lookup.search and lookup.search.strip():
             return _search(texts, lookup.search)
         if not lookup.id:
-            raise DeskhandError("Give an id to read, or words to search for.")
+            raise DeskhandError(msg("Give an id to read, or words to search for."))
         text = texts[lookup.id]
         model = None if self._context.run.client else self._context.settings.model_for(self._context.run.desk)
         # A little less than may be shown, so that the page is not itself cut.
         room = length_shown(text[lookup.offset :], with_server_window(model).context_window) if model else LONGEST_SHOWN
         end = len(text) if lookup.offset + room >= len(text) else lookup.offset + int(room * 0.9)
         hint = f"This is up to {end} of {len(text)} characters. Go on with offset {end}." if end < len(text) else None
-        return Result(data=text[lookup.offset : end], hint=hint, summary=f"{lookup.id} from {lookup.offset} to {end}")
+        summary = msg("{result} from {start} to {end}", result=lookup.id, start=lookup.offset, end=end)
+        return Result(data=text[lookup.offset : end], hint=hint, summary=summary)
 
     def _one(self, result: str) -> dict[str, str]:
         ledger = self._context.ledger
@@ -72,7 +74,9 @@ class ReadResult(TypedTool[ReadResultArgs]):
         if action is None and result in (attached := self._attached()):
             return {result: attached[result]}
         if action is None or action.result is None or ledger.runs.get(action.run).thread != self._context.run.thread:
-            raise DeskhandError(f"This conversation has no result {result}. Leave out the id to search all of them.")
+            raise DeskhandError(
+                msg("This conversation has no result {result}. Leave out the id to search all of them.", result=result)
+            )
         return {result: text_of(action)}
 
     def _all(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from state.actions import WAIT, Result
+from state.i18n import msg
 from tools.contract import Args, Attempt, TypedTool
 
 
@@ -26,4 +27,4 @@ class Wait(TypedTool[WaitArgs]):
         self.description = f"Wait up to {longest:g} seconds, before you check again on something that is under way."
 
     def run(self, change: Any, attempt: Attempt) -> Result:
-        return Result(data=f"Waited {min(change['seconds'], attempt.timeout):g} seconds.")
+        return Result(data=msg("Waited {seconds:g} seconds.", seconds=min(change["seconds"], attempt.timeout)))

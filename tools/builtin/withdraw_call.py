@@ -7,7 +7,9 @@ from pydantic import Field
 from state.actions import UNSTARTED, WITHDRAW, Action, Result
 from state.actions import ActionStatus as Status
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from state.runs import Run
+from state.status_names import status_name
 from tools.approvals.withdrawal import withdraw
 from tools.contract import Args, Attempt, Context, Prepared, TypedTool
 from tools.execution.call_order import chains_of
@@ -39,7 +41,7 @@ class WithdrawCall(TypedTool[WithdrawCallArgs]):
 
     def prepare(self, args: WithdrawCallArgs) -> Prepared:
         if self._run.dry_run:
-            raise DeskhandError("This is a dry run, so nothing can be withdrawn.")
+            raise DeskhandError(msg("This is a dry run, so nothing can be withdrawn."))
         return super().prepare(args)
 
     def run(self, change: Any, attempt: Attempt) -> Result:
@@ -47,12 +49,18 @@ class WithdrawCall(TypedTool[WithdrawCallArgs]):
             action = self._as_it_stands(change["id"])
             own = [each.id for each in self._own()]
             if action and action.id in own:
-                withdraw(self._ledger, action, "The assistant withdrew it.")
+                withdraw(self._ledger, action, msg("The assistant withdrew it."))
             elif action is None or action.status != Status.WITHDRAWN:
-                state = f"It is {action.status}." if action and action.status not in UNSTARTED else ""
-                others = f"You can withdraw {', '.join(own)}." if own else "No call of yours can be withdrawn."
-                raise DeskhandError(" ".join(filter(None, (f"{change['id']} cannot be withdrawn.", state, others))))
-        summary = f"Withdrew {action.id}, so {action.call.tool} will not run."
+                refusal = [msg("{action} cannot be withdrawn.", action=change["id"])]
+                if action and action.status not in UNSTARTED:
+                    refusal.append(msg("It is {status}.", status=status_name(action.status)))
+                others = (
+                    msg("You can withdraw {actions}.", actions=", ".join(own))
+                    if own
+                    else msg("No call of yours can be withdrawn.")
+                )
+                raise DeskhandError(join(" ", [*refusal, others]))
+        summary = msg("Withdrew {action}, so {tool} will not run.", action=action.id, tool=action.call.tool)
         return Result(data=summary, summary=summary)
 
     def _as_it_stands(self, action_id: str) -> Action | None:

@@ -7,8 +7,10 @@ from itertools import dropwhile
 from ledger.ledger import Ledger
 from state.actions import OPEN, RUNNABLE, UNSTARTED, WITHDRAW, Action, Level
 from state.actions import ActionStatus as Status
+from state.i18n import msg
 from state.playbooks import survey_tools
 from state.runs import Run
+from state.status_names import status_name
 from tools.builtin.delegate import Delegate, child_id
 
 Chain = tuple[Action, ...]  # A call as it was proposed, and each action that took its place.
@@ -33,6 +35,11 @@ class _Setback:
     action: Action
     what: str
     stops_reads: bool
+
+    @property
+    def reason(self) -> str:
+        tool, action = self.action.call.tool, self.action.id
+        return msg("It came after {tool} ({action}), which {setback}.", tool=tool, action=action, setback=self.what)
 
     def stops(self, later: Chain) -> bool:
         if _starts_playbook(self.action) and self.action.status == Status.DONE:
@@ -62,8 +69,7 @@ def order_of(ledger: Ledger, run: Run, step: int) -> TurnOrder:
         if action.status in UNSTARTED and not (action.internal and action.call.tool == WITHDRAW):
             cause = next((each for each in setbacks if each.stops(chain)), None)
             if cause and action.kind != "retry":  # The check of an unknown outcome must reach a person.
-                reason = f"It came after {cause.action.call.tool} ({cause.action.id}), which {cause.what}."
-                order.to_cancel[action.id] = action, reason
+                order.to_cancel[action.id] = action, cause.reason
             elif blocker := next((each[-1] for each in earlier if _blocks(each[-1], action)), None):
                 order.behind[action.id] = blocker
         is_duplicate = action.status == Status.DENIED and any(each[0].signature == action.signature for each in earlier)
@@ -115,18 +121,18 @@ def _blocks(earlier: Action, later: Action) -> bool:
 def _setback(ledger: Ledger, chain: Chain) -> _Setback | None:
     first, last = chain[0], chain[-1]
     if edited := next((each for each in chain if each.edited_away), None):
-        return _Setback(edited, "was edited", stops_reads=True)
+        return _Setback(edited, msg("was edited"), stops_reads=True)
     if last.status in _REFUSED:
-        return _Setback(last, f"was {last.status}", stops_reads=True)
+        return _Setback(last, msg("was {status}", status=status_name(last.status)), stops_reads=True)
     matters = first.decided_by is not None or (first.level or Level.READ) >= Level.BUSINESS_WRITE
     if matters and (last.status in _FELL_THROUGH or last.call.tool != first.call.tool):
-        return _Setback(first, "did not succeed", stops_reads=False)
+        return _Setback(first, msg("did not succeed"), stops_reads=False)
     if last.status != Status.DONE:
         return None
     if _starts_playbook(last):
-        return _Setback(last, "had yet to make its changes", stops_reads=True)
+        return _Setback(last, msg("had yet to make its changes"), stops_reads=True)
     if last.needs_words:
-        return _Setback(last, "has been answered since", stops_reads=False)
+        return _Setback(last, msg("has been answered since"), stops_reads=False)
     return _setback_below(ledger, last) if _is_delegation(last) else None
 
 

@@ -13,6 +13,7 @@ from state.actions import ActionStatus as Status
 from state.config.desks import ToolPolicy
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.progress import progress_listener
 from state.report import Receipt
 from state.runs import Run
@@ -102,7 +103,7 @@ class Executor:
                 for _ in (map if in_order or scope else in_parallel)(self._advance, batch):
                     finished += 1
                     if len(allowed) > 1:
-                        progress_listener().progress("Applying", finished, len(allowed))
+                        progress_listener().progress(msg("Applying"), finished, len(allowed))
         done = {action.id for action in self._finished if action.status == Status.DONE}
         if not self._run.job and any(action.id not in done for action in pending):
             for step in {each.step for each in self._ledger.actions.of_run(self._run.id, *UNSTARTED)}:
@@ -117,7 +118,7 @@ class Executor:
         elif entry and entry.may_repeat:
             self._call(action, entry)
         else:
-            self._cut_off(action, "Deskhand stopped in the middle of the call.")
+            self._cut_off(action, msg("Deskhand stopped in the middle of the call."))
 
     def _advance(self, action: Action) -> None:
         if is_held_up(self._ledger, self._run, action):
@@ -179,12 +180,12 @@ class Executor:
         if key == action.id:
             return False
         if is_still_running(self._ledger, key):
-            self._reproposer.after_unknown(action, "The first attempt is still running.", self._yeses(action))
+            self._reproposer.after_unknown(action, msg("The first attempt is still running."), self._yeses(action))
             return True
         if not succeeded_late(self._ledger, key) and not settled(self._toolbox, action, key):
             return False
         if started := self._move(action, Status.STARTED):
-            late = Result(data="The first attempt took effect after all, so the call was not made again.")
+            late = Result(data=msg("The first attempt took effect after all, so the call was not made again."))
             self._finish(started, filter_result(late, ToolPolicy()))
         return True
 

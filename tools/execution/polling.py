@@ -8,6 +8,7 @@ from itertools import takewhile
 from ledger.ledger import Ledger
 from state.actions import Action, ActionStatus, Result
 from state.config.rules import Poll
+from state.i18n import join, msg
 from tools.builtin.wait import Wait
 from tools.execution.result_filter import as_text, filter_result, plain, structured
 from tools.execution.waiter import Waiter
@@ -34,7 +35,7 @@ def call_patiently(
     if isinstance(entry.tool, Wait):
         seconds = min(action.call.change["seconds"], entry.policy.timeout)
         if cause := waiter.sleep_until((action.started_at or 0) + seconds):
-            return Result.failure(f"The wait was cut short. {cause}")
+            return Result.failure(join(" ", [msg("The wait was cut short."), cause]))
     if entry.policy.poll is None or entry.tool.is_stub:
         return call()
     return _poll(action, _same_reads_before(ledger, action), entry, entry.policy.poll, call, waiter)

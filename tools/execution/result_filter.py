@@ -61,7 +61,7 @@ def as_text(data: Any) -> str:
 
 def digest(text: str, lead: int = LEAD) -> str:
     """How a text starts, then the first ids and figures of the rest."""
-    text = " ".join(text.split())
+    text = unless_changed(text, " ".join(text.split()))
     if len(text) <= lead * 1.5:
         return text
     start = text[:lead].rstrip("0123456789")  # Half a figure would read as another figure.

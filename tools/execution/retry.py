@@ -6,6 +6,7 @@ from typing import Any
 
 from state.actions import Level, Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Attempt, OutcomeUnknownError, TransientError, UnclearAnswerError
 from tools.execution.result_filter import error_in, plain, structured
 from tools.execution.threads import in_background
@@ -51,7 +52,9 @@ def _call_once(entry: ToolEntry, change: Any, attempt: Attempt) -> Result:
     try:
         outcome.exception(attempt.timeout)
     except TimeoutError:
-        raise StillRunningError(f"{entry.tool.name} timed out after {attempt.timeout:g} s.", outcome) from None
+        raise StillRunningError(
+            msg("{name} timed out after {timeout:g} s.", name=entry.tool.name, timeout=attempt.timeout), outcome
+        ) from None
     return outcome.result()
 
 
@@ -64,5 +67,7 @@ def _checked(entry: ToolEntry, result: Result) -> Result:
         if holds(entry.policy.success, {"result": data}):
             return result
     except ExpressionError as error:
-        raise UnclearAnswerError(f"The answer of {entry.tool.name} could not be read ({error}).") from error
-    return Result.failure(f"{entry.tool.name} failed: {error_in(data, entry.policy)}")
+        raise UnclearAnswerError(
+            msg("The answer of {name} could not be read ({error}).", name=entry.tool.name, error=error)
+        ) from error
+    return Result.failure(msg("{name} failed: {cause}", name=entry.tool.name, cause=error_in(data, entry.policy)))

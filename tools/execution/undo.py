@@ -8,6 +8,7 @@ from ledger.ledger import Ledger
 from state.actions import Action
 from state.actions import ActionStatus as Status
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.progress import progress_listener
 from state.report import Receipt, UndoReport
 from state.runs import PARTLY_UNDONE, UNDONE, Person, Run, RunStatus
@@ -15,7 +16,7 @@ from tools.execution.executor import ToolboxFor, holding
 from tools.execution.recovery import toolbox_for_change
 from tools.toolbox import Toolbox, ToolEntry
 
-NOT_KNOWN = "It is not known whether it took effect."
+NOT_KNOWN = msg("It is not known whether it took effect.")
 
 
 class Undo:
@@ -64,7 +65,9 @@ class Undo:
         for action in (each for each in self._effects() if not names or each.id in wanted):
             entry, paths = self._entry(action), self._paths(action)
             if action.status != Status.DONE or entry is None:
-                obstacle: str | None = NOT_KNOWN if entry else f"The desk no longer has {action.call.tool}."
+                obstacle: str | None = (
+                    NOT_KNOWN if entry else msg("The desk no longer has {tool}.", tool=action.call.tool)
+                )
             else:
                 obstacle = entry.tool.undo_conflict(action.call.change, restored)
             if obstacle:
@@ -94,7 +97,9 @@ class Undo:
         meant = {(folder / Path(name).expanduser()).resolve() for folder in folders}
         found = [action for action in changes if action.id == name or meant.intersection(self._paths(action))]
         if not found:
-            raise UsageError(f"Run {self._run.id} changed nothing at {name}. See: deskhand trace {self._run.id}")
+            raise UsageError(
+                msg("Run {run} changed nothing at {name}. See: deskhand trace {run}", run=self._run.id, name=name)
+            )
         return found
 
     def _paths(self, action: Action) -> list[Path]:
@@ -121,7 +126,7 @@ class Undo:
             with holding(scope, self._ledger, self._toolbox_for):
                 for action in batch:
                     self._take_back_one(action)
-                    progress_listener().progress("Undoing", next(handled), len(effects))
+                    progress_listener().progress(msg("Undoing"), next(handled), len(effects))
 
     def _take_back_one(self, action: Action) -> None:
         try:

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FrameType
 
+from state.i18n import msg
 from tools.execution.threads import in_background
 
-OUT_OF_TIME = "The run's time budget is spent."
-NO_PLACE = "Too many conversations are waiting just now. Tell the user to ask again later."
+OUT_OF_TIME = msg("The run's time budget is spent.")
+NO_PLACE = msg("Too many conversations are waiting just now. Tell the user to ask again later.")
 
 
 class RunCancelledError(Exception):
@@ -66,7 +67,7 @@ class Waiter:
         left = self._seconds_left()
         end = moment if left is None else min(moment, self._began + left)
         if self._terms.cancelled.wait(max(end - time.time(), 0)):
-            raise RunCancelledError("The run was cancelled while it waited.")
+            raise RunCancelledError(msg("The run was cancelled while it waited."))
         return OUT_OF_TIME if end < moment else None
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ import httpx2
 
 from provider.transport.retry_after import retry_after
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import OutcomeUnknownError, TryAgainError
 from tools.net.event_loop import event_loop
 
@@ -59,7 +60,7 @@ def exchange(request: httpx2.Request, deadline: float, ca_file: Path | None = No
     """Redirects are not followed. `deadline` is on the monotonic clock; `direct` passes by any proxy."""
     host, seconds = request.headers["host"], deadline - time.monotonic()
     if seconds <= 0:
-        raise TryAgainError(f"No time was left to call {host}.")
+        raise TryAgainError(msg("No time was left to call {host}.", host=host))
     request.extensions["timeout"] = httpx2.Timeout(None, connect=min(LONGEST_CONNECT, seconds / 2)).as_dict()
     # A client of its own keeps no cookie, and has no idle connection whose loss would leave a write in doubt.
     client = httpx2.AsyncClient(verify=tls_context(ca_file), trust_env=not direct)
@@ -67,12 +68,18 @@ def exchange(request: httpx2.Request, deadline: float, ca_file: Path | None = No
         return event_loop().call(_receive, client, request, seconds)
     except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error) or isinstance(error.__cause__, ssl.SSLCertVerificationError):
-            raise DeskhandError(f"The certificate of {host} is not trusted: {error}") from error
-        raise TryAgainError(f"Cannot connect to {host}: {str(error) or 'timed out'}.") from error
+            raise DeskhandError(
+                msg("The certificate of {host} is not trusted: {error}", host=host, error=error)
+            ) from error
+        raise TryAgainError(
+            msg("Cannot connect to {host}: {error}.", host=host, error=str(error) or msg("timed out"))
+        ) from error
     except TimeoutError as error:
-        raise OutcomeUnknownError(f"{host} did not finish its answer in time.") from error
+        raise OutcomeUnknownError(msg("{host} did not finish its answer in time.", host=host)) from error
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
-        raise OutcomeUnknownError(f"The answer from {host} broke off ({type(error).__name__}).") from error
+        raise OutcomeUnknownError(
+            msg("The answer from {host} broke off ({cause}).", host=host, cause=type(error).__name__)
+        ) from error
 
 
 async def _receive(client: httpx2.AsyncClient, request: httpx2.Request, seconds: float) -> Reply:

@@ -12,6 +12,7 @@ import httpx2
 from librarian.documents.drafts import Draft
 from librarian.documents.readers.markup import from_html, parse_html
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import OutcomeUnknownError, TryAgainError
 from tools.net.http import MOST_BYTES, MOST_REDIRECTS, Reply, exchange, web_address
 from tools.net.public_address import is_public
@@ -48,7 +49,9 @@ def page_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
     """A login or a backslash is refused because parsers disagree on which host such a URL names."""
     url = web_address(text, base)
     if url is None or url.userinfo or "\\" in text:
-        raise DeskhandError(f"{text[:200]} cannot be fetched. Give an http:// or https:// address with no login in it.")
+        raise DeskhandError(
+            msg("{text} cannot be fetched. Give an http:// or https:// address with no login in it.", text=text[:200])
+        )
     return url
 
 
@@ -68,8 +71,10 @@ def fetch_reply(url: str, timeout: float, hosts: Collection[str] | None, network
             return str(address), _checked(address, reply)
         address = page_address(reply.location, address)
         if hosts is not None and address.host not in followed:
-            raise DeskhandError(f"The page redirects to another host. To follow it, fetch {address}")
-    raise DeskhandError(f"{url} redirects more than {MOST_REDIRECTS} times.")
+            raise DeskhandError(
+                msg("The page redirects to another host. To follow it, fetch {address}", address=address)
+            )
+    raise DeskhandError(msg("{url} redirects more than {limit} times.", url=url, limit=MOST_REDIRECTS))
 
 
 def _get(url: httpx2.URL, deadline: float, network: Network) -> Reply:
@@ -78,10 +83,10 @@ def _get(url: httpx2.URL, deadline: float, network: Network) -> Reply:
     try:
         addresses = network.resolve(host)
     except (OSError, UnicodeError) as error:
-        raise DeskhandError(f"Cannot find the host {url.host}. Check the address.") from error
+        raise DeskhandError(msg("Cannot find the host {host}. Check the address.", host=url.host)) from error
     if not all(map(network.permits, addresses)):
-        raise DeskhandError(f"{url.host} is not a public address, so it is never fetched.")
-    failure = TryAgainError(f"{url.host} has no address.")
+        raise DeskhandError(msg("{host} is not a public address, so it is never fetched.", host=url.host))
+    failure = TryAgainError(msg("{host} has no address.", host=url.host))
     for address in addresses:
         headers = _HEADERS | {"Host": url.netloc.decode()}
         request = httpx2.Request("GET", url.copy_with(host=address), headers=headers, extensions={"sni_hostname": host})
@@ -96,10 +101,12 @@ def _get(url: httpx2.URL, deadline: float, network: Network) -> Reply:
 
 def _checked(url: httpx2.URL, reply: Reply) -> Reply:
     if reply.status >= 300:
-        message = f"{url} answered {reply.status_line}."
+        message = msg("{url} answered {status}.", url=url, status=reply.status_line)
         raise TryAgainError(message, reply.retry_after) if reply.is_passing_failure else DeskhandError(message)
     if not reply.whole:
-        raise DeskhandError(f"{url} is larger than the limit of {MOST_BYTES // 10**6} MB.")
+        raise DeskhandError(
+            msg("{url} is larger than the limit of {megabytes} MB.", url=url, megabytes=MOST_BYTES // 10**6)
+        )
     return reply
 
 
@@ -113,12 +120,14 @@ def _read(url: str, reply: Reply) -> Page:
         return _from_html(url, reply.text)
     if kind.startswith("text/") or kind.endswith(("json", "/xml", "+xml", "yaml")):
         return Page(url, "", reply.text)
-    raise DeskhandError(f"{url} is {kind}, not a page of text.")
+    raise DeskhandError(msg("{url} is {kind}, not a page of text.", url=url, kind=kind))
 
 
 def _from_html(url: str, html: str) -> Page:
     if html.startswith(_MISLABELLED) or "\0" in html[:1000]:
-        raise DeskhandError(f"{url} cannot be read as a page. It says that it is HTML, but it is a binary file.")
+        raise DeskhandError(
+            msg("{url} cannot be read as a page. It says that it is HTML, but it is a binary file.", url=url)
+        )
     root = parse_html(html)
     title, base = " ".join(root.xpath("string(//title[not(ancestor::svg)])").split()), url
     with suppress(ValueError):

@@ -11,6 +11,7 @@ from state.config.channels import Address
 from state.config.secrets import expand, protect
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 from tools.net.connection_errors import never_connected, timed_out
 
 if TYPE_CHECKING:
@@ -30,11 +31,18 @@ def open_channel(settings: Settings, address: Address) -> "NotifyBase":
         logging.getLogger(name).disabled = True  # They log URLs.
     logging.getLogger("apprise").addFilter(_keep_error)
     logging.getLogger("apprise").setLevel(logging.DEBUG)  # Some failures are logged at no other level.
-    where = f"{settings.config_path}: notify, URL {address.number + 1} of the {address.audience} {address.name}"
+    whose = msg("role") if address.audience == "role" else msg("user")
+    where = msg(
+        "{config_path}: notify, URL {number} of the {whose} {name}",
+        config_path=settings.config_path,
+        number=address.number + 1,
+        whose=whose,
+        name=address.name,
+    )
     written = settings.config.notify.urls(address.audience, address.name)[address.number]
     url = protect(expand(written, where).strip()).replace("{user}", quote(address.name, safe=""))
     if (channel := Apprise.instantiate(url)) is None:
-        raise UsageError(f"{where}: Apprise cannot read it. docs/notifications.md lists the forms.")
+        raise UsageError(msg("{where}: Apprise cannot read it. docs/notifications.md lists the forms.", where=where))
     return channel
 
 

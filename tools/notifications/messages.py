@@ -9,7 +9,9 @@ from state.actions import RAN, Action, ActionStatus, Arguments
 from state.config.channels import Address
 from state.config.secrets import redact
 from state.config.settings import Settings
+from state.i18n import localized, msg
 from state.runs import Run, RunStatus
+from state.status_names import status_name
 from state.text.clip import fit
 from tools.execution.result_filter import as_text
 
@@ -18,15 +20,6 @@ LONGEST_PART = 200
 LONGEST_ANSWER = 400
 # Slack and Feishu read <…> as a mention or a link, chat bots read @, and Markdown reads [text](url).
 _INERT = str.maketrans("<>@[]", "＜＞＠［］")
-_WORDS = {
-    "waiting": {"en": "{} waiting", "zh": "{} 项待处理"},
-    "expired": {"en": "{} expired", "zh": "{} 项已过期"},
-    "outcome": {"en": "{} finished", "zh": "{} 项已结束"},
-    "not_done": {"en": "Nobody acted in time, so this was not done:", "zh": "无人及时处理，因此未执行："},
-    "failed": {"en": "The request could not be finished.", "zh": "请求未能完成。"},
-    "more": {"en": "And {} more.", "zh": "另有 {} 项。"},
-    "no link": {"en": "See them with: deskhand approvals", "zh": "查看：deskhand approvals"},
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +42,7 @@ class MessageWriter:
     def title(self, details: Sequence[NoticeDetails]) -> str:
         """Nobody's text goes in it, since it becomes a header."""
         kinds = [each.kind for each in details]
-        return "Deskhand: " + ", ".join(self._say(kind, kinds.count(kind)) for kind in dict.fromkeys(kinds))
+        return "Deskhand: " + ", ".join(self._say(_counted(kind, kinds.count(kind))) for kind in dict.fromkeys(kinds))
 
     def body(self, address: Address, details: Sequence[NoticeDetails]) -> str:
         entries: list[str] = []
@@ -59,30 +52,33 @@ class MessageWriter:
                 entries += [] if entries else [entry.encode()[:MOST_BYTES].decode(errors="ignore") + "…"]
                 break
             entries.append(entry)
-        more = self._say("more", len(details) - len(entries)) if len(details) > len(entries) else ""
+        left_out = len(details) - len(entries)
+        more = self._say(msg("And {count} more.", count=left_out)) if left_out else ""
         return "\n\n".join(filter(None, [*entries, more, self._link(address, details)]))
 
     def _entry(self, details: NoticeDetails, for_staff: bool) -> str:
         run, action = details.run, details.action
         if action is None:
             return self._outcome(run)
-        lines = [self._say("not_done")] if details.kind == "expired" else []
+        lines = [self._say(msg("Nobody acted in time, so this was not done:"))] if details.kind == "expired" else []
         lines.append(f"{_line(run.user)}: {action.call.tool}" if for_staff else action.call.tool)
         if not self._may_be_private(action):
             lines[-1] += "" if action.internal else f" {_line(as_text(_worth_showing(action)))}"
-            lines += [_line(action.why)] if details.kind == "waiting" else []
-            lines += [_line(action.staff_note.partition("\n")[0])] if for_staff else []
+            lines += [_line(self._say(action.why))] if details.kind == "waiting" else []
+            lines += [_line(self._say(action.staff_note).partition("\n")[0])] if for_staff else []
         return "\n".join(filter(None, lines))
 
     def _outcome(self, run: Run) -> str:
         """A failure's text names the company's systems, and so is left out."""
-        answer = self._say("failed") if run.ending == RunStatus.FAILED else _line(run.answer, LONGEST_ANSWER)
+        answer = msg("The request could not be finished.") if run.ending == RunStatus.FAILED else run.answer
         writes = [each for each in self._ledger.actions.of_family(run, *RAN) if each.writes and not each.internal]
-        return "\n".join(filter(None, [answer, *map(self._receipt, writes)])) or self._say("outcome", 1)
+        lines = [_line(self._say(answer), LONGEST_ANSWER), *map(self._receipt, writes)]
+        return "\n".join(filter(None, lines)) or self._say(_counted("outcome", 1))
 
     def _receipt(self, action: Action) -> str:
         result = action.result if action.status == ActionStatus.DONE and not self._may_be_private(action) else None
-        return f"{action.call.tool} {action.status}" + (f": {_line(result.summary)}" if result else "")
+        summary = f": {_line(self._say(result.summary))}" if result else ""
+        return f"{action.call.tool} {self._say(status_name(action.status))}{summary}"
 
     def _may_be_private(self, action: Action) -> bool:
         return bool(self._config.notes.private and (action.scope or self._ledger.runs.get(action.run).job))
@@ -92,13 +88,19 @@ class MessageWriter:
             return ""  # A backend's customer cannot open the console.
         waiting = [each.action.id for each in details if each.action and each.kind == "waiting"]
         if self._console is None:
-            return self._say("no link") if waiting else ""
+            return self._say(msg("See them with: deskhand approvals")) if waiting else ""
         if waiting or address.audience == "role":
             return f"{self._console}/#/approvals" + (f"/{waiting[0]}" if len(waiting) == 1 else "")
         return f"{self._console}/#/runs/{details[-1].run.top_run or details[-1].run.id}"
 
-    def _say(self, key: str, *values: object) -> str:
-        return _WORDS[key][self._config.notify.language].format(*values)
+    def _say(self, text: str) -> str:
+        return str(localized(text, self._config.notify.language))
+
+
+def _counted(kind: Kind, count: int) -> str:
+    if kind == "waiting":
+        return msg("{count} waiting", count=count)
+    return msg("{count} expired", count=count) if kind == "expired" else msg("{count} finished", count=count)
 
 
 def _line(text: str, longest: int = LONGEST_PART) -> str:

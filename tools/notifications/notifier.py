@@ -13,7 +13,9 @@ from state.config.channels import Address
 from state.config.secrets import redact
 from state.config.settings import Settings
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.runs import Event
+from state.status_names import status_name
 from tools.approvals.expiry import close_expired
 from tools.notifications.channels import Delivery, open_channel, send
 from tools.notifications.messages import MessageWriter, NoticeDetails
@@ -71,8 +73,9 @@ class Notifier:
         if delivery != "sent":
             _log.warning("A notification to the %s %s: %s. %s", address.audience, address.name, delivery, cause)
         name, status = f"{address.audience} {address.name}", "failed" if is_unsent else delivery
+        text = msg("sent") if status == "sent" else status_name(status)
         for run in dict.fromkeys(each.run for each in taken):
-            self._ledger.events.add(Event(kind="notice", name=name, run=run, data={"status": status}, text=status))
+            self._ledger.events.add(Event(kind="notice", name=name, run=run, data={"status": status}, text=text))
         return delivery
 
     def _ready(self, address: Address, due: list[Notice]) -> dict[Notice, NoticeDetails]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from state.actions import Arguments, Result
 from state.errors import NotAllowedError
+from state.i18n import msg
 from tools.contract import Attempt, Prepared, Tool
 
 
@@ -24,7 +25,9 @@ class BoundArgumentsTool(Tool[Any]):
     def validate(self, args: Arguments) -> Any:
         for name, value in self._values.items():
             if str(args.get(name, value)) != str(value):
-                raise NotAllowedError(f"{name} is always the user's own, and no other can be used. Leave it out.")
+                raise NotAllowedError(
+                    msg("{name} is always the user's own, and no other can be used. Leave it out.", name=name)
+                )
         return self._tool.validate(args | self._values)
 
     def canonical(self, args: Any) -> Any:

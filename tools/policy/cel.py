@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from state.errors import DeskhandError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from cel import Program
@@ -22,14 +23,14 @@ def compiled(expression: str) -> "Program":
     try:
         return cel.compile(expression)
     except ValueError as error:
-        raise ExpressionError(f"this is not a CEL expression: {str(error).splitlines()[0]}") from error
+        raise ExpressionError(msg("this is not a CEL expression: {cause}", cause=str(error).splitlines()[0])) from error
 
 
 def value_of(expression: str, variables: Mapping[str, Any]) -> Any:
     try:
         return compiled(expression).execute({**variables, "sum": _sum})
     except KeyError as error:
-        raise ExpressionError(f"there is no field {error}") from error
+        raise ExpressionError(msg("there is no field {error}", error=error)) from error
     except (TypeError, ValueError, RuntimeError, ArithmeticError, LookupError) as error:
         raise ExpressionError(str(error).split(". ")[0]) from error
 
@@ -40,7 +41,7 @@ def values_of(expressions: Mapping[str, str], variables: Mapping[str, Any]) -> d
 
 def holds(condition: str, variables: Mapping[str, Any]) -> bool:
     if not isinstance(result := value_of(condition, variables), bool):
-        raise ExpressionError("it is neither true nor false")
+        raise ExpressionError(msg("it is neither true nor false"))
     return result
 
 

@@ -8,8 +8,10 @@ from state.actions import ActionStatus
 from state.config.desks import ToolPolicy
 from state.config.schema import Config
 from state.errors import NotAllowedError
+from state.i18n import msg
 from state.playbooks import playbook_spec
 from state.runs import NOTES_DESK, Job, Person
+from state.text.lists import any_of
 from tools.contract import Context
 
 
@@ -34,8 +36,13 @@ def missing_roles(config: Config, person: Person, desk: str, job: Job | None, no
 def check_may_use(config: Config, person: Person, desk: str, job: Job | None, notes_tool: str | None) -> None:
     if roles := missing_roles(config, person, desk, job, notes_tool):
         raise NotAllowedError(
-            f"The {desk} desk needs a role that {person.name} lacks: {' or '.join(roles)}. "
-            f"The owner can change that with desks.{desk}.roles in the config."
+            msg(
+                "The {desk} desk needs a role that {name} lacks: {roles}. The owner can change that with "
+                "desks.{desk}.roles in the config.",
+                desk=desk,
+                name=person.name,
+                roles=any_of(roles),
+            )
         )
 
 
@@ -52,7 +59,11 @@ def may_open(config: Config, ledger: Ledger, person: Person, thread: str) -> boo
 def check_may_open(config: Config, ledger: Ledger, person: Person, thread: str) -> None:
     if not may_open(config, ledger, person, thread):
         raise NotAllowedError(
-            f"Thread {thread} holds notes that {person.name} may no longer read. Start a new one, or ask the owner."
+            msg(
+                "Thread {thread} holds notes that {name} may no longer read. Start a new one, or ask the owner.",
+                thread=thread,
+                name=person.name,
+            )
         )
 
 

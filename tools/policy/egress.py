@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterable
 from urllib.parse import quote, unquote, urlsplit
 
+from state.i18n import msg
 from state.text.chinese import WIDE_PUNCTUATION
 
 # A URL in prose ends at white space, a quote, or Chinese punctuation.
@@ -22,7 +23,10 @@ def reason_to_check(destination: str, pinned_hosts: Iterable[str], said_by_user:
     given = (url for text in said_by_user for url in _readings(text))
     if _plain(destination) in {_plain(spelling) for url in given for spelling in _spellings(url)}:
         return None
-    return f"It would reach {host or destination} at an address that you did not give, which could carry data out."
+    return msg(
+        "It would reach {host} at an address that you did not give, which could carry data out.",
+        host=host or destination,
+    )
 
 
 def _readings(text: str) -> Iterable[str]:

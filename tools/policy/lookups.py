@@ -10,6 +10,7 @@ from state.actions import Action, Result
 from state.config.rules import ReadCall
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.runs import Event
 from tools.contract import Attempt
 from tools.execution.result_filter import as_text, plain, structured
@@ -23,7 +24,7 @@ def look_up(toolbox: Toolbox, read: ReadCall, variables: Mapping[str, Any], acti
     entry, args = toolbox.get(read.tool), values_of(read.args, variables)
     prepared = entry.tool.prepare(entry.tool.validate(args))
     if prepared.destination:
-        raise DeskhandError(f"{read.tool} chooses its own address, so policy cannot use it")
+        raise DeskhandError(msg("{tool} chooses its own address, so policy cannot use it", tool=read.tool))
     began, status, kept = time.time(), "failed", None
     try:
         result = call_tool(entry, prepared.change, Attempt(action.id, "", entry.policy.timeout))
@@ -71,8 +72,8 @@ def settled(toolbox: Toolbox, action: Action, key: str, is_over: bool = False) -
     except DeskhandError:
         return None
     if took_effect:
-        return Result(data=f"The reply was lost, but {settle.tool} shows that it took effect.")
+        return Result(data=msg("The reply was lost, but {tool} shows that it took effect.", tool=settle.tool))
     if not is_over:
         return None
-    failure = Result.failure(f"The call was cut off, and {settle.tool} shows that it had no effect.")
+    failure = Result.failure(msg("The call was cut off, and {tool} shows that it had no effect.", tool=settle.tool))
     return failure.model_copy(update={"unavailable": True})

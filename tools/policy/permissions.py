@@ -7,18 +7,29 @@ from ledger.ledger import Ledger
 from state.actions import Action, Level, Stage
 from state.config.desks import Desk, ToolPolicy
 from state.errors import NotAllowedError
+from state.i18n import join, msg
 from state.runs import Person, Run
+from state.text.lists import all_of, any_of
 
 ASKER: Stage = []
 
 
 def check_may_ask(name: str, policy: ToolPolicy, person: Person) -> None:
     if policy.enabled is False:
-        raise NotAllowedError(f"{name} is turned off on this desk.")
+        raise NotAllowedError(msg("{name} is turned off on this desk.", name=name))
     if policy.level == Level.IRREVERSIBLE and not (policy.enabled and policy.approvers):
-        raise NotAllowedError(f"{name} is L4, so it is off until the desk gives it enabled: true and approvers.")
+        raise NotAllowedError(
+            msg("{name} is L4, so it is off until the desk gives it enabled: true and approvers.", name=name)
+        )
     if policy.roles and person.roles.isdisjoint(policy.roles):
-        raise NotAllowedError(f"{name} needs the role {' or '.join(policy.roles)}, which {person.name} lacks.")
+        raise NotAllowedError(
+            msg(
+                "{name} needs the role {roles}, which {user} lacks.",
+                name=name,
+                roles=any_of(policy.roles),
+                user=person.name,
+            )
+        )
 
 
 def check_may_ask_now(ledger: Ledger, name: str, policy: ToolPolicy, user: str) -> None:
@@ -53,9 +64,12 @@ def ruling_of(policy: ToolPolicy) -> Ruling:
 
 
 def reason_to_wait(name: str, level: Level, pending: Sequence[Stage]) -> str:
-    first, *later = (f"the role {' or '.join(stage)}" if stage else "" for stage in pending)
-    then = f" Then it goes to {' and '.join(later)}." if later else ""
-    return f"{name} ({level}) needs approval{f' from {first}' if first else ''}.{then}"
+    first, *later = (msg("the role {roles}", roles=any_of(stage)) if stage else "" for stage in pending)
+    if first:
+        needs = msg("{tool} ({level}) needs approval from {approver}.", tool=name, level=level, approver=first)
+    else:
+        needs = msg("{tool} ({level}) needs approval.", tool=name, level=level)
+    return join(" ", [needs, msg("Then it goes to {approvers}.", approvers=all_of(later)) if later else ""])
 
 
 def may_approve(person: Person, approvers: Stage, run: Run) -> bool:
@@ -90,7 +104,8 @@ def check_may_decide(person: Person, action: Action, run: Run, approving: bool) 
     """Whoever may approve may also reject."""
     if may_decide(person, action, run) or (not approving and may_withdraw(person, action, run)):
         return
-    who = "the user who asked for it"
+    who = msg("Only the user who asked for it may.")
     if action.approvers:
-        who = f"someone with the role {' or '.join(action.approvers)}, other than {who},"
-    raise NotAllowedError(f"{person.name} may not decide {action.id}. Only {who} may.")
+        roles = any_of(action.approvers)
+        who = msg("Only someone with the role {roles}, other than the user who asked for it, may.", roles=roles)
+    raise NotAllowedError(join(" ", [msg("{user} may not decide {action}.", user=person.name, action=action.id), who]))

@@ -4,6 +4,7 @@ import math
 import time
 
 from ledger.ledger import Ledger
+from state.i18n import msg
 
 
 def over_rate_limit(ledger: Ledger, desk: str, tool: str, rate_limit: str | None) -> str | None:
@@ -17,7 +18,12 @@ def over_rate_limit(ledger: Ledger, desk: str, tool: str, rate_limit: str | None
         starts = ledger.actions.starts(desk, tool, since=now - limit.get_expiry())
         if len(starts) >= limit.amount:
             seconds = math.ceil((starts[-limit.amount] if starts else now) + limit.get_expiry() - now)
-            return f"{tool} has reached its rate limit of {rate_limit}. It can be called again in {seconds} s."
+            return msg(
+                "{tool} has reached its rate limit of {rate_limit}. It can be called again in {seconds} s.",
+                tool=tool,
+                rate_limit=rate_limit,
+                seconds=seconds,
+            )
     return None
 
 

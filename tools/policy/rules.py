@@ -8,6 +8,7 @@ from state.actions import OPEN, UNSTARTED, Action, ActionStatus, Level, Option
 from state.config.desks import ToolPolicy
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, NotAllowedError
+from state.i18n import msg
 from tools.approvals.rivals import rivals_of
 from tools.execution.result_filter import as_text, fill
 from tools.policy.cel import holds, value_of
@@ -42,7 +43,7 @@ def rule_on(
                 break
     except DeskhandError as error:
         raise PolicyUncheckedError(
-            f"{call.tool} was refused, since its policy could not be checked: {error}"
+            msg("{tool} was refused, since its policy could not be checked: {error}", tool=call.tool, error=error)
         ) from error
     for rule in met:
         if rule.deny:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from state.actions import Level
 from state.config.desks import Desk, ToolPolicy
 from state.config.rules import ReadCall
+from state.i18n import msg
 from state.text.validation_errors import suggest
 from tools.policy.cel import ExpressionError, compiled
 from tools.sources.config_location import ConfigLocation
@@ -21,18 +22,20 @@ def check_policies(desk: Desk, place: ConfigLocation) -> None:
             _check_expression(expression, at.at(key))
         for variable, read in policy.lookups.items():
             if variable in VARIABLES:
-                raise at.at(f"lookups.{variable}").wrong("that name is taken. Choose another.")
+                raise at.at(f"lookups.{variable}").wrong(msg("that name is taken. Choose another."))
             _check_read(read, desk, at.at(f"lookups.{variable}"))
         if policy.settle:
             _check_read(policy.settle, desk, at.at("settle"))
         if policy.fallback and policy.fallback.tool:
             _check_listed(policy.fallback.tool, desk.tools, at.at("fallback"))
         if policy.cache and policy.level != Level.READ:
-            raise at.at("cache").wrong("only an L1 read can be cached. Remove it.")
+            raise at.at("cache").wrong(msg("only an L1 read can be cached. Remove it."))
         if policy.poll and policy.level != Level.READ:
-            raise at.at("poll").wrong("only an L1 read can be polled. Remove it.")
+            raise at.at("poll").wrong(msg("only an L1 read can be polled. Remove it."))
         if policy.poll and policy.about:
-            raise at.at("poll").wrong("it would hold up every other call with the same `about`. Remove one of them.")
+            raise at.at("poll").wrong(
+                msg("it would hold up every other call with the same `about`. Remove one of them.")
+            )
 
 
 def _expressions(policy: ToolPolicy) -> Iterator[tuple[str, str | None]]:
@@ -58,11 +61,13 @@ def _check_expression(expression: str | None, place: ConfigLocation) -> None:
 def _check_read(read: ReadCall, desk: Desk, place: ConfigLocation) -> None:
     _check_listed(read.tool, desk.tools, place)
     if desk.tools[read.tool].level != Level.READ:
-        raise place.wrong(f"{read.tool} must be an L1 read, since it runs unasked.")
+        raise place.wrong(msg("{tool} must be an L1 read, since it runs unasked.", tool=read.tool))
     for name, expression in read.args.items():
         _check_expression(expression, place.at(f"args.{name}"))
 
 
 def _check_listed(tool: str, listed: Mapping[str, ToolPolicy], place: ConfigLocation) -> None:
     if tool not in listed:
-        raise place.wrong(f"list {tool} under the desk's tools.{suggest(tool, listed)}")
+        raise place.wrong(
+            msg("list {tool} under the desk's tools.{suggestion}", tool=tool, suggestion=suggest(tool, listed))
+        )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from state.config.settings import fingerprint
 from state.config.sources import McpSource, OpenApiSource, PythonSource, Source, SqlSource
 from state.errors import UsageError
+from state.i18n import msg
 from tools.sources.config_location import ConfigLocation
 
 if TYPE_CHECKING:
@@ -53,11 +54,11 @@ class LoadedSource:
         if name not in self._made:
             own, *others = self._own_names[name]
             if others:
-                raise self.place.wrong(f"two of its tools would both be named {name}. Rename one.")
+                raise self.place.wrong(msg("two of its tools would both be named {name}. Rename one.", name=name))
             try:
                 tool = self.kit.makers[own]()
             except UsageError as error:
-                raise self.place.wrong(f"{name}: {error}") from error
+                raise self.place.wrong(f"{name}: " + str(error)) from error
             tool.name = name
             self._made[name] = tool
         return self._made[name]
@@ -68,7 +69,7 @@ class LoadedSource:
         try:
             return self.kit.summaries[own] if own in self.kit.summaries else self.kit.makers[own]().description
         except UsageError as error:
-            return f"Cannot be used: {error}"
+            return msg("Cannot be used: {error}", error=error)
 
 
 _loaded: dict[tuple[ConfigLocation, str], LoadedSource] = {}

@@ -11,6 +11,7 @@ from jsonschema.exceptions import SchemaError, ValidationError, best_match
 
 from state.actions import Arguments
 from state.errors import UsageError
+from state.i18n import join, msg
 from state.text.validation_errors import MOST_PROBLEMS, suggest
 from tools.contract import InvalidCallError
 from tools.schemas import Schema, map_children
@@ -25,7 +26,9 @@ def check_schema(schema: Schema) -> None:
         Validator.check_schema(schema)
     except SchemaError as error:
         where = ".".join(str(key) for key in error.absolute_path if key != "properties")
-        raise UsageError(f"{where} is not valid JSON Schema: {error.message}.") from error
+        raise UsageError(
+            msg("{where} is not valid JSON Schema: {message}.", where=where, message=error.message)
+        ) from error
 
 
 class ArgumentReader:
@@ -45,16 +48,18 @@ class ArgumentReader:
         try:
             json.dumps(repaired, ensure_ascii=False, allow_nan=False).encode()
         except ValueError:
-            raise InvalidCallError(f"Bad arguments for {tool}: send only finite numbers and valid Unicode.") from None
+            raise InvalidCallError(
+                msg("Bad arguments for {tool}: send only finite numbers and valid Unicode.", tool=tool)
+            ) from None
         if problems := self.problems(repaired):
-            raise InvalidCallError(f"Bad arguments for {tool}: {problems}")
+            raise InvalidCallError(msg("Bad arguments for {name}: {problems}", name=tool, problems=problems))
         return repaired
 
     def repaired(self, value: Any, keep_nulls: bool = False) -> Any:
         return _repair(value, self._validator.schema, keep_nulls)
 
     def problems(self, value: Any) -> str:
-        return " ".join(map(_sentence, islice(self._validator.iter_errors(value), MOST_PROBLEMS)))
+        return join(" ", map(_sentence, islice(self._validator.iter_errors(value), MOST_PROBLEMS)))
 
 
 def _closed(schema: Schema) -> Schema:
@@ -114,9 +119,26 @@ def _sentence(error: ValidationError) -> str:
     ):
         known = error.schema.get("properties", {})
         key = next(key for key in error.instance if key not in known)
-        return f"{'.'.join([*path, key])} is not a known parameter.{suggest(key, known) or ' Remove it.'}"
+        advice = suggest(key, known) or msg(" Remove it.")
+        return msg("{name} is not a known parameter.", name=".".join([*path, key])) + advice
     if error.instance is None and path:
-        return f"{'.'.join(path)} cannot be null. Give it a value, or leave it out if it is optional."
+        return msg("{path} cannot be null. Give it a value, or leave it out if it is optional.", path=".".join(path))
     # A message starts with the value, which may be long, and ends with what is wrong.
     message = error.message if len(error.message) <= LONGEST_PROBLEM else f"…{error.message[-LONGEST_PROBLEM:]}"
-    return f"{'.'.join(path)}: {message}." if path else f"{message}."
+    message = _common_message(error, message)
+    sentence = msg("{problem}.", problem=message)
+    return msg("{key}: {problem}", key=".".join(path), problem=sentence) if path else sentence
+
+
+def _common_message(error: ValidationError, english: str) -> str:
+    """The library's message, with a code if it is worded as expected."""
+    value, limit = repr(error.instance), repr(error.validator_value)
+    common = (
+        msg("{name} is a required property", name=english.partition(" is a required")[0]),
+        msg("{value} is not of type {type}", value=value, type=limit.strip("[]")),
+        msg("{value} is not one of {choices}", value=value, choices=limit),
+        msg("{value} is less than the minimum of {limit}", value=value, limit=limit),
+        msg("{value} is greater than the maximum of {limit}", value=value, limit=limit),
+        msg("{value} does not match {pattern}", value=value, pattern=limit),
+    )
+    return next((each for each in common if each == english), english)

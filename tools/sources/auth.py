@@ -12,6 +12,7 @@ import httpx2
 from state.config.secrets import protect
 from state.config.sources import BasicAuth, OAuth, RemoteSource
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import OutcomeUnknownError, TryAgainError
 from tools.net.http import MOST_REDIRECTS, Reply, exchange, same_origin, tls_context, web_address
 from tools.sources.config_location import ConfigLocation
@@ -23,9 +24,9 @@ TOKEN_MARGIN = 30
 def source_url(written: str, place: ConfigLocation) -> httpx2.URL:
     url = web_address(place.url(written))
     if url is None:
-        raise place.wrong("give an http:// or https:// address.")
+        raise place.wrong(msg("give an http:// or https:// address."))
     if url.userinfo:
-        raise place.wrong("take the login out of the address, and give it as basic: {username, password}.")
+        raise place.wrong(msg("take the login out of the address, and give it as basic: {{username, password}}."))
     return url
 
 
@@ -41,7 +42,9 @@ class SourceAuth:
         try:
             tls_context(self.ca_file)
         except OSError:
-            raise place.at("ca_file").wrong(f"{self.ca_file} holds no certificate. Give a PEM file.") from None
+            raise place.at("ca_file").wrong(
+                msg("{ca_file} holds no certificate. Give a PEM file.", ca_file=self.ca_file)
+            ) from None
         self._fixed = httpx2.Headers()
         for name, value in source.headers.items():
             self._fixed[name] = _header_value(value, place.at(f"headers.{name}"))
@@ -114,7 +117,7 @@ class _Token:
         except OutcomeUnknownError as error:  # The call that needs the token has not been made.
             raise TryAgainError(str(error)) from error
         if reply.is_passing_failure:
-            message = f"The token server {self._url.host} answered {reply.status_line}."
+            message = msg("The token server {host} answered {status}.", host=self._url.host, status=reply.status_line)
             raise TryAgainError(message, reply.retry_after)
         try:
             grant = json.loads(reply.body)
@@ -122,14 +125,20 @@ class _Token:
         except (ValueError, LookupError, TypeError):
             token, lifetime = "", 0
         if not (token and fits_a_header(token)):
-            raise DeskhandError(f"{self._url.host} gave no token ({reply.status_line}). Check the source's oauth keys.")
+            raise DeskhandError(
+                msg(
+                    "{host} gave no token ({status}). Check the source's oauth keys.",
+                    host=self._url.host,
+                    status=reply.status_line,
+                )
+            )
         self._value, self.expires = protect(token), time.monotonic() + lifetime - TOKEN_MARGIN
 
 
 def _header_value(written: str, place: ConfigLocation) -> str:
     value = place.expand(written).strip()
     if not fits_a_header(value):
-        raise place.wrong("it holds a character that no header can. Use printable ASCII.")
+        raise place.wrong(msg("it holds a character that no header can. Use printable ASCII."))
     return value if value == written else protect(value)
 
 
@@ -137,7 +146,7 @@ def _login(basic: BasicAuth, place: ConfigLocation) -> str:
     password = protect(place.expand(basic.password, may_be_empty=True))
     username = place.expand(basic.username, secret=not password, may_be_empty=bool(password))
     if not (username or password):
-        raise place.wrong("give a username, a password or both.")
+        raise place.wrong(msg("give a username, a password or both."))
     return _basic(username if password else protect(username), password)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from state.actions import Arguments, Result
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Attempt, Prepared, Tool
 from tools.schemas import Schema
 from tools.sources.arguments import ArgumentReader, check_schema
@@ -44,7 +45,7 @@ class SchemaTool(Tool[Arguments]):
         return Prepared({"args": args, "target": self.target}, shown)
 
     def conflict(self, change: Any) -> str | None:
-        return None if change["target"] == self.target else f"the definition of {self.name} has changed"
+        return None if change["target"] == self.target else msg("the definition of {name} has changed", name=self.name)
 
     def run(self, change: Any, attempt: Attempt) -> Result:
         return self.call(change["args"], attempt)

@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from state.config.secrets import expand, protect
 from state.errors import UsageError
+from state.i18n import msg
 
 _URL_PARTS = re.compile(r"(\w[\w+]*://)?(?:([^/@:]*)(?::([^/]*))?@)?([^/?]*)(.*)", re.DOTALL)
 _PASSWORD = re.compile(r"://[^/:]*:([^/]+)@")
@@ -27,7 +28,7 @@ class ConfigLocation:
         return replace(self, key=f"{self.key}.{key}")
 
     def wrong(self, problem: str) -> UsageError:
-        return UsageError(f"{self}: {problem}")
+        return UsageError(f"{self}: " + problem)
 
     def expand(self, text: str, secret: bool = True, may_be_empty: bool = False) -> str:
         return expand(text, str(self), secret, may_be_empty)
@@ -38,7 +39,7 @@ class ConfigLocation:
     def file(self, written: str) -> Path:
         path = self.path(written)
         if not path.is_file():
-            raise self.wrong(f"there is no file {path}. A relative path starts at the config's folder.")
+            raise self.wrong(msg("there is no file {path}. A relative path starts at the config's folder.", path=path))
         return path
 
     def is_url(self, written: str) -> bool:

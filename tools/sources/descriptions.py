@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
+from state.i18n import msg
 from state.text.chinese import WORD_OR_CHARACTER, has_chinese
 
 FEWEST_WORDS = 4
@@ -14,10 +15,10 @@ def weak_descriptions(descriptions: Mapping[str, str]) -> Iterator[str]:
     words = {name: set(re.findall(WORD_OR_CHARACTER, text.lower())) for name, text in descriptions.items()}
     thin = [name for name in words if _count(words[name]) < FEWEST_WORDS]
     for name in thin:
-        yield f"{name} has a thin description. Say what it does, when to use it and what it returns."
+        yield msg("{name} has a thin description. Say what it does, when to use it and what it returns.", name=name)
     for one, other in combinations([name for name in words if name not in thin], 2):
         if len(words[one] & words[other]) >= MOST_SHARED * len(words[one] | words[other]):
-            yield f"{one} and {other} have look-alike descriptions. Say when to use which."
+            yield msg("{one} and {other} have look-alike descriptions. Say when to use which.", one=one, other=other)
 
 
 def _count(words: set[str]) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 
 from state.actions import Level
 from state.errors import UsageError
+from state.i18n import join, msg
 from state.runs import OWNER
 from state.text.validation_errors import suggest
 from tools.sources import tool_names
@@ -32,7 +33,9 @@ class DeskDraft:
     def named(cls, name: str | None, title: str) -> "DeskDraft":
         name = name or "_".join(re.findall(r"\w+", title.lower()))[:40] or "api"
         if not _NAME.fullmatch(name):
-            raise UsageError(f"{name!r} cannot be a desk's name. Use up to 64 letters, digits, _ and -.")
+            raise UsageError(
+                msg("{name} cannot be a desk's name. Use up to 64 letters, digits, _ and -.", name=repr(name))
+            )
         return cls(name, title or name)
 
     def reference(self, purpose: str, documented: str = "") -> str:
@@ -51,13 +54,20 @@ class DeskDraft:
         for pattern in only:
             found = {own for own, name in names.items() if _matches(own, pattern) or _matches(name, pattern)}
             if not found:
-                advice = suggest(pattern, names.values()) or " Try a pattern, such as '*order*'."
-                raise UsageError(f"{self.title} has no tool that matches {pattern}.{advice}")
+                advice = suggest(pattern, names.values()) or msg(" Try a pattern, such as '*order*'.")
+                raise UsageError(
+                    msg(
+                        "{title} has no tool that matches {pattern}.{advice}",
+                        title=self.title,
+                        pattern=pattern,
+                        advice=advice,
+                    )
+                )
             wanted |= found
         uses = Counter(names.values())
         for own, name in names.items():
             if own in wanted and uses[name] > 1:
-                self.left_out[own] = f"another tool would also be named {name}. Give each an ASCII name."
+                self.left_out[own] = msg("another tool would also be named {name}. Give each an ASCII name.", name=name)
         return {own: name for own, name in names.items() if own in wanted and uses[name] == 1}
 
     def add(self, tool: str, level: Level) -> None:
@@ -65,8 +75,10 @@ class DeskDraft:
 
     def desk(self) -> dict[str, Any]:
         if not self.tools:
-            causes = "".join(f" {tool}: {cause}" for tool, cause in self.left_out.items())
-            raise UsageError(f"{self.title} has no operation that can be a tool.{causes}")
+            causes = join("", (" " + tool + ": " + cause for tool, cause in self.left_out.items()))
+            raise UsageError(
+                msg("{title} has no operation that can be a tool.{causes}", title=self.title, causes=causes)
+            )
         return {
             "description": f"Works with {self.title}.",
             "roles": [OWNER],  # Until its tools are bound to the caller, they reach every record that the key can.

@@ -7,6 +7,7 @@ from state.actions import Arguments, Level, Result
 from state.config.desks import ToolPolicy
 from state.config.sources import GroupSource
 from state.errors import NotAllowedError
+from state.i18n import msg
 from state.runs import Person
 from tools.contract import Attempt, InvalidCallError, Prepared, Tool
 from tools.execution.result_filter import filter_result
@@ -34,9 +35,13 @@ class GroupTool(Tool[tuple[str, Any]]):
     def __init__(self, source: GroupSource, members: dict[str, Member], person: Person, place: ConfigLocation) -> None:
         for scope, (tool, policy) in members.items():
             if policy.level != Level.READ or tool.scope or "scope" in tool.parameters().get("properties", {}):
-                raise place.at(scope).wrong(f"{tool.name} must be an L1 read with no scope of its own to join a group.")
+                raise place.at(scope).wrong(
+                    msg("{name} must be an L1 read with no scope of its own to join a group.", name=tool.name)
+                )
             for key in sorted(policy.model_dump(exclude_defaults=True).keys() - _SUPPORTED_KEYS):
-                raise place.at(scope).wrong(f"{tool.name} has {key}, which a group cannot uphold. List it by itself.")
+                raise place.at(scope).wrong(
+                    msg("{name} has {key}, which a group cannot uphold. List it by itself.", name=tool.name, key=key)
+                )
         self.name = source.group
         self._members = members
         self._person = person
@@ -76,7 +81,13 @@ class GroupTool(Tool[tuple[str, Any]]):
     def validate(self, args: Arguments) -> tuple[str, Any]:
         scope = args.get("scope")
         if not isinstance(scope, str) or scope not in self._members:
-            raise InvalidCallError(f"Bad arguments for {self.name}: scope must be one of {', '.join(self._open)}.")
+            raise InvalidCallError(
+                msg(
+                    "Bad arguments for {name}: scope must be one of {scopes}.",
+                    name=self.name,
+                    scopes=", ".join(self._open),
+                )
+            )
         tool = self._allowed(scope)
         own = tool.parameters().get("properties", {})
         # A model may send null for the other scopes' parameters.
@@ -96,7 +107,7 @@ class GroupTool(Tool[tuple[str, Any]]):
 
     def _allowed(self, scope: str) -> Tool[Any]:
         if scope not in self._members:
-            raise NotAllowedError(f"{self.name} no longer has the scope {scope}.")
+            raise NotAllowedError(msg("{name} no longer has the scope {scope}.", name=self.name, scope=scope))
         tool, policy = self._members[scope]
-        check_may_ask(f"{self.name} with scope {scope}", policy, self._person)
+        check_may_ask(msg("{name} with scope {scope}", name=self.name, scope=scope), policy, self._person)
         return tool

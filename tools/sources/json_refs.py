@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from jsonpointer import JsonPointerException, resolve_pointer
 
 from state.errors import UsageError
+from state.i18n import msg
 from tools.schemas import NULL, Schema, map_children
 
 MOST_PARTS = 5000
@@ -18,13 +19,15 @@ def resolve_ref(node: Any, document: Schema) -> Any:
     seen = []
     while isinstance(node, dict) and isinstance(reference := node.get("$ref"), str):
         if not reference.startswith("#"):
-            raise UsageError(f"{reference} points outside the document. Bundle the document into one file.")
+            raise UsageError(
+                msg("{reference} points outside the document. Bundle the document into one file.", reference=reference)
+            )
         try:
             target = resolve_pointer(document, unquote(reference[1:]))
         except JsonPointerException:
             target = None
         if not isinstance(target, dict) or reference in seen:
-            raise UsageError(f"{reference} points at nothing. Fix the reference.")
+            raise UsageError(msg("{reference} points at nothing. Fix the reference.", reference=reference))
         seen.append(reference)
         node = target | {key: value for key, value in node.items() if key != "$ref"}
     return node
@@ -36,7 +39,9 @@ def inline_refs(schema: Schema, document: Schema | None = None) -> Schema:
 
     def expand(node: Schema, within: tuple[str, ...]) -> Schema:
         if next(parts) > MOST_PARTS:
-            raise UsageError(f"its parameters have more than {MOST_PARTS} parts, too many for a model. Trim them.")
+            raise UsageError(
+                msg("its parameters have more than {limit} parts, too many for a model. Trim them.", limit=MOST_PARTS)
+            )
         if "$ref" in node:
             if node["$ref"] in within:
                 return {}

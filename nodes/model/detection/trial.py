@@ -6,6 +6,7 @@ from nodes.model.prompts import prompt
 from provider.chat import Chat
 from provider.errors import ToolsRefused
 from provider.messages import Json, Message, ToolSpec, compact_json
+from state.i18n import msg
 from state.model import ModelSettings
 from state.progress import progress_listener
 
@@ -44,7 +45,7 @@ def passes_trial(model: ModelSettings, deadline: float | None = None) -> bool:
     chat = Chat(model.model_copy(update={"tool_calling": "native"}))
     try:
         for number, (goal, wanted) in enumerate(_TASKS.items()):
-            progress_listener().progress("Testing the model's tool calls, once", number, len(_TASKS))
+            progress_listener().progress(msg("Testing the model's tool calls, once"), number, len(_TASKS))
             if not any(_does(chat, goal, wanted, deadline) for _ in range(TRIES)):
                 return False
     except ToolsRefused:

@@ -11,17 +11,13 @@ from nodes.model.stored_messages import encode
 from provider.errors import ProviderError
 from provider.messages import Message, Reply, estimate_tokens
 from state.actions import ActionStatus
-from state.text.chinese import has_chinese
+from state.i18n import msg
+from state.text.chinese import in_language_of
 from tools.execution.model_trace import CLAIMS, ModelCall
 from tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
     from nodes.model.grounding.question import Question
-
-_WARNINGS = {
-    False: "[Unverified: Deskhand has no receipt for this, so do not rely on it: {}]",
-    True: "[未经核实：Deskhand 没有以下内容的回执，请勿采信：{}]",
-}
 
 
 def unverified_claims(answer: str, toolbox: Toolbox, prefix: Sequence[Message] = ()) -> list[str]:
@@ -82,4 +78,7 @@ def _ask(question: "Question", toolbox: Toolbox, prefix: Sequence[Message]) -> R
 def with_warning(answer: str, claims: list[str]) -> str:
     if not claims:
         return answer
-    return f"{answer}\n\n" + _WARNINGS[has_chinese(claims[0])].format(" ".join(claims))
+    warning = msg(
+        "[Unverified: Deskhand has no receipt for this, so do not rely on it: {claims}]", claims=" ".join(claims)
+    )
+    return f"{answer}\n\n{in_language_of(claims[0], warning)}"

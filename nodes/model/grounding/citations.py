@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from memory.search.text import key_terms
 from state.errors import DeskhandError
-from state.text.chinese import has_chinese
+from state.i18n import join, msg
+from state.text.chinese import has_chinese, in_language_of
+from state.text.lists import any_of
 from state.text.tokenizer import fold_accents
 from tools.builtin.read_result import text_of
 from tools.policy.provenance import KnownValues
@@ -28,15 +30,14 @@ _FIGURE = re.compile(r"\d+(?:\.\d+)?")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _CHINESE_NUMBERS = ["零", "一", "二|两", *"三四五六七八九十", "十一", "十二"]
 _MARK = "\0"
-_WARNINGS = {False: "[Unverified citation: {}]", True: "[引用未经核实：{}]"}
 
 
 def citation_warning(answer: str, toolbox: Toolbox) -> str:
     """Empty if every note that the answer cites was shown to the model, and bears out what is said of it."""
     if not _CITATION.search(answer):
         return ""
-    faults = list(dict.fromkeys(_faults(answer, toolbox)))
-    return _WARNINGS[has_chinese(_CITATION.sub("", answer))].format(" ".join(faults)) if faults else ""
+    faults = join(" ", dict.fromkeys(_faults(answer, toolbox)))
+    return faults and in_language_of(_CITATION.sub("", answer), msg("[Unverified citation: {faults}]", faults=faults))
 
 
 def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
@@ -56,7 +57,7 @@ def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
     known = KnownValues(context)
     for found in _CITATION.finditer(answer):
         if found["url"] and found["url"].partition("#")[0] not in known:
-            yield f"The link of {found['name']} came from neither you nor a result."
+            yield msg("The link of {name} came from neither you nor a result.", name=found["name"])
     for claim, names in _claims(answer):
         notes = []
         for name in names:
@@ -65,12 +66,12 @@ def _faults(answer: str, toolbox: Toolbox) -> Iterator[str]:
             try:
                 note = workspace.note(workspace.full_name(name))
             except DeskhandError:
-                yield f"There is no note {name}."
+                yield msg("There is no note {name}.", name=name)
                 continue
             if note.name in read:
                 notes.append(note)
             else:
-                yield f"{name} was not read."
+                yield msg("{name} was not read.", name=name)
         if len(notes) == len(names):
             yield from _unsupported(claim, notes, context.run.goal)
 
@@ -89,18 +90,18 @@ def _claims(answer: str) -> Iterator[tuple[str, list[str]]]:
 
 def _unsupported(claim: str, notes: list["Note"], question: str) -> Iterator[str]:
     source = " ".join(fold_accents(" ".join(f"{note.name} {note.front.text} {note.body}" for note in notes)).split())
-    bare, where = re.sub(r"[\W_]+", "", source), " or ".join(note.name for note in notes)
+    bare, where = re.sub(r"[\W_]+", "", source), any_of(note.name for note in notes)
     for quotation in ("".join(groups) for groups in _QUOTATION.findall(claim)):
         if any(re.sub(r"[\W_]+", "", fold_accents(part)) not in bare for part in re.split(r"…|\.{3}", quotation)):
-            yield f"“{quotation}” is not in {where}."
+            yield msg("“{quotation}” is not in {notes}.", quotation=quotation, notes=where)
     known = set(_FIGURE.findall(f"{source} {question}".replace(",", ""))) | set(_FIGURE.findall(source))
     for number, (english, chinese) in enumerate(zip(_NUMBER_WORDS, _CHINESE_NUMBERS, strict=True)):
         if re.search(rf"\b{english}\b|{chinese}", source):
             known.add(str(number))
     for figure in _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3})", "", fold_accents(claim))):
         if figure not in known:
-            yield f"{figure} is not in {where}."
+            yield msg("{figure} is not in {notes}.", figure=figure, notes=where)
     said = key_terms(claim)
     same_language = has_chinese(claim) == has_chinese(source)
     if same_language and len(said) > 3 and said.isdisjoint(key_terms(source)):
-        yield f"Nothing of that sentence is in {where}."
+        yield msg("Nothing of that sentence is in {notes}.", notes=where)

@@ -8,6 +8,7 @@ from mcp import types
 
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.execution.result_filter import as_text, structured
 from tools.policy.provenance import leaves
 from tools.sources.base import one_line
@@ -23,7 +24,7 @@ def result_of(reply: types.CallToolResult, tool: str) -> Result:
     texts = [reader.text_without_base64(text) for text in blocks]
     if reply.is_error:
         said = " ".join(texts) or ("" if content is None else as_text(content))
-        raise DeskhandError(one_line(said) or f"{tool} failed.")
+        raise DeskhandError(one_line(said) or msg("{tool} failed.", tool=tool))
     return Result(data=_from_texts(texts) if content is None else _with_texts(content, texts))
 
 

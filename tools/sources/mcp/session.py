@@ -15,6 +15,7 @@ from mcp.types import Tool
 
 from state.config.sources import McpSource
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import TryAgainError
 from tools.net.event_loop import event_loop
 from tools.sources.base import cause_of
@@ -58,7 +59,9 @@ class McpSession:
             try:
                 return event_loop().call(self._list, client)
             except Exception as error:
-                raise DeskhandError(f"The MCP server did not list its tools ({cause_of(error)}).") from error
+                raise DeskhandError(
+                    msg("The MCP server did not list its tools ({cause}).", cause=cause_of(error))
+                ) from error
 
     def server_name(self) -> str:
         with self.session() as client:
@@ -72,7 +75,7 @@ class McpSession:
             event_loop().call(self._probe, self._client)
         except Exception as error:
             if self._in_flight:  # It may only be busy, and a restart would cut that call off.
-                raise TryAgainError("The MCP server is busy with another call.") from error
+                raise TryAgainError(msg("The MCP server is busy with another call.")) from error
             self.close()
         return self._client
 

@@ -9,6 +9,7 @@ from mcp import Client, MCPError, types
 from state.actions import Arguments, Result
 from state.config.sources import McpSource
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
 from tools.net.event_loop import event_loop
 from tools.sources.base import SchemaTool, SourceError, SourceTools, cause_of, one_line
@@ -25,7 +26,7 @@ def load(source: McpSource, place: ConfigLocation) -> SourceTools:
     try:
         listed = server.tools()
     except DeskhandError as error:
-        raise SourceError(f"{place.at('mcp')}: {error}") from error
+        raise SourceError(f"{place.at('mcp')}: " + str(error)) from error
     return SourceTools({tool.name: partial(McpTool, server, tool) for tool in listed}, close=server.close)
 
 
@@ -45,13 +46,19 @@ class McpTool(SchemaTool):
         deadline = time.monotonic() + attempt.timeout
         with self._server.session() as client:
             if (seconds := deadline - time.monotonic()) <= 0:
-                raise TryAgainError(f"The MCP server took too long to start, so {self.name} was not called.")
+                raise TryAgainError(
+                    msg("The MCP server took too long to start, so {name} was not called.", name=self.name)
+                )
             try:
                 reply = event_loop().call(self._ask, client, args, seconds)
             except Exception as error:
                 if isinstance(error, MCPError) and error.code in _REFUSED:
-                    raise DeskhandError(f"{self.name} was refused: {one_line(error.message)}") from error
-                raise OutcomeUnknownError(f"{self.name} gave no usable answer ({cause_of(error)}).") from error
+                    raise DeskhandError(
+                        msg("{name} was refused: {cause}", name=self.name, cause=one_line(error.message))
+                    ) from error
+                raise OutcomeUnknownError(
+                    msg("{name} gave no usable answer ({cause}).", name=self.name, cause=cause_of(error))
+                ) from error
         return result_of(reply, self.name)
 
     async def _ask(self, client: Client, args: Arguments, seconds: float) -> types.CallToolResult:

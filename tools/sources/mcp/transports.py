@@ -17,6 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from state.config.sources import McpSource
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import TryAgainError
 from tools.net.http import LONGEST_CONNECT, MOST_BYTES, tls_context
 from tools.sources.auth import SourceAuth, source_url
@@ -34,7 +35,7 @@ class StdioTransport:
 
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         if source.has_credentials or source.ca_file:
-            raise place.wrong("headers, logins and ca_file are for a URL. Give a command its secrets in env.")
+            raise place.wrong(msg("headers, logins and ca_file are for a URL. Give a command its secrets in env."))
         command, *args = _command_line(source.mcp, place.at("mcp"))
         args += [_filled(each, place.at("args")) for each in source.args]
         env = {name: _filled(value, place.at(f"env.{name}")) for name, value in source.env.items()}
@@ -56,8 +57,15 @@ class StdioTransport:
 
     def failure(self, error: Exception) -> DeskhandError:
         cause = self._last_words or cause_of(error)
-        advice = "Check its command, and that `env` has the variables that it needs."
-        return TryAgainError(f"The MCP server {self._parameters.command} did not start ({cause}). {advice}")
+        advice = msg("Check its command, and that `env` has the variables that it needs.")
+        return TryAgainError(
+            msg(
+                "The MCP server {command} did not start ({cause}). {advice}",
+                command=self._parameters.command,
+                cause=cause,
+                advice=advice,
+            )
+        )
 
 
 def _cause_in(log: str) -> str:
@@ -77,7 +85,9 @@ def words_of(command: str, folder: Path, place: ConfigLocation) -> list[str]:
     try:
         first, *rest = words
     except ValueError as error:
-        raise place.wrong(f"this is not a command line ({error}). Put its arguments under args.") from error
+        raise place.wrong(
+            msg("this is not a command line ({error}). Put its arguments under args.", error=error)
+        ) from error
     return [first, *rest]
 
 
@@ -99,7 +109,7 @@ class HttpTransport:
 
     def __init__(self, source: McpSource, place: ConfigLocation) -> None:
         if source.args or source.env:
-            raise place.wrong("args and env are for a command. Give a URL its secrets as headers or bearer.")
+            raise place.wrong(msg("args and env are for a command. Give a URL its secrets as headers or bearer."))
         self._url = source_url(source.mcp, place.at("mcp"))
         self._access = SourceAuth(source, place)
         self._seconds = source.start_timeout
@@ -132,8 +142,16 @@ class HttpTransport:
             )
 
     def failure(self, error: Exception) -> DeskhandError:
-        server = f"The MCP server at {self._url.netloc.decode()}"
+        server = msg("The MCP server at {host}", host=self._url.netloc.decode())
         if self._status in (401, 403):
-            return DeskhandError(f"{server} answered HTTP {self._status}. Check the source's credentials.")
+            return DeskhandError(
+                msg(
+                    "{server} answered HTTP {status}. Check the source's credentials.",
+                    server=server,
+                    status=self._status,
+                )
+            )
         cause = f"HTTP {self._status}" if self._status >= 300 else cause_of(error)
-        return TryAgainError(f"{server} cannot be reached ({cause}). Check that it is running.")
+        return TryAgainError(
+            msg("{server} cannot be reached ({cause}). Check that it is running.", server=server, cause=cause)
+        )

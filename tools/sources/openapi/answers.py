@@ -10,6 +10,7 @@ import httpx2
 
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from tools.contract import OutcomeUnknownError, TryAgainError, UnclearAnswerError
 from tools.net.http import MOST_BYTES, NOT_TAKEN_UP, Reply
 from tools.sources.auth import SAFE_METHODS
@@ -31,9 +32,9 @@ def result_of(reply: Reply, form: RequestForm, sent: httpx2.URL) -> Result:
     if reply.status == 202:
         hints.insert(0, "It was accepted, and may not be finished yet.")
     if not reply.whole:
-        too_large = f"The answer is larger than {MOST_BYTES // 10**6} MB."
+        too_large = msg("The answer is larger than {megabytes} MB.", megabytes=MOST_BYTES // 10**6)
         if form.operation.method in SAFE_METHODS:
-            raise DeskhandError(f"{too_large} Ask for less.")
+            raise DeskhandError(join(" ", [too_large, msg("Ask for less.")]))
         hints.insert(0, too_large)
     location = reply.headers.get("location")
     # A later write may name only an id that a result holds, and this may be the only place that has it.
@@ -44,11 +45,17 @@ def result_of(reply: Reply, form: RequestForm, sent: httpx2.URL) -> Result:
 
 def failure_of(reply: Reply, tool: str, only_reads: bool) -> DeskhandError:
     if reply.location:
-        moved = f"{tool} was redirected to {reply.location}, which is not followed. Check base_url."
+        moved = msg(
+            "{tool} was redirected to {location}, which is not followed. Check base_url.",
+            tool=tool,
+            location=reply.location,
+        )
         return DeskhandError(moved) if only_reads or reply.status != 302 else OutcomeUnknownError(moved)
     wait = reply.retry_after
-    asked = f" It asks for a wait of {wait:.0f} s." if wait else ""
-    message = f"{tool} got {reply.status_line}.{asked} {one_line(reply.text)}".strip()
+    asked = msg(" It asks for a wait of {seconds:.0f} s.", seconds=wait) if wait else ""
+    message = join(
+        " ", [msg("{tool} got {status}.", tool=tool, status=reply.status_line) + asked, one_line(reply.text).rstrip()]
+    )
     if reply.status in NOT_TAKEN_UP or (reply.status == 403 and wait):  # GitHub's rate limit answers 403.
         return TryAgainError(message, retry_after=wait)
     if reply.status < 500 or reply.status == 501:

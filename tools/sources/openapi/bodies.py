@@ -8,6 +8,7 @@ from urllib.parse import quote_plus
 
 import httpx2
 
+from state.i18n import msg
 from tools.contract import InvalidCallError
 from tools.schemas import Schema
 from tools.sources.openapi.operation import FORM, JSON_STYLE, MULTIPART, Body, Style, bare_type, is_json
@@ -39,7 +40,7 @@ def encode(body: Body, value: Any, uploads: Uploads) -> tuple[str, bytes]:
         charset = "" if "charset" in body.media_type or value.isascii() else "; charset=utf-8"
         return body.media_type + charset, value.encode()
     if not isinstance(value, dict):
-        raise InvalidCallError("body is sent as a form, so it must be an object.")
+        raise InvalidCallError(msg("body is sent as a form, so it must be an object."))
     if bare_type(body.media_type) == FORM:
         fields = (pair for name, each in value.items() for pair in _field(body, name, each))
         return body.media_type, "&".join(fields).encode()
@@ -86,7 +87,9 @@ def _check_nothing_is_lost(name: str, value: Any, style: Style) -> None:
     """Left out, it would change nothing. Sent as an empty text, it might clear more than was meant."""
     if style.explode and isinstance(value, dict | list):
         if not value:
-            raise InvalidCallError(f'A form cannot hold the empty {name}. Leave it out, or send "" if that clears it.')
+            raise InvalidCallError(
+                msg('A form cannot hold the empty {name}. Leave it out, or send "" if that clears it.', name=name)
+            )
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
             _check_nothing_is_lost(f"{name}.{key}", each, style)
 

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 from yaml import YAMLError
 
 from state.errors import UsageError
+from state.i18n import msg
 from state.yaml_files.load import load
 from tools.schemas import Schema
 from tools.sources.base import one_line
@@ -26,7 +27,7 @@ def parse(content: bytes) -> Any:
     try:
         return json.loads(content) if is_json_text(content) else to_jsonable_python(load(content))
     except (ValueError, YAMLError) as error:
-        raise UsageError(f"this is neither JSON nor YAML: {one_line(str(error))}") from error
+        raise UsageError(msg("this is neither JSON nor YAML: {cause}", cause=one_line(str(error)))) from error
 
 
 class Document:
@@ -34,7 +35,7 @@ class Document:
 
     def __init__(self, whole: Any) -> None:
         if not isinstance(whole, dict) or not str(whole.get("openapi")).startswith("3."):
-            raise UsageError("this is not an OpenAPI 3 document. A Swagger 2 one must be converted first.")
+            raise UsageError(msg("this is not an OpenAPI 3 document. A Swagger 2 one must be converted first."))
         self._whole = whole
         paths = {path: item for path, item in as_mapping(whole.get("paths")).items() if not path.startswith("x-")}
         self._paths = {path: as_mapping(resolve_ref(item, whole)) for path, item in paths.items()}
@@ -66,7 +67,9 @@ class Document:
         """Each is parsed by itself, so that a fault in a part that no listed tool uses does no harm."""
         (path, method), *others = self._routes[name]
         if others:
-            raise UsageError(f"{path} and {others[0][0]} both have this operationId. Rename one.")
+            raise UsageError(
+                msg("{path} and {other} both have this operationId. Rename one.", path=path, other=others[0][0])
+            )
         item = self._paths[path]
         parameters, body = read_inputs(self._whole, path, item, method)
         servers = _servers(as_mapping(item[method])) or _servers(item)

@@ -8,6 +8,7 @@ import httpx2
 from state.actions import Level
 from state.config.sources import OpenApiSource
 from state.errors import UsageError
+from state.i18n import msg
 from tools.schemas import Schema
 from tools.sources.auth import SAFE_METHODS
 from tools.sources.draft import DeskDraft
@@ -22,9 +23,9 @@ def draft_desk(path: Path, name: str | None, only: Sequence[str], login: dict[st
     try:
         document = CachedDocument(path.read_bytes(), str(path), home)
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+        raise UsageError(msg("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from error
     except UsageError as error:
-        raise UsageError(f"{path}: {error}") from error
+        raise UsageError(f"{path}: " + str(error)) from error
     draft = DeskDraft.named(name, document.parsed.title)
     # The address is the user's to give: a document often names a production server, or none.
     address = draft.reference("url", document.outline.servers[0])
@@ -40,7 +41,7 @@ def _add_login(name: str, scheme: Schema, draft: DeskDraft) -> None:
     if kind == "apiKey" and scheme.get("in") == "header":
         source.setdefault("headers", {})[str(scheme.get("name"))] = draft.reference(str(scheme.get("name")))
     elif kind == "apiKey" or source.keys() & {"bearer", "basic", "oauth"}:
-        draft.left_out[f"the login {name}"] = "add it by hand, under headers or in base_url."
+        draft.left_out[msg("the login {name}", name=name)] = msg("add it by hand, under headers or in base_url.")
     elif kind == "http" and str(scheme.get("scheme")).lower() == "basic":
         source["basic"] = {part: draft.reference(part) for part in ("username", "password")}
     elif isinstance(flows, dict) and "clientCredentials" in flows:

@@ -7,6 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from state.errors import UsageError
+from state.i18n import msg
+from state.text.lists import any_of
+from state.text.validation_errors import message_of
 from tools.schemas import Schema, map_children, non_null_choice
 from tools.sources.arguments import check_schema
 from tools.sources.json_refs import inline_refs, resolve_ref, with_null
@@ -44,7 +47,9 @@ def read_inputs(whole: Schema, path: str, item: Schema, method: str) -> tuple[li
     _validate(path, method, declared)
     parameters = list(map(_parameter, declared))
     for missing in sorted({*VARIABLE.findall(path)} - {each.name for each in parameters if each.location == "path"}):
-        raise UsageError(f"the parameter {missing} is in the path but is not declared. Declare it.")
+        raise UsageError(
+            msg("the parameter {missing} is in the path but is not declared. Declare it.", missing=missing)
+        )
     check_schema({"properties": {each.name: each.schema for each in parameters}})
     if body:
         check_schema({"properties": {"body": body.schema}})
@@ -60,11 +65,11 @@ def _declared(whole: Schema, item: Schema, operation: Schema) -> list[Schema]:
     found = {}
     for listed in (item.get("parameters") or [], operation.get("parameters") or []):
         if not isinstance(listed, list):
-            raise UsageError("its parameters must be a list.")
+            raise UsageError(msg("its parameters must be a list."))
         for each in (as_mapping(resolve_ref(parameter, whole)) for parameter in listed):
             media_type, holder = next(iter(as_mapping(each.get("content")).items()), ("", each))
             if not isinstance(schema := as_mapping(holder).get("schema"), dict):
-                raise UsageError(f"the parameter {each.get('name')} has no schema. Give it one.")
+                raise UsageError(msg("the parameter {name} has no schema. Give it one.", name=each.get("name")))
             read = {"schema": inline_refs(schema, whole), "content": None, "examples": None, "x-type": media_type}
             found[str(each.get("name")), str(each.get("in"))] = each | read
     return list(found.values())
@@ -79,7 +84,13 @@ def _validate(path: str, method: str, parameters: list[Schema]) -> None:
         problem = max(error.errors(), key=lambda each: len(each["loc"]))
         keys = [key for key in problem["loc"][4:] if not re.fullmatch(r"Reference|Schema|Parameter|.*\[.*", str(key))]
         where = ".".join(map(str, [parameters[int(keys[0])].get("name"), *keys[1:]]))
-        raise UsageError(f"the parameter {where} is not valid: {problem['msg']}. Fix the document.") from error
+        raise UsageError(
+            msg(
+                "the parameter {where} is not valid: {problem}. Fix the document.",
+                where=where,
+                problem=message_of(problem),
+            )
+        ) from error
 
 
 def _parameter(written: Schema) -> Parameter:
@@ -92,7 +103,14 @@ def _parameter(written: Schema) -> Parameter:
 
 def _style(name: str, written: Schema, allowed: list[str]) -> Style:
     if (style := written.get("style") or allowed[0]) not in allowed:
-        raise UsageError(f"the parameter {name} has the style {style}. Use {' or '.join(allowed)}.")
+        raise UsageError(
+            msg(
+                "the parameter {name} has the style {style}. Use {styles}.",
+                name=name,
+                style=style,
+                styles=any_of(allowed),
+            )
+        )
     explode = style == "deepObject" or bool(written.get("explode", style == "form"))
     return Style(style, explode, bool(written.get("allowReserved")))
 
@@ -122,7 +140,13 @@ def _body(whole: Schema, written: Any) -> Body | None:
     if "*" in kind and (is_json(kind) or (kind == "*/*" and schema.get("format") != "binary")):
         kind = "application/json"
     if bare_type(kind).startswith("multipart/") and bare_type(kind) != MULTIPART:
-        raise UsageError(f"its body is {kind}. Of the multipart types, only {MULTIPART} can be sent.")
+        raise UsageError(
+            msg(
+                "its body is {kind}. Of the multipart types, only {multipart} can be sent.",
+                kind=kind,
+                multipart=MULTIPART,
+            )
+        )
     fields = as_mapping(schema.get("properties"))
     if not (fields or written.get("required")) and schema.get("additionalProperties") is False:
         return None  # It can hold nothing. Stripe gives each GET such a body.

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
+from state.i18n import msg
 from tools.contract import InvalidCallError
 from tools.policy.provenance import leaves
 from tools.sources.openapi.operation import Parameter
@@ -58,24 +59,38 @@ class PathTemplate:
             if all(fixed in lowered for fixed in VARIABLE.split(other.lower())[::2]):
                 route = re.compile(_pattern(other, spanning) + _FORMAT, re.IGNORECASE)
                 if route.fullmatch(path) and not route.fullmatch(unfilled):
-                    raise InvalidCallError(f"These values make the path of another operation, {other}. Check them.")
+                    raise InvalidCallError(
+                        msg("These values make the path of another operation, {other}. Check them.", other=other)
+                    )
 
     def _check_one_reading(self, path: str, spanning: set[int]) -> None:
         """Or a rule would judge one value and the server would read another."""
         longest, shortest = (re.fullmatch(_pattern(self._template, spanning, many), path) for many in (".+", ".+?"))
         if longest and shortest and longest.groups() != shortest.groups():
-            raise InvalidCallError(f"With these slashes, {self._template} can be read in two ways. Check the values.")
+            raise InvalidCallError(
+                msg(
+                    "With these slashes, {template} can be read in two ways. Check the values.", template=self._template
+                )
+            )
 
 
 def _check_value(name: str, text: str, takes_slashes: bool) -> None:
     if _NEVER_IN_A_PATH.search(text):
-        raise InvalidCallError(f"{name} is part of a path, so it cannot hold a backslash or a control character.")
+        raise InvalidCallError(
+            msg("{name} is part of a path, so it cannot hold a backslash or a control character.", name=name)
+        )
     if "/" in text and not takes_slashes:
-        raise InvalidCallError(f"{name} cannot hold a slash, unless the source lists it under `slashes`.")
+        raise InvalidCallError(
+            msg("{name} cannot hold a slash, unless the source lists it under `slashes`.", name=name)
+        )
     if re.search("%2f|%5c", text, re.IGNORECASE):
-        raise InvalidCallError(f"Give {name} as plain text, not URL-encoded. It is encoded when it is sent.")
+        raise InvalidCallError(
+            msg("Give {name} as plain text, not URL-encoded. It is encoded when it is sent.", name=name)
+        )
     if any(unquote(segment).partition(";")[0].strip() in ("", ".", "..") for segment in text.split("/")):
-        raise InvalidCallError(f"{name} is part of a path, so neither it nor a part of it can be empty, . or ..")
+        raise InvalidCallError(
+            msg("{name} is part of a path, so neither it nor a part of it can be empty, . or ..", name=name)
+        )
 
 
 def _routed(template: str) -> str:

@@ -8,6 +8,7 @@ import httpx2
 from state.actions import Arguments
 from state.config.sources import OpenApiSource
 from state.errors import UsageError
+from state.i18n import msg
 from tools.contract import InvalidCallError
 from tools.schemas import Schema
 from tools.sources.auth import SAFE_METHODS, fits_a_header
@@ -75,7 +76,7 @@ class RequestForm:
             required += self._body.get("required", [])
         elif body := self.operation.body:
             if "body" in properties:
-                raise UsageError("the parameter body has the name that the request's body needs. Rename it.")
+                raise UsageError(msg("the parameter body has the name that the request's body needs. Rename it."))
             properties["body"] = self._body
             required += ["body"] if body.required else []
         return {"properties": properties, "required": required}
@@ -96,14 +97,14 @@ class RequestForm:
             elif fits_a_header(text := expanded(parameter.name, value, parameter.style)):
                 headers[parameter.name] = text
             else:
-                raise InvalidCallError(f"{name} is sent as a header, so it must be printable ASCII.")
+                raise InvalidCallError(msg("{name} is sent as a header, so it must be printable ASCII.", name=name))
         if cookies:
             headers["Cookie"] = "; ".join(cookies)
         root, path = str(self.base.copy_with(query=None, fragment=None)).rstrip("/"), self._path.fill(in_path)
         try:
             url = httpx2.URL(f"{root}/{path.lstrip('/')}" + (f"?{'&'.join(query)}" if query else ""))
         except httpx2.InvalidURL as error:
-            raise InvalidCallError(f"The arguments do not fit in a URL: {error}.") from error
+            raise InvalidCallError(msg("The arguments do not fit in a URL: {error}.", error=error)) from error
         body = self.operation.body
         fields = {name: value for name, value in args.items() if name not in self.parameters}
         if body is None or not (fields or body.required):

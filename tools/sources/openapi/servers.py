@@ -6,6 +6,7 @@ import httpx2
 
 from state.config.sources import OpenApiSource
 from state.errors import UsageError
+from state.i18n import msg
 from tools.net.http import same_origin, web_address
 from tools.sources.auth import source_url
 from tools.sources.config_location import ConfigLocation
@@ -23,9 +24,11 @@ class Servers:
             self.base = source_url(source.base_url, place.at("base_url"))
             return
         if (base := web_address(documented[0], origin)) is None:
-            raise place.wrong("the document names no server. Add base_url.")
+            raise place.wrong(msg("the document names no server. Add base_url."))
         if origin and source.has_credentials and not same_origin(base, origin):
-            raise place.wrong(f"the document would send your credentials to {base}. If that is right, add base_url.")
+            raise place.wrong(
+                msg("the document would send your credentials to {base}. If that is right, add base_url.", base=base)
+            )
         self.base = base
 
     def of(self, own: Sequence[str]) -> httpx2.URL:
@@ -37,12 +40,16 @@ class Servers:
         if (written_host := other_host(own, self._documented)) is None:
             return self._on_the_main_host(own)
         if (url := web_address(written_host, self.base)) is None:
-            raise UsageError(f"its server {written_host} is not an http:// or https:// address.")
+            raise UsageError(
+                msg("its server {written_host} is not an http:// or https:// address.", written_host=written_host)
+            )
         if same_origin(url, self.base):
             return self.base.copy_with(path=url.path)
         if self._source.has_credentials or self._source.base_url:
             entry = f'servers: {{"{written_host}": "{written_host}"}}'
-            raise UsageError(f"it has a server of its own. To send calls and credentials there, add {entry}")
+            raise UsageError(
+                msg("it has a server of its own. To send calls and credentials there, add {entry}", entry=entry)
+            )
         return url
 
     def _on_the_main_host(self, own: Sequence[str]) -> httpx2.URL:

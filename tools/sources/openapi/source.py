@@ -12,6 +12,7 @@ import httpx2
 from state.actions import Arguments, Result
 from state.config.sources import OpenApiSource
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from tools.contract import Attempt, InvalidCallError, Prepared
 from tools.net.http import MOST_BYTES, same_origin
 from tools.sources.auth import SAFE_METHODS, SourceAuth, source_url
@@ -24,7 +25,7 @@ from tools.sources.openapi.servers import Servers
 from tools.sources.openapi.uploads import Uploads
 
 LOAD_SECONDS = 20
-_FILE_CHANGED = "the file to upload has changed"
+_FILE_CHANGED = msg("the file to upload has changed")
 
 
 def load(source: OpenApiSource, place: ConfigLocation) -> SourceTools:
@@ -60,20 +61,38 @@ def _download(url: httpx2.URL, access: SourceAuth, place: ConfigLocation) -> byt
     try:
         reply = access.send("GET", url, time.monotonic() + LOAD_SECONDS, {})
     except DeskhandError as error:
-        raise SourceError(f"{place}: {error}") from error
+        raise SourceError(f"{place}: " + str(error)) from error
     if reply.status != 200:
-        raise SourceError(f"{place}: {url.host} answered {reply.status_line}. Check the address and credentials.")
+        raise SourceError(
+            msg(
+                "{place}: {host} answered {status}. Check the address and credentials.",
+                place=place,
+                host=url.host,
+                status=reply.status_line,
+            )
+        )
     if not reply.whole:
-        raise place.wrong(f"the document is larger than {MOST_BYTES // 10**6} MB. Save it, and name the file.")
+        raise place.wrong(
+            msg(
+                "the document is larger than {megabytes} MB. Save it, and name the file.", megabytes=MOST_BYTES // 10**6
+            )
+        )
     return reply.body
 
 
 def _upload_folder(written: str, place: ConfigLocation) -> Path:
     folder = place.path(written)
     if not folder.is_dir():
-        raise place.wrong(f"there is no folder {folder}. A relative path starts at the config's folder.")
+        raise place.wrong(
+            msg("there is no folder {folder}. A relative path starts at the config's folder.", folder=folder)
+        )
     if place.home.is_relative_to(folder):
-        raise place.wrong(f"{folder} holds Deskhand's own records and keys. Name a folder that has only files to send.")
+        raise place.wrong(
+            msg(
+                "{folder} holds Deskhand's own records and keys. Name a folder that has only files to send.",
+                folder=folder,
+            )
+        )
     return folder
 
 
@@ -113,7 +132,7 @@ class ApiTool(SchemaTool):
     def run(self, change: Any, attempt: Attempt) -> Result:
         request = self._form.fill(change["args"])
         if "content" in change and change["content"] != _hash(request):
-            raise DeskhandError(f"{self.name} was not sent: {_FILE_CHANGED}.")
+            raise DeskhandError(msg("{name} was not sent: {cause}.", name=self.name, cause=_FILE_CHANGED))
         return self._send(request, attempt)
 
     def call(self, args: Arguments, attempt: Attempt) -> Result:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from state.i18n import msg
 from tools.contract import InvalidCallError
 from tools.schemas import Schema
 from tools.sources.media import from_base64
@@ -46,22 +47,34 @@ class Uploads:
     def read(self, name: str, given: Any) -> Upload:
         ways = given.keys() - {"filename"} if isinstance(given, dict) else ()
         if len(ways) != 1:
-            raise InvalidCallError(f"{name} is a file. Give its content in exactly one way, such as text.")
+            raise InvalidCallError(
+                msg("{name} is a file. Give its content in exactly one way, such as text.", name=name)
+            )
         if "path" in given:
             return Upload(given.get("filename") or Path(given["path"]).name, self._from_folder(given["path"]))
         if "text" in given:
             return Upload(given.get("filename") or f"{name}.txt", given["text"].encode())
         if (content := from_base64(given["base64"])) is None:
-            raise InvalidCallError(f"{name}.base64 is not valid base64.")
+            raise InvalidCallError(msg("{name}.base64 is not valid base64.", name=name))
         return Upload(given.get("filename") or name, content)
 
     def _from_folder(self, written: str) -> bytes:
         try:
             path = self.folder and (self.folder / written).resolve()
             if not (path and self.folder and path.is_relative_to(self.folder) and path.is_file()):
-                raise InvalidCallError(f"The upload folder has no file {written}.")
+                raise InvalidCallError(msg("The upload folder has no file {written}.", written=written))
             if path.stat().st_size > MOST_BYTES:
-                raise InvalidCallError(f"{written} is larger than the limit of {MOST_BYTES // 10**6} MB.")
+                raise InvalidCallError(
+                    msg(
+                        "{written} is larger than the limit of {megabytes} MB.",
+                        written=written,
+                        megabytes=MOST_BYTES // 10**6,
+                    )
+                )
             return path.read_bytes()
         except (OSError, ValueError) as error:
-            raise InvalidCallError(f"Cannot read {written} in the upload folder ({type(error).__name__}).") from error
+            raise InvalidCallError(
+                msg(
+                    "Cannot read {written} in the upload folder ({cause}).", written=written, cause=type(error).__name__
+                )
+            ) from error

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from state.actions import Arguments, Result
 from state.config.sources import PythonSource
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.text.validation_errors import explain
 from tools.contract import Attempt, OutcomeUnknownError, TryAgainError
 from tools.net.connection_errors import never_connected, was_cut_off
@@ -33,16 +34,20 @@ def load(source: PythonSource, place: ConfigLocation) -> SourceTools:
         module = run_user_code(partial(import_file, path))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        where = f"{path}, line {lines[-1]}," if lines else path
-        raise place.wrong(f"{where} cannot be loaded: {without_private_names(cause_of(error))}") from error
+        where = msg("{path}, line {line},", path=path, line=lines[-1]) if lines else path
+        raise place.wrong(
+            msg("{where} cannot be loaded: {cause}", where=where, cause=without_private_names(cause_of(error)))
+        ) from error
     guard_exit()
     found: dict[str, BaseTool] = {}
     for value in vars(module).values():
         for tool in value if isinstance(value, list | tuple) else [value]:
             if isinstance(tool, BaseTool) and found.setdefault(tool.name, tool) is not tool:
-                raise place.wrong(f"{path} has two tools named {tool.name}. Rename one.")
+                raise place.wrong(msg("{path} has two tools named {name}. Rename one.", path=path, name=tool.name))
     if not found:
-        raise place.wrong(f"{path} has no tools. Mark each function with @tool, from langchain_core.tools.")
+        raise place.wrong(
+            msg("{path} has no tools. Mark each function with @tool, from langchain_core.tools.", path=path)
+        )
     return SourceTools({name: partial(LangChainTool, tool) for name, tool in found.items()})
 
 
@@ -78,14 +83,14 @@ class LangChainTool(SchemaTool):
         if isinstance(error, DeskhandError):
             return error
         if isinstance(error, ToolException):
-            return DeskhandError(one_line(str(error)) or f"{self.name} failed.")
+            return DeskhandError(one_line(str(error)) or msg("{name} failed.", name=self.name))
         if isinstance(error, ValidationError):
-            return DeskhandError(f"{self.name} failed: {explain(error)}")
+            return DeskhandError(msg("{name} failed: {problems}", name=self.name, problems=explain(error)))
         if never_connected(error):
-            return TryAgainError(f"{self.name} could not connect ({cause_of(error)}).")
+            return TryAgainError(msg("{name} could not connect ({cause}).", name=self.name, cause=cause_of(error)))
         if was_cut_off(error):
-            return OutcomeUnknownError(f"{self.name} was cut off ({cause_of(error)}).")
-        return DeskhandError(f"{self.name} failed: {cause_of(error)}")
+            return OutcomeUnknownError(msg("{name} was cut off ({cause}).", name=self.name, cause=cause_of(error)))
+        return DeskhandError(msg("{name} failed: {cause}", name=self.name, cause=cause_of(error)))
 
 
 def _is_async(tool: BaseTool) -> bool:
@@ -101,4 +106,6 @@ def _schema_of(tool: BaseTool) -> Schema:
         schema = tool.tool_call_schema
         return schema if isinstance(schema, dict) else model_json_schema(schema)
     except Exception as error:
-        raise UsageError(f"its parameters must have types that JSON can hold ({cause_of(error)}).") from error
+        raise UsageError(
+            msg("its parameters must have types that JSON can hold ({cause}).", cause=cause_of(error))
+        ) from error

@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, make_ur
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import OutcomeUnknownError, TryAgainError
 from tools.sources.base import one_line
 from tools.sources.config_location import ConfigLocation
@@ -39,7 +40,7 @@ class Database:
         try:
             connection = (self._writer if writes else self._reader).connect()
         except DBAPIError as error:
-            raise TryAgainError(f"Cannot open the database: {one_line(str(error.orig))}") from error
+            raise TryAgainError(msg("Cannot open the database: {cause}", cause=one_line(str(error.orig)))) from error
         with connection:
             committing = False
             try:
@@ -51,7 +52,7 @@ class Database:
             except DBAPIError as error:
                 raise _failure(error, seconds, committing) from error
             except OverflowError as error:
-                raise DeskhandError("A number is too large for the database.") from error
+                raise DeskhandError(msg("A number is too large for the database.")) from error
 
     def check_confined(self, connection: Connection) -> None:
         """Raises if a free query could reach past the data."""
@@ -113,8 +114,10 @@ class Postgres(Database):
     def check_confined(self, connection: Connection) -> None:
         if connection.exec_driver_sql(_SERVER_RIGHTS).scalar():
             raise DeskhandError(
-                "This database role can reach the server's files or processes, even when it only reads. "
-                "For free queries, connect as a role that has only SELECT."
+                msg(
+                    "This database role can reach the server's files or processes, even when it only reads. For free "
+                    "queries, connect as a role that has only SELECT."
+                )
             )
 
 
@@ -128,21 +131,25 @@ def open_database(written: str, place: ConfigLocation) -> Database:
         if url.get_backend_name() in ("postgres", "postgresql"):
             return Postgres(url)
     except (ArgumentError, ValueError):
-        raise place.wrong("this is not a URL like postgresql://user:${PASSWORD}@host/database.") from None
+        raise place.wrong(msg("this is not a URL like postgresql://user:${{PASSWORD}}@host/database.")) from None
     except ImportError:
-        raise place.wrong("PostgreSQL needs a driver. Install Deskhand with its postgres extra.") from None
-    raise place.wrong("give an SQLite file or a postgresql:// URL. For another database, use a python: source.")
+        raise place.wrong(msg("PostgreSQL needs a driver. Install Deskhand with its postgres extra.")) from None
+    raise place.wrong(msg("give an SQLite file or a postgresql:// URL. For another database, use a python: source."))
 
 
 def _failure(error: DBAPIError, seconds: float, committing: bool) -> DeskhandError:
     code = str(getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None))
     cause = one_line(str(error.orig))
     if error.connection_invalidated:
-        return (OutcomeUnknownError if committing else TryAgainError)(f"The database went away: {cause}")
+        return (OutcomeUnknownError if committing else TryAgainError)(
+            msg("The database went away: {cause}", cause=cause)
+        )
     if code in ("SQLITE_INTERRUPT", "57014"):
-        return DeskhandError(f"The query was stopped at the limit of {seconds:g} s. Narrow it.")
+        return DeskhandError(msg("The query was stopped at the limit of {seconds:g} s. Narrow it.", seconds=seconds))
     if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")) or code in ("40001", "40P01"):
-        return TryAgainError(f"The database is busy: {cause}")
+        return TryAgainError(msg("The database is busy: {cause}", cause=cause))
     if code in ("SQLITE_READONLY", "SQLITE_AUTH", "25006"):
-        return DeskhandError(f"The database refused it ({cause}). This tool can only read, with one SELECT.")
-    return DeskhandError(f"The database refused it: {cause}")
+        return DeskhandError(
+            msg("The database refused it ({cause}). This tool can only read, with one SELECT.", cause=cause)
+        )
+    return DeskhandError(msg("The database refused it: {cause}", cause=cause))

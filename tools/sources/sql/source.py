@@ -11,6 +11,7 @@ from sqlalchemy.types import NullType
 from state.actions import Arguments, Result
 from state.config.sources import Query, SqlSource
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.text.validation_errors import suggest
 from tools.contract import Attempt
 from tools.schemas import Schema
@@ -43,12 +44,12 @@ def load(source: SqlSource, place: ConfigLocation) -> SourceTools:
 def _check_parameters(query: Query, place: ConfigLocation) -> None:
     used = text(query.sql).compile().params.keys()
     for name in sorted(used - query.parameters.keys()):
-        raise place.wrong(f"the statement uses :{name}. Declare it here, as in `{name}: string`.")
+        raise place.wrong(msg("the statement uses :{name}. Declare it here, as in `{name}: string`.", name=name))
     for name in sorted(query.parameters.keys() - used):
-        raise place.wrong(f"the statement has no :{name}. Use it or remove it.")
+        raise place.wrong(msg("the statement has no :{name}. Use it or remove it.", name=name))
     for name, schema in query.parameters.items():
         if schema.get("type") not in ("string", "integer", "number", "boolean"):
-            raise place.at(name).wrong("its type must be string, integer, number or boolean.")
+            raise place.at(name).wrong(msg("its type must be string, integer, number or boolean."))
 
 
 class _SqlTool(SchemaTool):
@@ -65,7 +66,7 @@ class _SqlTool(SchemaTool):
     def _rows(self, found: CursorResult[Any]) -> Result:
         with found:
             if not found.returns_rows:
-                raise DeskhandError("That returns no rows. Send one SELECT.")
+                raise DeskhandError(msg("That returns no rows. Send one SELECT."))
             columns, size = _distinct(found.keys()), 0
             rows: list[dict[str, Any]] = []
             for row in found:
@@ -104,7 +105,9 @@ class Tables(_SqlTool):
             names = [*inspect(connection).get_table_names(), *inspect(connection).get_view_names()]
             if wanted := args.get("table"):
                 if wanted not in names:
-                    raise DeskhandError(f"There is no table {wanted}.{suggest(wanted, names)}")
+                    raise DeskhandError(
+                        msg("There is no table {wanted}.{suggestion}", wanted=wanted, suggestion=suggest(wanted, names))
+                    )
                 names = [wanted]
             if len(names) > MOST_TABLES_IN_FULL:
                 return Result(data=names, hint="Name a table to see its columns.")
@@ -128,7 +131,7 @@ class NamedQuery(_SqlTool):
             if found.returns_rows:
                 return self._rows(found)
             if found.rowcount == 0:
-                raise DeskhandError("No row matched, so nothing changed.")
+                raise DeskhandError(msg("No row matched, so nothing changed."))
             return Result(data={"rows_changed": found.rowcount if found.rowcount > 0 else None})
 
 
