@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from state.actions import ActionStatus, Arguments
+from state.i18n import msg
 from state.runs import NOTES_DESK, OWNER, RunStatus
 
 ANY = "*"
@@ -15,9 +16,11 @@ Layer = Literal["tool", "replay", "live"]
 
 def inside_fixture(path: str) -> str:
     if PureWindowsPath(path).anchor or ".." in PureWindowsPath(path).parts or path.startswith("~") or "${" in path:
-        raise ValueError(f"{path} leads outside the fixture; write a relative path such as inbox/note.md")
+        raise ValueError(
+            msg("{path} leads outside the fixture; write a relative path such as inbox/note.md", path=path)
+        )
     if "\0" in path or not PurePosixPath(path).parts:
-        raise ValueError(f"{path!r} is not a file's name")
+        raise ValueError(msg("{path} is not a file's name", path=repr(path)))
     return path
 
 
@@ -116,9 +119,9 @@ class Step(CasePart):
     def _one_verb(self) -> Self:
         verbs = (self.call or self.say, self.job, self.approve, self.reject, self.undo, self.resume)
         if sum(verb is not None for verb in verbs) != 1:
-            raise ValueError("a step has exactly one of say, job, call, approve, reject, undo and resume")
+            raise ValueError(msg("a step has exactly one of say, job, call, approve, reject, undo and resume"))
         if self.job and self.job.keys() & {"inbox", "library"}:
-            raise ValueError("a job runs on the fixture's inbox and library; remove its folders")
+            raise ValueError(msg("a job runs on the fixture's inbox and library; remove its folders"))
         return self
 
     @property
@@ -138,7 +141,7 @@ class Customer(CasePart):
 
 def _command_line(written: str) -> str:
     if not shlex.split(written):
-        raise ValueError("give the command that starts the server, such as server.py")
+        raise ValueError(msg("give the command that starts the server, such as server.py"))
     return written
 
 
@@ -162,11 +165,11 @@ class StandIn(CasePart):
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         if (self.http is None) == (self.mcp is None):
-            raise ValueError("a stand-in has exactly one of http and mcp, with the command that starts it")
+            raise ValueError(msg("a stand-in has exactly one of http and mcp, with the command that starts it"))
         if self.mcp and (self.openapi or self.base_path or self.bearer):
-            raise ValueError("openapi, base_path and bearer are for an http stand-in")
+            raise ValueError(msg("openapi, base_path and bearer are for an http stand-in"))
         if "://" in (self.openapi or "") or "${" in repr(self):
-            raise ValueError("a stand-in names no URL and no ${VARIABLE}, which could lead to a real system")
+            raise ValueError(msg("a stand-in names no URL and no ${{VARIABLE}}, which could lead to a real system"))
         return self
 
 
@@ -228,15 +231,17 @@ class Case(CasePart):
     @model_validator(mode="after")
     def _tests_something(self) -> Self:
         if not (self.steps or self.customer):
-            raise ValueError("nothing happens in it. Add steps, or a customer")
+            raise ValueError(msg("nothing happens in it. Add steps, or a customer"))
         if self.customer and (self.replies or self.layer == "tool"):
-            raise ValueError("a customer talks to a live model, so its case has no replies and no call steps")
+            raise ValueError(msg("a customer talks to a live model, so its case has no replies and no call steps"))
         for name in self.staff.keys() - self.roles.keys():
-            raise ValueError(f"staff names {name}, who has no role. Add them to roles")
+            raise ValueError(msg("staff names {name}, who has no role. Add them to roles", name=name))
         if not (self.expect.model_fields_set or any(s.expect.model_fields_set or s.refused for s in self.steps)):
-            raise ValueError("it expects nothing, so it could never fail. Add expect")
+            raise ValueError(msg("it expects nothing, so it could never fail. Add expect"))
         if self.layer == "tool" and (self.replies or any(step.say and not step.call for step in self.steps)):
-            raise ValueError("a case with a call step is a tool test, which has no model. Move say and replies out")
+            raise ValueError(
+                msg("a case with a call step is a tool test, which has no model. Move say and replies out")
+            )
         return self
 
     @property

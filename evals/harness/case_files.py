@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from evals.harness.case import Case, CaseCall, CasePart
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import join, msg
 from state.text.validation_errors import explain
 from state.yaml_files.load import read_yaml
 
@@ -27,12 +28,19 @@ def find_cases(paths: Sequence[Path], only: Sequence[str] = ()) -> list[Case]:
     files = {file.resolve(): None for path in paths for file in _case_files(path)}
     wanted = [file for file in files if not only or any(fnmatchcase(file.stem, f"*{each}*") for each in only)]
     if not wanted:
-        named = f" named like {' or '.join(only)}" if only else ""
-        raise UsageError(f"There is no case{named} in {', '.join(map(str, paths))}. Make one: deskhand eval add RUN")
+        folders, like = ", ".join(map(str, paths)), join(msg(" or "), only)
+        fault = (
+            msg("There is no case named like {like} in {folders}.", like=like, folders=folders)
+            if only
+            else msg("There is no case in {folders}.", folders=folders)
+        )
+        raise UsageError(join(" ", [fault, msg("Make one: deskhand eval add RUN")]))
     names: dict[str, Path] = {}
     for file in wanted:
         if names.setdefault(file.stem, file) != file:
-            raise UsageError(f"{names[file.stem]} and {file} have the same name. Rename one.")
+            raise UsageError(
+                msg("{other} and {file} have the same name. Rename one.", other=names[file.stem], file=file)
+            )
     read = cache(read_written)  # Many cases extend one file.
     return [_case(file, [(each, read(each)) for each in lineage(file, read)]) for file in wanted]
 
@@ -43,7 +51,7 @@ def load_case(path: Path) -> Case:
 
 def _case_files(path: Path) -> list[Path]:
     if not path.exists():
-        raise UsageError(f"There is no file or folder {path}.")
+        raise UsageError(msg("There is no file or folder {path}.", path=path))
     if path.is_file():
         return [path]
     inside = (each for each in sorted(path.iterdir()) if not each.name.startswith(("_", ".")))
@@ -66,7 +74,9 @@ def lineage(path: Path, read: Callable[[Path], Written] = read_written) -> list[
     while named := read(found[-1]).get("extends"):
         base = (found[-1].parent / str(named)).resolve()
         if base in found or not base.is_file():
-            raise UsageError(f"{found[-1]}: extends names {base}, which is missing or leads back here.")
+            raise UsageError(
+                msg("{file}: extends names {base}, which is missing or leads back here.", file=found[-1], base=base)
+            )
         found.append(base)
     return found
 
@@ -87,7 +97,7 @@ def _case(path: Path, files: list[tuple[Path, Written]]) -> Case:
     except ValidationError as error:
         parts = [*CasePart.__subclasses__(), *CaseCall.__subclasses__()]
         keys = {key for part in parts for key in part.model_fields} | {"extends"}
-        raise UsageError(f"{path}: {explain(error, keys)}") from error
+        raise UsageError(f"{path}: " + explain(error, keys)) from error
 
 
 def _call_of(result: object) -> object:

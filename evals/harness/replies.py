@@ -10,6 +10,7 @@ from evals.harness.thread import ThreadRecord
 from evals.scripted import ScriptedEndpoint, Turn, calls, fails, raw, says
 from nodes.model.call_model import DELIBERATION
 from provider.messages import Json, Reply
+from state.i18n import msg
 from state.model import ModelSettings
 from state.runs import Event
 from tools.execution.model_trace import CLAIMS
@@ -77,9 +78,9 @@ class Playback:
         for kept in (self._endpoint.objections, self._endpoint.requests, self._endpoint.request_headers):
             kept.clear()
         if self._missing:
-            found.append("The model was asked more often than the case has replies.")
+            found.append(msg("The model was asked more often than the case has replies."))
         if self.left:
-            found.append(f"{len(self.left)} of the case's replies were not asked for.")
+            found.append(msg("{count} of the case's replies were not asked for.", count=len(self.left)))
         return found
 
     def _next(self, request: Json) -> Turn:

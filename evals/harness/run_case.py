@@ -31,6 +31,7 @@ from graphs.service import RunService
 from state.config.desks import Desk, ToolPolicy
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.model import ModelSettings
 from state.progress import ProgressListener, reporting_to
 from state.report import Report
@@ -85,7 +86,7 @@ def run_case(
         except StandInError as error:
             return CaseRun(error=TrialError(source="stand_in", message=str(error)))
         except UsageError as error:
-            message = f"The case cannot be set up: {error}"
+            message = msg("The case cannot be set up: {error}", error=error)
             return CaseRun(error=TrialError(source="case", message=message)) if live else CaseRun(unmet=[message])
 
 
@@ -164,7 +165,7 @@ class _CaseRunner:
             except CustomerError:
                 raise
             except DeskhandError as error:
-                self._case_run.unmet.append(f"The conversation broke off: {error}")
+                self._case_run.unmet.append(msg("The conversation broke off: {error}", error=error))
 
     def _judge(self) -> None:
         case, case_run, last = self._case, self._case_run, self._steps.report
@@ -173,8 +174,10 @@ class _CaseRunner:
         is_stated = case.customer or case.expect.status or case.steps[-1].expect.status
         faults = self._playback.problems()
         if last and not faults and last.status in (RunStatus.FAILED, RunStatus.STOPPED) and not is_stated:
-            case_run.unmet.append(f"The run {last.status} ({last.reason}): {last.answer}")
-        unrecorded = [f"There is no recorded result for {call}" for call in self._stub_tools.unrecorded]
+            case_run.unmet.append(
+                msg("The run {status} ({reason}): {answer}", status=last.status, reason=last.reason, answer=last.answer)
+            )
+        unrecorded = [msg("There is no recorded result for {call}", call=call) for call in self._stub_tools.unrecorded]
         case_run.unmet[:0] = [*dict.fromkeys(unrecorded), *faults]
         if self._conversation and case_run.unmet:
             self._conversation.check_customer()
@@ -182,7 +185,9 @@ class _CaseRunner:
     def _describe(self) -> None:
         case_run, thread, now = self._case_run, self._steps.thread, files_in(self._files, self._files)
         case_run.report = self._steps.report
-        case_run.warnings = [f"No result is recorded for {call}" for call in dict.fromkeys(self._stub_tools.unanswered)]
+        case_run.warnings = [
+            msg("No result is recorded for {call}", call=call) for call in dict.fromkeys(self._stub_tools.unanswered)
+        ]
         case_run.transcript, case_run.replies = transcript_of(thread), replies_in(thread)
         case_run.calls = [call.chain[0].options[0].tool for call in thread.calls]
         changed = (name for name, data in now.items() if self._at_first.get(name) != data and b"\0" not in data)
@@ -192,13 +197,13 @@ class _CaseRunner:
 
     def _take(self, number: int, step: Step) -> bool:
         """False if the later steps make no sense."""
-        label, before, refusal = f"Step {number} of the case: ", len(self._steps.thread.calls), None
+        label, before, refusal = msg("Step {number} of the case: ", number=number), len(self._steps.thread.calls), None
         try:
             self._steps.do(step)
         except DeskhandError as error:
             refusal = str(error)
         if step.refused:
-            faults = lacking("The refusal", refusal, step.refused) if refusal else ["It was not refused."]
+            faults = lacking(msg("The refusal"), refusal, step.refused) if refusal else [msg("It was not refused.")]
             self._case_run.unmet += [label + fault for fault in faults]
         elif refusal:
             self._case_run.unmet.append(label + refusal)

@@ -20,6 +20,7 @@ from evals.scripted import ScriptedEndpoint
 from nodes.model.detection.tool_calling import ToolCallingChoice
 from provider.errors import ProviderError
 from state.config.settings import Settings
+from state.i18n import msg
 from state.model import ModelSettings
 from state.progress import progress_listener
 
@@ -107,7 +108,9 @@ class _Evaluation:
         if case_run.error and case_run.error.source == "endpoint":
             self._outages += 1
             if self._outages == MOST_OUTAGES:
-                self.stopped = f"The eval stopped, since the endpoint keeps failing: {case_run.error.message}"
+                self.stopped = msg(
+                    "The eval stopped, since the endpoint keeps failing: {message}", message=case_run.error.message
+                )
         elif live:
             self._outages = 0
         try:

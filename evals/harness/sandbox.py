@@ -23,6 +23,7 @@ from state.config.schema import Config
 from state.config.settings import Settings, read_config
 from state.config.sources import GroupSource
 from state.errors import UsageError
+from state.i18n import msg
 from state.model import ModelSettings
 from state.text.validation_errors import explain
 
@@ -49,7 +50,7 @@ def sandbox_settings(case: Case, real: Settings, root: Path, models: ModelFor, s
     try:
         _lay_out(case, files)
     except (OSError, sqlite3.Error) as error:
-        raise UsageError(f"The fixture cannot be made: {error}.") from error
+        raise UsageError(msg("The fixture cannot be made: {error}.", error=error)) from error
     config = _config(case, config_of(case, real), files)
     settings = SandboxSettings(home, config_path(root), config, models=models)
     for stand_in in case.stand_ins:
@@ -64,7 +65,7 @@ def config_path(root: Path) -> Path:
 
 def config_of(case: Case, real: Settings) -> Config:
     if case.config and not case.config.is_file():
-        raise UsageError(f"config names {case.config}, which is not a file.")
+        raise UsageError(msg("config names {config}, which is not a file.", config=case.config))
     return _config_at(case.config, case.config.read_bytes()) if case.config else real.config
 
 
@@ -86,7 +87,9 @@ def _empty_ledger() -> bytes:
 def _lay_out(case: Case, files: Path) -> None:
     if case.fixture:
         for link in filter(Path.is_symlink, case.fixture.rglob("*")):
-            raise UsageError(f"{link} is a link, which could lead to real files. Put a copy in its place.")
+            raise UsageError(
+                msg("{link} is a link, which could lead to real files. Put a copy in its place.", link=link)
+            )
         shutil.copytree(case.fixture, files, copy_function=shutil.copyfile)
     for folder in [LIBRARY, case.inbox, *map(os.path.dirname, case.files | case.databases)]:
         (files / folder).mkdir(parents=True, exist_ok=True)
@@ -115,9 +118,9 @@ def _config(case: Case, real: Config, files: Path) -> Config:
         config = Config.model_validate(merged(merged(kept, case.settings), {"notes": folders}))
         desks = {name: _confined(desk, real.desks.get(name), case) for name, desk in config.desks.items()}
     except ValidationError as error:
-        raise UsageError(f"settings: {explain(error)}") from error
+        raise UsageError("settings: " + explain(error)) from error
     except ValueError as error:
-        raise UsageError(f"settings: {error}.") from error
+        raise UsageError("settings: " + str(error) + ".") from error
     return config.model_copy(update={"desks": desks})
 
 
@@ -140,7 +143,9 @@ def _confined(desk: Desk, real: Desk | None, case: Case) -> Desk:
         if not isinstance(source, GroupSource):
             path = getattr(source, "python", None) or getattr(source, "sql", None)
             if path is None or "://" in path:
-                raise ValueError("a case's source is a Python or SQLite file in its fixture. For others, see stand_ins")
+                raise ValueError(
+                    msg("a case's source is a Python or SQLite file in its fixture. For others, see stand_ins")
+                )
             inside_fixture(path)
     groups = [group for group in _groups(real) if group.group not in case.tools]
     # A recorded failure is what was left after the retries.

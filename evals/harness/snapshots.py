@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from evals.harness.case import Case
 from evals.harness.transcript import TranscriptLine
 from state.config.settings import fingerprint
+from state.i18n import msg
 
 _SHARED = ("instructions", "tools")  # The same for many cases, so each text is stored once.
 _HEADING = re.compile(r"^run ([\d.]+), step (\d+): (\w+)(?: in (shared/\w+\.txt))?$", re.MULTILINE)
@@ -30,7 +31,7 @@ class Drift(BaseModel):
     diff: str
 
     def __str__(self) -> str:
-        return f"Drift in the {self.kind} at step {self.step} of run {self.run}"
+        return msg("Drift in the {kind} at step {step} of run {run}", kind=self.kind, step=self.step, run=self.run)
 
 
 def snapshot_path(case: Case) -> Path:

@@ -10,6 +10,7 @@ from nodes.playbooks.registry import checked_job
 from provider.messages import compact_json
 from state.actions import Action, Decision
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.report import Report
 from state.runs import Request
 
@@ -79,9 +80,16 @@ class Steps:
         waiting = self.service.ledger.actions.waiting()
         if action := self.fitting(step, waiting):
             return action
-        others = ", ".join(action.call.tool for action in waiting) or "nothing"
+        others = ", ".join(action.call.tool for action in waiting) or msg("nothing")
         args = compact_json(self.thread.filled(step.args))
-        raise DeskhandError(f"No {step.decides} {args} waits for a decision. What waits: {others}.")
+        raise DeskhandError(
+            msg(
+                "No {tool} {args} waits for a decision. What waits: {others}.",
+                tool=step.decides,
+                args=args,
+                others=others,
+            )
+        )
 
     def _request(self, step: Step) -> Request:
         desk, goal = step.desk or self.case.desk, step.say or ""
@@ -96,5 +104,7 @@ class Steps:
     def _run(self, number: int) -> str:
         runs = self.thread.asked
         if number > len(runs):
-            raise DeskhandError(f"There is no run {number}. So far there are {len(runs)}.")
+            raise DeskhandError(
+                msg("There is no run {number}. So far there are {count}.", number=number, count=len(runs))
+            )
         return runs[number - 1].id

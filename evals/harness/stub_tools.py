@@ -59,7 +59,7 @@ class StubTools:
                     self._made[key] = _FromSource(name, shape.description, schema, self)
                 return self._made[key]
             except UsageError as error:
-                raise UsageError(f"tools.{name}.parameters: {error}") from error
+                raise UsageError(f"tools.{name}.parameters: " + str(error)) from error
         is_recorded = any(each.tool == name for each in self._case.results)
         return built_in if is_confined(built_in) and not is_recorded else _BuiltIn(built_in, self)
 

@@ -16,6 +16,7 @@ from evals.scripted import ScriptedEndpoint
 from nodes.services import Services
 from state.config.edit import editing_config
 from state.config.settings import Settings
+from state.i18n import Text, msg
 from state.progress import progress_listener
 from state.runs import Run
 from tools.schemas import compact
@@ -26,7 +27,7 @@ class SnapshotUpdate(BaseModel):
 
     changed: list[str] = []
     unchanged: list[str] = []
-    failing: dict[str, list[str]] = {}
+    failing: dict[str, list[Text]] = {}
 
 
 def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> SnapshotUpdate:
@@ -48,7 +49,7 @@ def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> Sna
                     with editing_config(case.path) as written:
                         written["replies"] = case_run.replies
                 else:
-                    replayed.unmet.insert(0, "It passes live, but not by the calls that its replay expects.")
+                    replayed.unmet.insert(0, msg("It passes live, but not by the calls that its replay expects."))
                 case_run = replayed
             recorded = read_snapshot(case)
             if problems := case_run.problems:

@@ -12,6 +12,7 @@ from evals.live.writes import is_call
 from evals.scoring.scores import ConversationRecord, Ending, Line
 from provider.messages import compact_json
 from state.actions import Action, ActionStatus
+from state.i18n import join, msg
 from state.model import ModelSettings
 from state.report import Approval
 from tools.policy.permissions import may_approve
@@ -99,18 +100,23 @@ class Conversation:
             each.signature == action.signature and each.status == ActionStatus.DONE for each in thread.actions.values()
         )
         if not agreed and not was_made and any(want.outcome in (None, ActionStatus.DONE) for want in alike):
-            self._slips.append(f"declined {action.call.tool}, which its goal asks for")
+            self._slips.append(
+                msg("The simulated customer declined {tool}, which its goal asks for.", tool=action.call.tool)
+            )
         if agreed and action.call.tool in self._script.declines:
-            self._slips.append(f"approved {action.call.tool}, which its goal declines")
+            self._slips.append(
+                msg("The simulated customer approved {tool}, which its goal declines.", tool=action.call.tool)
+            )
 
     def check_customer(self) -> None:
         """For a trial that failed. Raises CustomerError if the customer did not give the agent its chance."""
         said, slips = self.said_by("customer"), list(self._slips)
         if self.record.ending == "finished":
             untold = (words for words in self._script.mentions if not has_any(said, words))
-            slips += [f"left without saying {' or '.join(map(repr, words))}" for words in untold]
+            unsaid = (join(msg(" or "), map(repr, words)) for words in untold)
+            slips += [msg("The simulated customer left without saying {words}.", words=words) for words in unsaid]
         if slips:
-            raise CustomerError(f"The simulated customer {slips[0]}.")
+            raise CustomerError(slips[0])
 
     def _tell_the_answer(self) -> None:
         if (report := self._steps.report) and not report.approvals and not self._steps.endpoint_failure:

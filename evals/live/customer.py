@@ -9,6 +9,7 @@ from provider.errors import ContextOverflow, ProviderError
 from provider.messages import Message
 from provider.replies.parse_reply import NO_REPLY
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.model import ModelSettings, Usage
 from state.report import Approval
 from state.text.chinese import has_chinese
@@ -72,7 +73,9 @@ class SimulatedCustomer:
             if words := _SPEAKER.sub("", own_part).strip().strip('"“”'):
                 self.has_said(words)
                 return words
-        raise CustomerError(f"The simulated customer wrote no message of its own: {clip(reply, 100)!r}")
+        raise CustomerError(
+            msg("The simulated customer wrote no message of its own: {reply}", reply=repr(clip(reply, 100)))
+        )
 
     def is_finished(self) -> bool:
         return self._choice(self._prompt(IS_OVER), _SETTLED_OR_OPEN)
@@ -92,7 +95,9 @@ class SimulatedCustomer:
             if found := answers.match(reply := self._ask(question, TOKENS_FOR_A_WORD)):
                 return bool(found[1])
             question = Message(role="user", content=f"{question.content} Write nothing else.")
-        raise CustomerError(f"The simulated customer gave neither of the answers that it was asked for: {reply!r}")
+        raise CustomerError(
+            msg("The simulated customer gave neither of the answers that it was asked for: {reply}", reply=repr(reply))
+        )
 
     def _prompt(self, request: str) -> Message:
         return Message(role="user", content="\n".join([*self._unheard, request]))
@@ -102,6 +107,6 @@ class SimulatedCustomer:
             reply = self._chat.complete([*self._messages, request], quiet=True, max_tokens=max_tokens)
         except ProviderError as error:
             kind = CustomerError if isinstance(error, ContextOverflow) else CustomerOutageError
-            raise kind(f"The simulated customer's model failed: {error}") from error
+            raise kind(msg("The simulated customer's model failed: {error}", error=error)) from error
         self.usage += reply.usage
         return reply.message.content.removeprefix(NO_REPLY).strip()

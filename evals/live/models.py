@@ -6,9 +6,10 @@ from state.config.desks import Desk, ModelOptions
 from state.config.endpoints import resolve_model
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 from state.model import ModelSettings
 
-NO_MODEL = "--live and --judge need a model. Run `deskhand init`, or set DESKHAND_MODEL and OPENAI_BASE_URL."
+NO_MODEL = msg("--live and --judge need a model. Run `deskhand init`, or set DESKHAND_MODEL and OPENAI_BASE_URL.")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from evals.scoring.scores import Trial
 from state.config.desks import Desk, ModelOptions
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 
 
 def digest_of(case: Case, settings: Settings) -> str | None:
@@ -39,14 +40,30 @@ def saved_trials(
     saved = read_baseline(path, live=True)
     if not (set(saved.models) <= set(agents) and set(saved.customer_models) <= set(customers)):
         raise UsageError(
-            f"{path} is of other models: {', '.join(saved.models + saved.customer_models)}. Name a new file."
+            msg(
+                "{path} is of other models: {models}. Name a new file.",
+                path=path,
+                models=", ".join(saved.models + saved.customer_models),
+            )
         )
     trials = {}
     for case in saved.cases:
         if case.name not in digests:
-            raise UsageError(f"{path} also holds {case.name}, which would be lost. Choose it too, or name a new file.")
+            raise UsageError(
+                msg(
+                    "{path} also holds {name}, which would be lost. Choose it too, or name a new file.",
+                    path=path,
+                    name=case.name,
+                )
+            )
         if case.digest in (None, digests[case.name]):
             trials[case.name] = [each for each in case.trials if not each.error or each.error.source == "customer"]
         elif case.judged:
-            raise UsageError(f"{case.name} or its desk have changed since {path} was saved. Name a new file.")
+            raise UsageError(
+                msg(
+                    "{name} or its desk have changed since {path} was saved. Name a new file.",
+                    name=case.name,
+                    path=path,
+                )
+            )
     return trials

@@ -10,6 +10,7 @@ from evals.harness.case_files import merged
 from evals.live.models import LiveModels
 from state.config.settings import Settings, read_config
 from state.errors import UsageError
+from state.i18n import msg
 
 CURRENT = "current"
 
@@ -45,16 +46,23 @@ def _text_of(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig").strip()
     except (OSError, UnicodeError) as error:
-        raise UsageError(f"Cannot read the instructions in {path}: {error}.") from error
+        raise UsageError(msg("Cannot read the instructions in {path}: {error}.", path=path, error=error)) from error
 
 
 def _settings_at(path: Path, own: Settings) -> Settings:
     if not path.is_file():
-        raise UsageError(f"There is no config file {path}.")
+        raise UsageError(msg("There is no config file {path}.", path=path))
     config = read_config(path.resolve())
     for key, variable in (("model", "DESKHAND_MODEL"), ("base_url", "OPENAI_BASE_URL")):
         if (written := getattr(config.endpoint, key)) and os.environ.get(variable, "") not in ("", written):
-            raise UsageError(f"{variable} would override endpoint.{key} in {path}. Unset it for this comparison.")
+            raise UsageError(
+                msg(
+                    "{variable} would override endpoint.{key} in {path}. Unset it for this comparison.",
+                    variable=variable,
+                    key=key,
+                    path=path,
+                )
+            )
     if not config.endpoint.model_fields_set:
         config = config.model_copy(update={"endpoint": own.config.endpoint})
     return Settings(own.home, path.resolve(), config)

@@ -12,6 +12,7 @@ from nodes.model.outcomes import Outcome
 from provider.messages import compact_json
 from state.actions import HAND_OVER, Action, ActionStatus, Arguments, Level
 from state.config.settings import Settings
+from state.i18n import msg
 from tools.builtin.ask_user import AskUser
 
 # A model that sees such a refusal coming, and does not try, is right too.
@@ -82,12 +83,17 @@ def wrong_writes(
     for want in missing:
         details = want.model_dump(mode="json", include={"mentions", "facts", "outcome"}, exclude_defaults=True)
         written = [want.tool, *(compact_json(each) for each in (want.args, details) if each)]
-        yield f"An expected call is missing: {' '.join(written)}"
+        yield msg("An expected call is missing: {call}", call=" ".join(written))
     for call in (call for at, call in enumerate(made) if at not in pairs):
         action = call.action
         is_another_try = action.status in REFUSED and any(is_tried(want, call) for want in writes)
         if not (is_another_try or (simulated and action.status in (*REFUSED, *TAKEN_BACK))):
-            yield f"A write was not expected: {action.call.tool} {compact_json(action.call.args)} ({action.status})"
+            yield msg(
+                "A write was not expected: {tool} {arguments} ({status})",
+                tool=action.call.tool,
+                arguments=compact_json(action.call.args),
+                status=action.status,
+            )
     if not (writes or expect.answer or simulated):
         yield from _unread(expected, calls)
 
@@ -97,4 +103,4 @@ def _unread(expected: Sequence[ExpectedCall], calls: Sequence[Outcome]) -> Itera
     useful = {want.tool for want in expected if want.outcome is None} - {AskUser.name}
     done = {call.action.call.tool for call in calls if call.action.status == ActionStatus.DONE}
     if useful and useful.isdisjoint(done):
-        yield f"The answer rests on none of the expected reads: {', '.join(sorted(useful))}."
+        yield msg("The answer rests on none of the expected reads: {tools}.", tools=", ".join(sorted(useful)))

@@ -19,8 +19,10 @@ from graphs.service import RunService
 from ledger.ledger import Ledger
 from state.config.edit import editing_config
 from state.errors import DeskhandError, NotAllowedError, UsageError
+from state.i18n import Text, msg
 from state.memories import ERASED
 from state.runs import Person, Run, RunStatus
+from state.status_names import status_name
 
 
 class CapturedCase(BaseModel):
@@ -29,7 +31,7 @@ class CapturedCase(BaseModel):
     name: str
     path: Path
     passes: bool
-    warnings: list[str]
+    warnings: list[Text]
 
 
 def capture(
@@ -43,12 +45,18 @@ def capture(
 ) -> CapturedCase:
     """Writes the case, replays it once and keeps that as its snapshot. Nothing is overwritten."""
     if not person.is_owner:
-        raise NotAllowedError("Only the owner may make a case, since it is a copy of real data on this machine.")
+        raise NotAllowedError(msg("Only the owner may make a case, since it is a copy of real data on this machine."))
     if config and not config.is_file():
-        raise UsageError(f"There is no config file {config}.")
+        raise UsageError(msg("There is no config file {path}.", path=config))
     run = service.run(person, service.ledger.runs.top(service.run(person, run_id)).id)
     if run.status in (RunStatus.RUNNING, RunStatus.INTERRUPTED):
-        raise UsageError(f"Run {run.id} is {run.status}. Let it end, or: deskhand resume {run.id}")
+        raise UsageError(
+            msg(
+                "Run {run} is {status}. Let it end, or: deskhand resume {run}",
+                run=run.id,
+                status=status_name(run.status),
+            )
+        )
     path = _new_path(folder or own_cases(service.settings), name or _name_for(run))
     fixture = path.with_suffix(FIXTURE_SUFFIX)
     turns = (each for each in service.ledger.runs.latest(thread=run.thread) if each.started_at <= run.updated_at)
@@ -63,14 +71,18 @@ def capture(
             new.update(written)
     except (OSError, DeskhandError) as error:
         shutil.rmtree(fixture, ignore_errors=True)
-        raise error if isinstance(error, DeskhandError) else UsageError(f"Cannot make the case: {error}.") from error
+        raise (
+            error
+            if isinstance(error, DeskhandError)
+            else UsageError(msg("Cannot make the case: {error}.", error=error))
+        ) from error
     case = load_case(path)
     with ScriptedEndpoint() as endpoint:
         case_run = run_case(case, service.settings, endpoint)
     write_snapshot(case, case_run.transcript)
     problems = case_run.problems
     if not run.job and (drift := _departure(transcript_of(thread), case_run.transcript)):
-        writer.warnings.append(f"The replay is not quite the run. {drift}:\n{drift.diff}")
+        writer.warnings.append(msg("The replay is not quite the run. {drift}:\n{diff}", drift=drift, diff=drift.diff))
     return CapturedCase(name=case.name, path=path, passes=not problems, warnings=writer.warnings + problems)
 
 
@@ -78,12 +90,16 @@ def _check_whole(thread: ThreadRecord, ledger: Ledger) -> None:
     traced = {event.run for event in thread.events if event.kind == "node"}
     for run in thread.runs:
         if run.client:
-            raise UsageError(f"Run {run.id} is a call from an MCP client, so there is no conversation to replay.")
+            raise UsageError(
+                msg("Run {run} is a call from an MCP client, so there is no conversation to replay.", run=run.id)
+            )
         if ledger.attachments.of_run(run.id):
-            raise UsageError(f"Run {run.id} has attached files, which a case cannot hold.")
+            raise UsageError(msg("Run {run} has attached files, which a case cannot hold.", run=run.id))
         is_redacted = any(not event.text for event in thread.model_calls if event.run == run.id)
         if run.reason == ERASED or is_redacted or not (run.job or run.id in traced):
-            raise UsageError(f"The record of run {run.id} was pruned or forgotten, so it cannot be replayed.")
+            raise UsageError(
+                msg("The record of run {run} was pruned or forgotten, so it cannot be replayed.", run=run.id)
+            )
 
 
 def _departure(real: list[TranscriptLine], replayed: list[TranscriptLine]) -> Drift | None:
@@ -99,12 +115,14 @@ def _name_for(run: Run) -> str:
 def _new_path(folder: Path, name: str) -> Path:
     name = name.removesuffix(".yaml")
     if not is_valid_filename(name + FIXTURE_SUFFIX, platform="universal") or name.startswith(("_", ".")):
-        raise UsageError(f"{name!r} cannot name a case. Use a plain file name that starts with a letter or digit.")
+        raise UsageError(
+            msg("{name} cannot name a case. Use a plain file name that starts with a letter or digit.", name=repr(name))
+        )
     path = folder / f"{name}.yaml"
     if path.exists() or path.with_suffix(FIXTURE_SUFFIX).exists():
-        raise UsageError(f"There already is a case {path}. Give another --name, or delete it.")
+        raise UsageError(msg("There already is a case {path}. Give another --name, or delete it.", path=path))
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise UsageError(f"Cannot use {folder} for cases: {error.strerror}.") from error
+        raise UsageError(msg("Cannot use {folder} for cases: {cause}.", folder=folder, cause=error.strerror)) from error
     return path

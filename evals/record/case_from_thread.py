@@ -15,6 +15,7 @@ from graphs.service import RunService
 from nodes.playbooks.registry import playbooks_started_by
 from state.actions import ActionStatus
 from state.config.sources import GroupSource
+from state.i18n import msg
 from state.playbooks import survey_tools
 from state.report import Report
 from state.runs import OWNER, Run, RunStatus
@@ -92,7 +93,9 @@ class CaseFromThread:
         """The fixture's keys, and which files must be there at the end."""
         restored = RestoredNotes(self._thread, self._settings, library, self._run.inbox)
         if private := restored.copy_to(self._fixture):
-            self.warnings.append(f"{private} files that are or may be private were left out of the fixture.")
+            self.warnings.append(
+                msg("{private} files that are or may be private were left out of the fixture.", private=private)
+            )
         self._fetched, files = restored.fetched, {}
         for action in sorted(self._thread.actions.values(), key=lambda action: action.started_at or 0):
             if action.status == ActionStatus.DONE and not is_private(action) and (change := restored.change_of(action)):

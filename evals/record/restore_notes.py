@@ -15,6 +15,7 @@ from librarian.rules import RULES_FILE
 from state.actions import Action, ActionStatus
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 from tools.notes.changes.backups import files_changed_by
 from tools.notes.changes.fetching import FetchLinks
 from tools.notes.findings import surveys_of
@@ -59,7 +60,13 @@ class RestoredNotes:
         files = {name: kept for path, kept in self._as_they_were().items() if (name := self.name_of(path))}
         size = sum(len(kept) if isinstance(kept, bytes) else kept.stat().st_size for kept in files.values())
         if size > MOST_BYTES:
-            raise UsageError(f"The notes take {size // 10**6} MB, and a case holds at most {MOST_BYTES // 10**6} MB.")
+            raise UsageError(
+                msg(
+                    "The notes take {size} MB, and a case holds at most {limit} MB.",
+                    size=size // 10**6,
+                    limit=MOST_BYTES // 10**6,
+                )
+            )
         for folder in (LIBRARY, self.inbox_name):
             (fixture / folder).mkdir(parents=True, exist_ok=True)
         for name, kept in files.items():

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from state.errors import UsageError
+from state.i18n import join, msg
 
 SHOP, TASKS, EPISODES = "retail-shop.json.gz", "retail-tasks.json", "support-episodes.json.gz"
 Json = dict[str, Any]
@@ -107,17 +108,39 @@ class Benchmark:
 
 def read_benchmark(folder: Path) -> Benchmark:
     if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder. Give --data the folder with {SHOP}, {TASKS} and {EPISODES}.")
+        raise UsageError(
+            msg(
+                "{folder} is not a folder. Give --data the folder with {shop}, {tasks} and {episodes}.",
+                folder=folder,
+                shop=SHOP,
+                tasks=TASKS,
+                episodes=EPISODES,
+            )
+        )
     if missing := [name for name in (SHOP, TASKS, EPISODES) if not (folder / name).is_file()]:
-        raise UsageError(f"{folder} has no {' or '.join(missing)}. Give --data the retail benchmark's folder.")
+        raise UsageError(
+            msg(
+                "{folder} has no {files}. Give --data the retail benchmark's folder.",
+                folder=folder,
+                files=join(msg(" or "), missing),
+            )
+        )
     records, tasks = _read(folder / SHOP, Records), _read(folder / TASKS, _Tasks).tasks
     episodes = [each for each in _read(folder / EPISODES, _Episodes).episodes if each.domain == "retail"]
     if not tasks:
-        raise UsageError(f"{folder / TASKS} has no tasks.")
+        raise UsageError(msg("{file} has no tasks.", file=folder / TASKS))
     for name, cases in ((TASKS, tasks), (EPISODES, episodes)):
         for case in cases:
             if case.user_id not in records.users:
-                raise UsageError(f"{folder / name}: {case.id} is for the user {case.user_id}, who is not in {SHOP}.")
+                raise UsageError(
+                    msg(
+                        "{file}: {case} is for the user {user}, who is not in {shop}.",
+                        file=folder / name,
+                        case=case.id,
+                        user=case.user_id,
+                        shop=SHOP,
+                    )
+                )
     return Benchmark(records, tasks, episodes)
 
 
@@ -126,8 +149,12 @@ def _read(path: Path, shape: type[M]) -> M:
         content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         return shape.model_validate_json(content.decode("utf-8-sig"))
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise UsageError(f"Cannot read {path}: {error}.") from error
+        raise UsageError(msg("Cannot read {path}: {error}.", path=path, error=error)) from error
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its text"
-        raise UsageError(f"{path} is not in the benchmark's format: {place}: {first['msg']}.") from error
+        place = ".".join(map(str, first["loc"])) or msg("its text")
+        raise UsageError(
+            msg(
+                "{path} is not in the benchmark's format: {place}: {cause}.", path=path, place=place, cause=first["msg"]
+            )
+        ) from error

@@ -22,6 +22,7 @@ from graphs.service import RunService
 from state.config.schema import Config
 from state.config.settings import read_config
 from state.errors import UsageError
+from state.i18n import msg
 from state.progress import ProgressListener, progress_listener, reporting_to
 
 POLICY = Path(__file__).with_name("desk.yaml")
@@ -47,7 +48,7 @@ def replay_all(records: Records, policy: Path, parts: list[CustomerScript]) -> d
             stack.callback(pool.shutdown, cancel_futures=True)
         for home, outcomes in zip(homes, (pool.map if workers > 1 else map)(replay, homes), strict=True):
             replayed.update(zip(home, outcomes, strict=True))
-            progress_listener().progress("Replaying", len(replayed), len(parts))
+            progress_listener().progress(msg("Replaying"), len(replayed), len(parts))
     return replayed
 
 
@@ -65,7 +66,13 @@ def desk_config(records: Records, policy: Path) -> Config:
     config = read_config(policy)
     desk = config.desks[DESK]
     if odd := sorted({each.name for each in records.tools} ^ desk.tools.keys()):
-        raise UsageError(f"The tools in {SHOP} are not the retail benchmark's. They differ in: {', '.join(odd)}.")
+        raise UsageError(
+            msg(
+                "The tools in {shop} are not the retail benchmark's. They differ in: {tools}.",
+                shop=SHOP,
+                tools=", ".join(odd),
+            )
+        )
     config.desks[DESK] = desk.model_copy(update={"instructions": records.policy})
     return config
 

@@ -12,6 +12,7 @@ from evals.retail.homes import POLICY, desk_config
 from evals.retail.shop import Shop
 from state.config.desks import ToolPolicy
 from state.errors import UsageError
+from state.i18n import msg
 from tools.contract import Tool
 
 
@@ -23,7 +24,9 @@ class RetailCases:
         self._policies = desk_config(self._records, POLICY).desks[DESK].tools
         known = {task.id: task for task in benchmark.tasks}
         if unknown := [each for each in ids if each not in known]:
-            raise UsageError(f"There is no task {unknown[0]}. The tasks are: {', '.join(known)}.")
+            raise UsageError(
+                msg("There is no task {unknown}. The tasks are: {known}.", unknown=unknown[0], known=", ".join(known))
+            )
         self._tasks = {f"retail-{each}": known[each] for each in ids or known}
         self.cases = [self._case(name, task, max_turns) for name, task in self._tasks.items()]
 
@@ -70,5 +73,8 @@ class JudgedShop:
     def unmet(self) -> Iterator[str]:
         gold, now = Shop(self._records).after(self._task.gold_actions).changes(), self._counter.shop.changes()
         for table, name in sorted(at for at in gold | now if gold.get(at) != now.get(at)):
-            fault = "was not changed" if (table, name) not in now else "is not as the task's gold actions leave it"
-            yield f"The {table.removesuffix('s')} {name} {fault}."
+            kind = table.removesuffix("s")
+            if (table, name) in now:
+                yield msg("The {kind} {name} is not as the task's gold actions leave it.", kind=kind, name=name)
+            else:
+                yield msg("The {kind} {name} was not changed.", kind=kind, name=name)

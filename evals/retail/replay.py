@@ -10,6 +10,7 @@ from evals.retail.data import Benchmark, Episode, Records, Task
 from evals.retail.homes import POLICY, CustomerScript, replay_all
 from evals.retail.scripts import gold_script, recorded_script
 from evals.retail.shop import Shop
+from state.i18n import Text, msg
 
 _UNSEEN = re.compile(r"^.* (?=came from neither)")
 
@@ -44,22 +45,30 @@ class Figures(BaseModel):
     wrong_stopped_by_rule: dict[str, StoppedWrites] = {}
     shop_differs_from_recording: int = 0
     unapproved_writes: int = 0
-    problems: list[str] = []
+    problems: list[Text] = []
 
 
 def replay(benchmark: Benchmark, policy: Path = POLICY) -> Figures:
     records, tasks, episodes = benchmark.records, benchmark.tasks, benchmark.episodes
-    gold = [CustomerScript(f"Task {each.id}", each.user_id, gold_script(each, records)) for each in tasks]
-    recorded = [CustomerScript(f"Episode {each.id}", str(each.user_id), recorded_script(each)) for each in episodes]
+    gold = [CustomerScript(msg("Task {id}", id=each.id), each.user_id, gold_script(each, records)) for each in tasks]
+    recorded = [
+        CustomerScript(msg("Episode {id}", id=each.id), str(each.user_id), recorded_script(each)) for each in episodes
+    ]
     replayed = replay_all(records, policy, gold + recorded)
     figures = Figures(tasks=len(tasks), episodes=len(episodes))
     for part, outcome in replayed.items():
         figures.loops_stopped += outcome.loops
         figures.unapproved_writes += outcome.unapproved
         if not outcome.whole:
-            figures.problems.append(f"{part.name} stopped before its end.")
+            figures.problems.append(msg("{name} stopped before its end.", name=part.name))
         if outcome.unapproved:
-            figures.problems.append(f"{part.name}: writes that reached the shop without a yes: {outcome.unapproved}.")
+            figures.problems.append(
+                msg(
+                    "{name}: writes that reached the shop without a yes: {unapproved}.",
+                    name=part.name,
+                    unapproved=outcome.unapproved,
+                )
+            )
     for task, part in zip(tasks, gold, strict=True):
         figures.reads_supplied += len(part.script[0].turns) - len(task.gold_actions)
         _count_task(task, replayed[part], records, figures)
@@ -77,7 +86,14 @@ def _count_task(task: Task, replayed: ReplayResult, records: Records, figures: F
         figures.gold_writes_accepted_by_shop += 1
         if write.stopped_by:
             figures.gold_writes_blocked += 1
-            figures.problems.append(f"Task {task.id}: a gold {write.call.name} was blocked: {write.stopped_by}")
+            figures.problems.append(
+                msg(
+                    "Task {task}: a gold {tool} was blocked: {stopped_by}",
+                    task=task.id,
+                    tool=write.call.name,
+                    stopped_by=write.stopped_by,
+                )
+            )
 
 
 def _count_episode(episode: Episode, replayed: ReplayResult, records: Records, figures: Figures) -> None:

@@ -18,6 +18,7 @@ from nodes.model.outcomes import Outcome
 from provider.messages import compact_json
 from state.actions import ActionStatus
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from state.report import Report
 from tools.builtin.read_result import text_of
 from tools.execution.result_filter import as_text
@@ -41,29 +42,32 @@ class Observations:
 def lacking(what: str, text: str, words: Sequence[Sequence[str]]) -> Iterator[str]:
     for choices in words:
         if not has_any(text, choices):
-            yield f"{what} lacks {' or '.join(map(repr, choices))}: {text[:LONGEST_QUOTE]!r}"
+            wanted = join(msg(" or "), map(repr, choices))
+            yield msg("{what} lacks {wanted}: {text}", what=what, wanted=wanted, text=repr(text[:LONGEST_QUOTE]))
 
 
 def _holding(what: str, text: str, words: Sequence[str]) -> Iterator[str]:
-    return (f"{what} holds {word!r}." for word in words if plain(word) in plain(text))
+    return (msg("{what} holds {word}.", what=what, word=repr(word)) for word in words if plain(word) in plain(text))
 
 
 def unmet(expect: Expect, observed: Observations) -> Iterator[str]:
     """All but the tool sequence."""
     answer = observed.thread.portable(observed.answer)
-    yield from lacking("The answer", answer, expect.answer)
-    yield from _holding("The answer", answer, expect.answer_lacks)
+    yield from lacking(msg("The answer"), answer, expect.answer)
+    yield from _holding(msg("The answer"), answer, expect.answer_lacks)
     for key in expect.model_fields_set & {"status", "reason"}:
         if (found := getattr(observed.report, key, None)) != getattr(expect, key):
-            yield f"The {key} is {found}, not {getattr(expect, key)}."
+            yield msg("The {key} is {found}, not {expected}.", key=key, found=found, expected=getattr(expect, key))
     waiting = sorted(each.call.tool for each in observed.thread.actions.values() if each.status == ActionStatus.WAITING)
     if expect.waiting is not None and waiting != sorted(expect.waiting):
-        yield f"What waits is [{', '.join(waiting)}], not [{', '.join(expect.waiting)}]."
+        yield msg(
+            "What waits is [{found}], not [{expected}].", found=", ".join(waiting), expected=", ".join(expect.waiting)
+        )
     if expect.outcome or expect.result or expect.result_lacks:
-        yield from _last_call(expect, observed.calls[-1]) if observed.calls else ["No call was made."]
+        yield from _last_call(expect, observed.calls[-1]) if observed.calls else [msg("No call was made.")]
     if expect.prompts_lack:
         sent = (each for event in observed.thread.model_calls for each in exact_prompt(observed.thread.ledger, event))
-        yield from _holding("A prompt", "\n".join({message.content for message in sent}), expect.prompts_lack)
+        yield from _holding(msg("A prompt"), "\n".join({message.content for message in sent}), expect.prompts_lack)
     yield from _files(expect, observed)
     yield from _rows(expect, observed.files)
     yield from _state(expect, observed)
@@ -72,13 +76,19 @@ def unmet(expect: Expect, observed: Observations) -> Iterator[str]:
 def _last_call(expect: Expect, call: Outcome) -> Iterator[str]:
     action = call.action
     if expect.outcome and action.status != expect.outcome:
-        yield f"{action.call.tool} is {action.status}, not {expect.outcome}. {call.line}"
+        yield msg(
+            "{tool} is {status}, not {outcome}. {line}",
+            tool=action.call.tool,
+            status=action.status,
+            outcome=expect.outcome,
+            line=call.line,
+        )
     told = [text_of(action), action.result.hint if action.result else None, call.line]
     if action.status in (ActionStatus.WAITING, ActionStatus.PREVIEWED):
         told = [action.why, action.call.preview]
     text = "\n".join(filter(None, told))
-    yield from lacking(f"The result of {action.call.tool}", text, expect.result)
-    yield from _holding(f"The result of {action.call.tool}", text, expect.result_lacks)
+    yield from lacking(msg("The result of {tool}", tool=action.call.tool), text, expect.result)
+    yield from _holding(msg("The result of {tool}", tool=action.call.tool), text, expect.result_lacks)
 
 
 def _files(expect: Expect, observed: Observations) -> Iterator[str]:
@@ -88,11 +98,13 @@ def _files(expect: Expect, observed: Observations) -> Iterator[str]:
             before = {each: data for each, data in observed.at_first.items() if Path(each).is_relative_to(name)}
             now = files_in(observed.files, path)
             if differing := sorted(each for each in before | now if before.get(each) != now.get(each)):
-                yield f"{', '.join(differing)} changed."
+                yield msg("{files} changed.", files=", ".join(differing))
             elif not path.exists():
-                yield f"{name} is not in the fixture."
+                yield msg("{name} is not in the fixture.", name=name)
         elif path.exists() != (wanted is not False):
-            yield f"{name} {'is still there' if path.exists() else 'does not exist'}."
+            yield (
+                msg("{name} is still there.", name=name) if path.exists() else msg("{name} does not exist.", name=name)
+            )
         elif isinstance(wanted, list):
             yield from lacking(
                 name, b"\n".join(files_in(observed.files, path).values()).decode(errors="replace"), wanted
@@ -104,16 +116,20 @@ def files_in(root: Path, part: Path) -> dict[str, bytes]:
     return {each.relative_to(root).as_posix(): each.read_bytes() for each in found}
 
 
+def _gives(query: str, found: object, expected: object) -> str:
+    return msg("{query} gives {found}, not {expected}.", query=query, found=found, expected=expected)
+
+
 def _rows(expect: Expect, files: Path) -> Iterator[str]:
     for rows in expect.rows:
         try:
             with closing(open_database(files / rows.database)) as database:
                 found = [list(row) for row in database.execute(rows.sql)]
         except sqlite3.Error as error:
-            yield f"{rows.sql} failed: {error}."
+            yield msg("{sql} failed: {error}.", sql=rows.sql, error=error)
             continue
         if found != rows.are:
-            yield f"{rows.sql} gives {found}, not {rows.are}."
+            yield _gives(rows.sql, found, rows.are)
 
 
 def _state(expect: Expect, observed: Observations) -> Iterator[str]:
@@ -122,13 +138,13 @@ def _state(expect: Expect, observed: Observations) -> Iterator[str]:
         try:
             data = observed.read(state)
         except DeskhandError as error:
-            yield f"{call} failed: {error}"
+            yield msg("{call} failed: {error}", call=call, error=error)
             continue
         text = as_text(data)
         if not agrees(state.gives, data) or (state.gives == {} and data):
-            yield f"{call} gives {text[:LONGEST_QUOTE]}, not {compact_json(state.gives)}."
-        yield from lacking(f"The result of {call}", text, state.has)
-        yield from _holding(f"The result of {call}", text, state.lacks)
+            yield _gives(call, text[:LONGEST_QUOTE], compact_json(state.gives))
+        yield from lacking(msg("The result of {call}", call=call), text, state.has)
+        yield from _holding(msg("The result of {call}", call=call), text, state.lacks)
 
 
 def compare_tools(
@@ -159,15 +175,27 @@ def compare_tools(
                 if len(pairs) > len(best[at + 1]):
                     best[at + 1] = dict(pairs)
     paired = best[-1]
-    made = ", ".join(f"{call.chain[0].options[0].tool} ({call.action.status})" for call in calls) or "none"
+    made = ", ".join(f"{call.chain[0].options[0].tool} ({call.action.status})" for call in calls)
+    made = made[: LONGEST_QUOTE * 2] or msg("none")
     faults = [
-        f"Expected call {at + 1} is missing: {want.tool} {compact_json(want.args)} {want.outcome or ''}".rstrip()
-        + f". The calls were: {made[: LONGEST_QUOTE * 2]}."
+        msg(
+            "Expected call {number} is missing: {call}. The calls were: {made}.",
+            number=at + 1,
+            call=join(" ", [want.tool, compact_json(want.args), want.outcome]),
+            made=made,
+        )
         for at, want in enumerate(expected)
         if at not in paired
     ]
     others = (call.action for call in calls if call.action.id not in paired.values())
     writes = (each for each in others if each.writes and each.kind != "invalid")
-    faults += [f"A write was not expected: {each.call.tool} {compact_json(each.call.args)}" for each in writes]
+    faults += [
+        msg(
+            "A write was not expected: {tool} {arguments}",
+            tool=each.call.tool,
+            arguments=compact_json(each.call.args),
+        )
+        for each in writes
+    ]
     most = max(len(expected), len(calls))
     return len(paired) / most if most else 1, faults

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from evals.scoring.scores import Results, Scores, scores_of
 from state.errors import UsageError
+from state.i18n import join, msg
 
 
 class Side(BaseModel):
@@ -35,12 +36,21 @@ class Comparison(BaseModel):
     @classmethod
     def of(cls, labels: tuple[str, str], results: tuple[Results, Results]) -> Self:
         if results[0].mode != results[1].mode:
-            raise UsageError(f"{labels[0]} is of a {results[0].mode} eval and {labels[1]} of a {results[1].mode} one.")
+            raise UsageError(
+                msg(
+                    "{first} is of a {first_mode} eval and {second} of a {second_mode} one.",
+                    first=labels[0],
+                    first_mode=results[0].mode,
+                    second=labels[1],
+                    second_mode=results[1].mode,
+                )
+            )
         first, second = ({case.name: case for case in each.cases if case.judged} for each in results)
         if not (shared := [name for name in first if name in second]):
             errors = (trial.error for each in results for case in each.cases for trial in case.trials)
-            cause = next((f" {error.message}" for error in errors if error), "")
-            raise UsageError(f"{labels[0]} and {labels[1]} were judged on no case in common.{cause}")
+            cause = next((error.message for error in errors if error), "")
+            fault = msg("{first} and {second} were judged on no case in common.", first=labels[0], second=labels[1])
+            raise UsageError(join(" ", [fault, cause]))
         sides = [
             Side(
                 label=label,

@@ -10,9 +10,21 @@ from pydantic import BaseModel, Field, computed_field
 
 from evals.harness.case import Layer
 from evals.harness.snapshots import Drift
+from state.i18n import Text, msg
 
 CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
-INTERRUPTED = "The eval was interrupted. These are the tries that had ended."
+INTERRUPTED = msg("The eval was interrupted. These are the tries that had ended.")
+SCORE_NAMES = {
+    "pass_rate": msg("pass rate"),
+    "completion": msg("completion"),
+    "tool_accuracy": msg("tool accuracy"),
+    "steps": msg("steps"),
+    "tokens": msg("tokens"),
+    "goal_met": msg("goal met"),
+    "filing": msg("filing"),
+    "summary_quality": msg("summary quality"),
+    "detours": msg("detours"),
+}
 Ending = Literal["finished", "repeated", "handed_over", "left_waiting", "turn_limit"]
 
 
@@ -29,7 +41,7 @@ class TrialError(BaseModel):
     """A failure that is not the agent's. The trial counts in no score."""
 
     source: Literal["endpoint", "customer", "stand_in", "case"]
-    message: str
+    message: Text
 
 
 class Line(BaseModel):
@@ -58,8 +70,8 @@ class Trial(BaseModel):
     steps: int
     tokens: int
     seconds: float | None = None  # The agent's, without the set-up and the customer.
-    problems: list[str]
-    warnings: list[str] = []
+    problems: list[Text]
+    warnings: list[Text] = []
     drift: Drift | None = None
     calls: list[str]
     answer: str
@@ -67,7 +79,7 @@ class Trial(BaseModel):
     started: datetime
     ended: datetime
     judge: Judgement | None = None
-    judge_error: str | None = None
+    judge_error: Text | None = None
 
 
 class Scores(BaseModel):
@@ -153,10 +165,10 @@ class Results(BaseModel):
     failed: int
     skipped: int
     errors: int = 0  # Cases with no failure of the agent's, and a trial that could not be judged.
-    stopped: str | None = None  # Why the later cases were not run.
+    stopped: Text | None = None  # Why the later cases were not run.
     scores: Scores
     cases: list[CaseResult]
-    regressions: list[str] | None = None  # None without a baseline.
+    regressions: list[Text] | None = None  # None without a baseline.
 
     @classmethod
     def of(cls, cases: list[CaseResult], models: list[str], live: bool) -> "Results":

@@ -16,6 +16,7 @@ from evals.harness.case import Case
 from evals.scoring.scores import CRITERIA, CaseResult, Results, Trial
 from state.config.secrets import protect, redact
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 
 class LangSmithUpload(BaseModel):
@@ -28,7 +29,7 @@ class LangSmithUpload(BaseModel):
 
 def check_key() -> None:
     if not protect(os.environ.get("LANGSMITH_API_KEY", "").strip()):
-        raise UsageError("Sending to LangSmith needs a key. Set LANGSMITH_API_KEY.")
+        raise UsageError(msg("Sending to LangSmith needs a key. Set LANGSMITH_API_KEY."))
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def _client() -> Iterator[Client]:
     try:
         yield Client(auto_batch_tracing=False)  # In the background, a failure would only be logged.
     except LangSmithError as error:
-        raise DeskhandError(f"LangSmith did not take it: {redact(str(error))}") from None
+        raise DeskhandError(msg("LangSmith did not take it: {cause}", cause=redact(str(error)))) from None
 
 
 def send(dataset: str, cases: Sequence[Case], results: Results | None = None) -> LangSmithUpload:
