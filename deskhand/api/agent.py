@@ -14,6 +14,7 @@ from nodes.playbooks.registry import checked_job
 from state.actions import Decision
 from state.attachments import File
 from state.errors import UsageError
+from state.i18n import msg
 from state.report import Approval, Report, RunSummary, UndoReport
 from state.runs import Person, Request
 
@@ -163,7 +164,7 @@ class Agent:
 
     def _work(self, work: Callable[[], T]) -> T:
         if _holds_a_thread.get():  # It could wait for ever for the lock that its caller holds.
-            raise UsageError("Inside `with agent.thread()`, use only agent.graph. Make this call after the block.")
+            raise UsageError(msg("Inside `with agent.thread()`, use only agent.graph. Make this call after the block."))
         with self._scope():
             return work()
 
@@ -183,7 +184,7 @@ def _run_id(run: RunRef) -> str:
 def _checked_user(name: str) -> str:
     """To a listing, no name means everyone."""
     if not (name and name.strip() and name.isprintable()):
-        raise UsageError(f"{name!r} cannot be a user's name.")
+        raise UsageError(msg("{name} cannot be a user's name.", name=repr(name)))
     return name
 
 

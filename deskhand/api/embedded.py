@@ -13,6 +13,7 @@ from state import tracing
 from state.config.secrets import secrets_file
 from state.config.settings import Settings, find_home
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import OWNER
 from tools.sources.python.stdout_guard import leave_stdout_alone
 
@@ -50,7 +51,13 @@ class Deskhand(Agent):
         home = find_home(home)
         homes = _opened | {home}
         if len(homes) > 1 and (keys := next(filter(Path.exists, map(secrets_file, homes)), None)):
-            raise UsageError(f"Another home would get the keys in {keys}. Open {home} in a process of its own.")
+            raise UsageError(
+                msg(
+                    "Another home would get the keys in {keys}. Open {home} in a process of its own.",
+                    keys=keys,
+                    home=home,
+                )
+            )
         _opened.add(home)
         return Settings.load(home, config)
 
@@ -60,6 +67,6 @@ class Deskhand(Agent):
         from langsmith import tracing_context
 
         if self._closed.is_set():
-            raise UsageError("This Deskhand is closed. Make the call inside its `with` block, or open another.")
+            raise UsageError(msg("This Deskhand is closed. Make the call inside its `with` block, or open another."))
         with tracing_context(enabled=tracing.is_on() and not self._service.settings.config.notes.private):
             yield

@@ -29,6 +29,7 @@ from deskhand.server.service import service
 from deskhand.server.welcome import console_link
 from deskhand.services.indexing import upkeep_in_background
 from state.errors import DeskhandError
+from state.i18n import localized, msg, system_language
 from tools.notifications.notifier import notifying_in_background
 
 SPARE_THREADS = 8
@@ -36,9 +37,12 @@ SPARE_THREADS = 8
 
 def instance(url: str) -> Starlette:
     if get_auth_instance() is not auth:  # It would take everyone for one anonymous user.
-        raise DeskhandError("Aegra could not load Deskhand's auth hook. Reinstall Deskhand with its `cluster` extra.")
+        raise DeskhandError(
+            msg("Aegra could not load Deskhand's auth hook. Reinstall Deskhand with its `cluster` extra.")
+        )
     tokens = Tokens(service().settings.home, service().ledger)
-    greeting = f"\nThis instance is ready.\n\n  API:     {url}\n  Console: {console_link(url, tokens.owners())}\n"
+    link = console_link(url, tokens.owners())
+    greeting = msg("This instance is ready.\n\n  API:     {url}\n  Console: {link}", url=url, link=link)
     service().graph  # noqa: B018  # Built now, since it takes the lock that the lifespan holds.
     run_each_thread_in_order()
     work = QueuedRuns(service())
@@ -52,7 +56,7 @@ def instance(url: str) -> Starlette:
                 await started.enter_async_context(aegra.router.lifespan_context(aegra))
             started.enter_context(upkeep_in_background(service().services))
             started.enter_context(notifying_in_background(service().settings, service().ledger, url))
-            print(greeting, flush=True)
+            print(localized("\n" + greeting + "\n", system_language()), flush=True)
             yield
 
     app = Starlette(

@@ -11,6 +11,7 @@ from deskhand.server.graph import NO_STATE_WRITES
 from deskhand.server.requests.validate_run import admit_run
 from deskhand.server.service import GRAPH, service
 from state.errors import NotAllowedError, NotFoundError, UsageError
+from state.i18n import msg
 from state.runs import Person
 from state.text.validation_errors import explain
 
@@ -60,7 +61,7 @@ def admitted_thread(person: Person, body: bytes) -> Json:
     if asked.initial_state:
         raise NotAllowedError(NO_STATE_WRITES)
     if asked.ttl:
-        raise UsageError("A thread cannot have a ttl, since something may wait on it. Delete it when it is done.")
+        raise UsageError(msg("A thread cannot have a ttl, since something may wait on it. Delete it when it is done."))
     thread = str(asked.thread_id or uuid4())
     service().ledger.threads.claim(thread, person.name)
     return {"thread_id": thread, "if_exists": asked.if_exists, "metadata": asked.own() | {"graph_id": GRAPH}}
@@ -73,9 +74,9 @@ def admitted_labels(body: bytes) -> Json:
 def admitted_run(person: Person, caller: str, thread: str, body: bytes) -> Json:
     asked = _read(_Run, body)
     if asked.assistant_id not in (GRAPH, resolve_assistant_id(GRAPH, {GRAPH: None})):
-        raise NotFoundError(f'There is one assistant, "{GRAPH}". Choose a desk in the input.')
+        raise NotFoundError(msg('There is one assistant, "{graph}". Choose a desk in the input.', graph=GRAPH))
     if asked.after_seconds or asked.multitask_strategy == "interrupt":
-        raise UsageError("Aegra ignores after_seconds and multitask_strategy interrupt. Leave them out.")
+        raise UsageError(msg("Aegra ignores after_seconds and multitask_strategy interrupt. Leave them out."))
     config = (asked.config or _Config()).model_dump()
     passed = asked.model_dump(include={"assistant_id", "stream_mode", "stream_subgraphs", "metadata"}) | {
         "config": {key: config[key] for key in ("tags", "metadata")},
@@ -85,7 +86,7 @@ def admitted_run(person: Person, caller: str, thread: str, body: bytes) -> Json:
     try:
         RunCreate.model_validate(passed | {"input": {}})  # Now, so that a request which Aegra refuses decides nothing.
     except ValidationError as error:
-        raise UsageError(f"The request is wrong: {explain(error)}") from error
+        raise UsageError(msg("The request is wrong: {problems}", problems=explain(error))) from error
     config["configurable"] |= asked.model_dump(include={"checkpoint_id"}, exclude_none=True) | (asked.checkpoint or {})
     kwargs = asked.model_dump(include={"input", "command", "webhook"}) | {"config": config}
     run = asked.model_dump(include={"if_not_exists", "multitask_strategy"}) | {
@@ -102,4 +103,4 @@ def _read(form: type[M], body: bytes) -> M:
     try:
         return form.model_validate_json(body or b"{}")
     except ValidationError as error:
-        raise UsageError(f"The request is wrong: {explain(error)}") from error
+        raise UsageError(msg("The request is wrong: {problems}", problems=explain(error))) from error

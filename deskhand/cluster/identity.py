@@ -6,6 +6,8 @@ from langgraph_sdk import Auth
 from starlette.datastructures import MutableHeaders
 from starlette.types import Scope
 
+from state.i18n import msg
+
 _HEADER = "x-deskhand-acts-as"  # Aegra's hook is shown nothing but headers.
 auth = Auth()
 
@@ -20,5 +22,5 @@ def act_as(scope: Scope, user: str | None) -> None:
 @auth.authenticate
 async def authenticate(headers: dict[str, str]) -> Auth.types.MinimalUserDict:
     if _HEADER not in headers:
-        raise Auth.exceptions.HTTPException(401, "Start this server with: deskhand cluster")
+        raise Auth.exceptions.HTTPException(401, msg("Start this server with: deskhand cluster"))
     return {"identity": unquote(headers[_HEADER])}

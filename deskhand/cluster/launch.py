@@ -11,6 +11,7 @@ from state.config.secrets import redact
 from state.config.service_urls import DATABASE, EXAMPLES, REDIS
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 # Aegra's own settings. The environment wins over these.
 _DEFAULTS = {
@@ -35,9 +36,15 @@ def run_instance(settings: Settings, host: str, port: int) -> None:
     database, redis = settings.service_urls.database, settings.service_urls.redis
     if not database or not redis:
         missing = REDIS if database else DATABASE
-        raise UsageError(f"Instances share PostgreSQL and Redis. Set {missing}={EXAMPLES[missing]}")
+        raise UsageError(
+            msg(
+                "Instances share PostgreSQL and Redis. Set {variable}={example}",
+                variable=missing,
+                example=EXAMPLES[missing],
+            )
+        )
     if not find_spec("aegra_api"):
-        raise UsageError("This needs Aegra. Install Deskhand with its `cluster` extra, on Python 3.12 or later.")
+        raise UsageError(msg("This needs Aegra. Install Deskhand with its `cluster` extra, on Python 3.12 or later."))
     _check_redis(redis)
     listener = listen(port, host)
     enter_server_folder(settings)
@@ -51,7 +58,7 @@ def run_instance(settings: Settings, host: str, port: int) -> None:
     server = HttpServer(instance(f"http://{shown}:{port}"))
     server.run([listener])
     if not server.started:
-        raise DeskhandError("Aegra did not start. The lines above say why.")
+        raise DeskhandError(msg("Aegra did not start. The lines above say why."))
 
 
 def _configure_aegra(database: str, redis: str) -> None:
@@ -73,4 +80,6 @@ def _check_redis(url: str) -> None:
         with redis.Redis.from_url(url, socket_connect_timeout=10, socket_timeout=10) as client:
             client.ping()
     except redis.RedisError as error:
-        raise DeskhandError(f"Cannot reach the server in {REDIS}: {redact(str(error))}") from None
+        raise DeskhandError(
+            msg("Cannot reach the server in {variable}: {cause}", variable=REDIS, cause=redact(str(error)))
+        ) from None

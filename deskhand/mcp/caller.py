@@ -6,6 +6,7 @@ from datetime import date
 from graphs.service import RunService, thread_id
 from nodes.run.start import admitted_desk
 from state.errors import NotFoundError, UsageError
+from state.i18n import msg
 from state.runs import Person, Request, Run
 from state.text.clip import clip
 from tools.toolbox import Toolbox
@@ -42,7 +43,9 @@ class Caller:
     def check_admitted(self) -> None:
         admitted_desk(self.service.services, self.person, Request(desk=self.desk), self.thread)
         if not self.service.settings.desk(self.desk).tools:
-            raise UsageError(f"The {self.desk} desk has no tools of its own. Choose one from: deskhand tools list")
+            raise UsageError(
+                msg("The {desk} desk has no tools of its own. Choose one from: deskhand tools list", desk=self.desk)
+            )
 
     def toolbox(self) -> Toolbox:
         run = Run.unrecorded(self.user, self.desk).model_copy(update={"client": self.client})
@@ -52,5 +55,7 @@ class Caller:
         """From the id of a call or of its run. What the user did in any other way is not for a client's model."""
         found = self.service.ledger.runs.find(call.partition("-")[0])
         if not (found and found.client and (found.user, found.desk) == (self.user, self.desk)):
-            raise NotFoundError(f"There is no call {clip(call, LONGEST_NAME)}. check_call with no id lists the latest.")
+            raise NotFoundError(
+                msg("There is no call {call}. check_call with no id lists the latest.", call=clip(call, LONGEST_NAME))
+            )
         return self.service.run(self.person, found.id)

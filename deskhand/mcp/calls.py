@@ -23,6 +23,7 @@ from provider.messages import Json
 from state.actions import Arguments, Call
 from state.config.secrets import redact
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import Request, new_run_id
 from state.text.plain_json import check_plain
 
@@ -104,14 +105,16 @@ class Calls:
 
 def _checked_goal(call: Call) -> str:
     if not _TOOL_NAME.fullmatch(call.tool):
-        raise UsageError("That is not the name of a tool.")
+        raise UsageError(msg("That is not the name of a tool."))
     try:
         check_plain(call.args)
     except ValueError as error:
-        raise UsageError(f"The arguments cannot be stored: {error}.") from error
+        raise UsageError(msg("The arguments cannot be stored: {error}.", error=error)) from error
     goal = as_goal(call)
     if len(goal) > LONGEST_GOAL:
-        raise UsageError(f"The call has {len(goal):,} characters, and the limit is {LONGEST_GOAL:,}.")
+        raise UsageError(
+            msg("The call has {count:,} characters, and the limit is {limit:,}.", count=len(goal), limit=LONGEST_GOAL)
+        )
     if redact(goal) != goal:  # It would be stored without the key, and so run as another call than was made.
-        raise UsageError("The arguments hold a key or a token. Leave it out: a desk's sources have their own.")
+        raise UsageError(msg("The arguments hold a key or a token. Leave it out: a desk's sources have their own."))
     return goal

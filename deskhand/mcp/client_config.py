@@ -9,6 +9,7 @@ from deskhand.server.requests.mcp_tokens import MCP_PATH, Grant, McpTokens
 from deskhand.server.requests.tokens import Tokens
 from graphs.service import RunService
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import OWNER
 
 
@@ -33,7 +34,7 @@ def _over_http(service: RunService, grant: Grant, url: str) -> dict[str, Any]:
     except ValueError:
         parts = urlsplit("")
     if parts.scheme not in ("http", "https") or not parts.netloc:
-        raise UsageError("--url takes the address of `deskhand serve`, such as http://127.0.0.1:2025")
+        raise UsageError(msg("--url takes the address of `deskhand serve`, such as http://127.0.0.1:2025"))
     token = McpTokens(Tokens(service.settings.home, service.ledger), service.ledger).issue(grant)
     # Only the origin: the link that `serve` prints ends in the owner's token.
     address = f"{parts.scheme}://{parts.netloc}{MCP_PATH}{quote(grant.desk, safe='')}"

@@ -18,6 +18,7 @@ from deskhand.server.requests.http_errors import refusal
 from deskhand.server.requests.mcp_tokens import MCP_GRANT, MCP_PATH, Grant
 from graphs.service import RunService
 from state.errors import DeskhandError, NotAllowedError, NotFoundError
+from state.i18n import msg
 from tools.policy.desk_access import check_may_use
 
 if TYPE_CHECKING:
@@ -59,9 +60,9 @@ class McpEndpoint:
         desk, person, config = scope["path_params"]["desk"], scope[PERSON], self._service.settings.config
         grant: Grant = scope.get(MCP_GRANT) or Grant(person.name, desk)
         if grant.desk != desk:
-            raise NotAllowedError(f"This token is for {MCP_PATH}{grant.desk} alone.")
+            raise NotAllowedError(msg("This token is for {path}{desk} alone.", path=MCP_PATH, desk=grant.desk))
         if desk not in config.desks:
-            raise NotFoundError(f"There is no desk {desk}.")
+            raise NotFoundError(msg("There is no desk {desk}.", desk=desk))
         check_may_use(config, person, desk, None, None)  # Even the greeting holds the desk's instructions.
         return grant
 

@@ -6,6 +6,7 @@ from provider.messages import Json
 from state.actions import Action
 from state.actions import ActionStatus as Status
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.runs import PARTLY_UNDONE, UNDONE
 
 
@@ -18,12 +19,12 @@ def undo_call(caller: Caller, call: str) -> Json:
         actions = ledger.actions.of_run(run.id)
         named = [each for each in actions if each.id == call and each.series]
         if not named and call not in (run.id, *(each.id for each in actions)):
-            raise DeskhandError(f"There is no call {call}. Give the id exactly as a result gave it.")
+            raise DeskhandError(msg("There is no call {call}. Give the id exactly as a result gave it.", call=call))
         standing = [each for each in named or actions if _stands(each)]
         kept.extend(filter(_is_a_persons, standing))
         if len(kept) == len(standing):
             left = f"Only the user can take it back, with: deskhand undo {run.id}" if kept else "Nothing is left of it."
-            raise DeskhandError(f"{call} cannot be undone here. {left}")
+            raise DeskhandError(msg("{call} cannot be undone here. {left}", call=call, left=left))
         # With no names the whole run is undone, and ends as such.
         return [each.id for each in standing if not _is_a_persons(each)] if kept or named else []
 

@@ -22,6 +22,7 @@ from deskhand.server.requests.tokens import Tokens
 from deskhand.server.service import service
 from deskhand.server.welcome import welcome
 from deskhand.services.indexing import upkeep_in_background
+from state.i18n import localized, system_language
 from tools.notifications.notifier import notifying_in_background
 
 tokens = Tokens(service().settings.home, service().ledger)
@@ -35,7 +36,7 @@ logging.getLogger().setLevel(os.environ.get("LOG_LEVEL", "WARNING").upper())  # 
 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
-    print(greeting, flush=True)
+    print(localized(greeting, system_language()), flush=True)
     notifying = notifying_in_background(service().settings, service().ledger, os.environ["LANGGRAPH_API_URL"])
     with upkeep_in_background(service().services), notifying:
         yield

@@ -17,8 +17,9 @@ from deskhand.server.service import service
 from graphs.agent import Graph
 from graphs.checkpoints import open_async_saver
 from state.errors import NotAllowedError
+from state.i18n import msg
 
-NO_STATE_WRITES = "A thread's state cannot be written. Send a message, a job or a decision."
+NO_STATE_WRITES = msg("A thread's state cannot be written. Send a message, a job or a decision.")
 _PLACES_TO_WAIT = Semaphore(JOBS - 1)  # A run that waits keeps its worker.
 
 

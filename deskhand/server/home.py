@@ -5,13 +5,14 @@ import logging
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from deskhand.server.requests.http_errors import UnavailableError, refusal
+from deskhand.server.requests.http_errors import UnavailableError, asked_language, refusal
 from ledger.database import LEDGER, PAIRING
 from ledger.maintenance.sqlite_files import flush_wal
 from ledger.maintenance.storage_errors import storage_error
 from state.config.settings import Settings
+from state.i18n import msg
 
-GONE = "This server's home or ledger has been deleted, moved or replaced. Put it back, and restart the server."
+GONE = msg("This server's home or ledger has been deleted, moved or replaced. Put it back, and restart the server.")
 
 
 class Home:
@@ -54,7 +55,7 @@ class HomeCheck:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         if not await run_in_threadpool(self._home.is_there):
-            return await refusal(UnavailableError(GONE))(scope, receive, send)
+            return await refusal(UnavailableError(GONE), asked_language(scope))(scope, receive, send)
         writes = scope["method"] != "GET"
         self._writers += writes
         try:
@@ -79,4 +80,4 @@ class HomeCheck:
             if has_begun or not (fault := await run_in_threadpool(storage_error, error, self._home.path)):
                 raise
             logging.getLogger(__name__).error("%s", fault)
-            await refusal(fault)(scope, receive, send)
+            await refusal(fault, asked_language(scope))(scope, receive, send)

@@ -8,6 +8,7 @@ from typing import Any
 
 from state.config.settings import Settings
 from state.errors import DeskhandError
+from state.i18n import msg
 
 HOST = "127.0.0.1"
 JOBS = 4  # Fewer than the smallest pool that the server runs nodes on.
@@ -37,7 +38,9 @@ def listen(port: int, host: str = HOST) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno or 0)
-        raise DeskhandError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from error
+        raise DeskhandError(
+            msg("Cannot listen on port {port}: {cause}. Choose another with --port.", port=port, cause=cause)
+        ) from error
 
 
 def raise_file_limit() -> None:

@@ -12,11 +12,14 @@ from typing import Any, TypeVar
 
 from deskhand.server.requests.http_errors import BusyError, UnavailableError
 from state.config.channels import TurnLimits
+from state.i18n import join, msg
 
 T = TypeVar("T")
-NOT_STARTED = "The server is stopping, and did not start this request. Send it again when the server is back."
-KEPT = "The server is stopping, and has only recorded this turn. When it is back, fetch the thread and resume the turn."
-CUT_OFF = "The server stopped in the middle of this turn. When it is back, fetch the thread and resume the turn."
+NOT_STARTED = msg("The server is stopping, and did not start this request. Send it again when the server is back.")
+KEPT = msg(
+    "The server is stopping, and has only recorded this turn. When it is back, fetch the thread and resume the turn."
+)
+CUT_OFF = msg("The server stopped in the middle of this turn. When it is back, fetch the thread and resume the turn.")
 
 
 @dataclass(eq=False)
@@ -82,12 +85,16 @@ class TurnQueue:
     def _check_room(self, user: str) -> None:
         limits = self._limits
         if sum(each.user == user for each in self._waiting) >= limits.waiting_per_user:
-            full = f"{user} has {limits.waiting_per_user} turns waiting, the limit in turns.waiting_per_user"
+            full = msg(
+                "{user} has {count} turns waiting, the limit in turns.waiting_per_user.",
+                user=user,
+                count=limits.waiting_per_user,
+            )
         elif len(self._waiting) >= limits.waiting:
-            full = f"The server has {limits.waiting} turns waiting, the limit in turns.waiting"
+            full = msg("The server has {count} turns waiting, the limit in turns.waiting.", count=limits.waiting)
         else:
             return
-        raise BusyError(f"{full}. Try again in a moment.")
+        raise BusyError(join(" ", [full, msg("Try again in a moment.")]))
 
     def _may_start(self, entry: _Entry) -> bool:
         return (

@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 from deskhand.server.requests.guard import STUDIO_SETTING, STUDIO_USER, studio_is_admitted
+from state.i18n import msg
 
 SNIPPET = """\
 from langgraph_sdk import get_sync_client
@@ -24,10 +25,18 @@ def console_link(url: str, token: str) -> str:
 
 def welcome(url: str, token: str) -> str:
     if studio_is_admitted():
-        studio = f"Hosted Studio is admitted ({STUDIO_SETTING}). Unless it sends a token, it is the user {STUDIO_USER}."
+        studio = msg(
+            "Hosted Studio is admitted ({variable}). Unless it sends a token, it is the user {user}.",
+            variable=STUDIO_SETTING,
+            user=STUDIO_USER,
+        )
     else:
-        studio = f"Hosted Studio is refused. To admit it, start with {STUDIO_SETTING}=yes"
-    return (
-        f"\nDeskhand is ready.\n\n  API:     {url}\n  Token:   {token}\n  Console: {console_link(url, token)}\n\n"
-        f"Run the demo from Python:\n\n{SNIPPET.format(url=url, token=token)}\n{studio}\n"
+        studio = msg("Hosted Studio is refused. To admit it, start with {variable}=yes", variable=STUDIO_SETTING)
+    ready = msg(
+        "Deskhand is ready.\n\n  API:     {url}\n  Token:   {token}\n  Console: {link}",
+        url=url,
+        token=token,
+        link=console_link(url, token),
     )
+    demo = msg("Run the demo from Python:") + "\n\n" + SNIPPET.format(url=url, token=token)
+    return "\n" + ready + "\n\n" + demo + "\n" + studio + "\n"

@@ -15,6 +15,7 @@ from memory.search.embedder import Embedder, download_is_agreed
 from memory.search.paths import IndexLocation, known_libraries
 from nodes.services import Services
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.runs import OWNER, Run
 from tools.notes.search import open_inbox, open_library
 from tools.selection import LARGE_DESK
@@ -36,18 +37,24 @@ def indexes(services: Services, library: Path | None = None) -> Iterator[tuple[s
     """Each one's label, and how to open it. With a library, only that."""
     settings, locks, notes = services.settings, services.ledger.locks, services.settings.config.notes
     for user in [] if library else users_with_memory(services.ledger.database):
-        yield f"Memories of {user}", partial(_memories, services, user, archived=False)
+        yield msg("Memories of {user}", user=user), partial(_memories, services, user, archived=False)
         if IndexLocation("archive", user).folder(settings).exists():
-            yield f"Archive of {user}", partial(_memories, services, user, archived=True)
+            yield msg("Archive of {user}", user=user), partial(_memories, services, user, archived=True)
     for folder in [library] if library else known_libraries(settings):
-        yield f"Notes in {folder}", partial(lambda each: open_library(settings, locks, each).index, folder)
+        yield (
+            msg("Notes in {folder}", folder=folder),
+            partial(lambda each: open_library(settings, locks, each).index, folder),
+        )
     if library:
         return
     if (inbox := notes.inbox) and (library_folder := notes.library) and inbox.is_dir():
-        yield f"Notes in {inbox}", lambda: open_inbox(settings, locks, library_folder, inbox).index
+        yield msg("Notes in {folder}", folder=inbox), lambda: open_inbox(settings, locks, library_folder, inbox).index
     for name, desk in settings.config.desks.items():
         if len(desk.tools) > LARGE_DESK:
-            yield f"Tools of the {name} desk", partial(lambda each: open_tools(services, each).index, name)
+            yield (
+                msg("Tools of the {desk} desk", desk=name),
+                partial(lambda each: open_tools(services, each).index, name),
+            )
 
 
 def _memory(services: Services, user: str) -> MemoryService:
@@ -88,11 +95,11 @@ def _upkeep_tasks(services: Services, stopped: threading.Event) -> Iterator[tupl
             if stopped.is_set():
                 return
 
-    yield "Lock files", FileLocks(services.settings.home / "locks").sweep
+    yield msg("Lock files"), FileLocks(services.settings.home / "locks").sweep
     for user in users_with_memory(services.ledger.database):
-        yield f"Memories of {user}", _memory(services, user).run_upkeep
+        yield msg("Memories of {user}", user=user), _memory(services, user).run_upkeep
     embedder = Embedder(services.settings, services.ledger.locks)
     if not embedder.is_ready and (not embedder.needs_download or download_is_agreed()):
-        yield "The embedder", embedder.install
+        yield msg("The embedder"), embedder.install
     if embedder.is_ready:
         yield from ((label, partial(fill, opener)) for label, opener in indexes(services))

@@ -18,6 +18,7 @@ from ledger.schema import metadata, threads
 from state.config.service_urls import DATABASE, EXAMPLES, ServiceUrls
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 BATCH = 500
 KEPT = "before-postgres"
@@ -33,9 +34,11 @@ class MoveResult(NamedTuple):
 def move_to_postgres(settings: Settings) -> MoveResult:
     home, url = settings.home, settings.service_urls.database
     if not url:
-        raise UsageError(f"Name an empty database first: {DATABASE}={EXAMPLES[DATABASE]}")
+        raise UsageError(
+            msg("Name an empty database first: {variable}={example}", variable=DATABASE, example=EXAMPLES[DATABASE])
+        )
     if not (home / LEDGER).exists():
-        raise UsageError(f"{home} has no SQLite ledger, so there is nothing to move.")
+        raise UsageError(msg("{home} has no SQLite ledger, so there is nothing to move.", home=home))
     source, file_locks = open_sqlite(settings)
     source.engine.dispose()
     _check_unused(home / LEDGER)
@@ -73,7 +76,9 @@ def _check_unused(path: Path) -> None:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as error:
-        raise DeskhandError(f"Another process has {path} open. Stop every server and command, then retry.") from error
+        raise DeskhandError(
+            msg("Another process has {path} open. Stop every server and command, then retry.", path=path)
+        ) from error
 
 
 def _give_up(home: Path, target: Database) -> None:
@@ -102,12 +107,18 @@ def _copy_ledger(source: Database, target: Database) -> dict[str, int]:
         if present == counts:  # A crash came after the copy.
             return counts
         if any(present.values()):
-            raise UsageError(f"The database in {DATABASE} already holds a ledger. Name an empty one.")
+            raise UsageError(
+                msg("The database in {variable} already holds a ledger. Name an empty one.", variable=DATABASE)
+            )
         for table in metadata.sorted_tables:
             try:
                 _copy_table(table, old, new)
             except DBAPIError as error:
-                raise DeskhandError(f"Nothing was moved. PostgreSQL refused a row of {table}: {error.orig}") from error
+                raise DeskhandError(
+                    msg(
+                        "Nothing was moved. PostgreSQL refused a row of {table}: {cause}", table=table, cause=error.orig
+                    )
+                ) from error
     return counts
 
 

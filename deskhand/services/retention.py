@@ -9,6 +9,7 @@ from graphs.service import RunService
 from ledger.maintenance.erasure import drop_checkpoints
 from ledger.maintenance.pruning import Pruning
 from state.errors import UsageError
+from state.i18n import msg
 from state.playbooks import SCRATCH_FOLDER
 from state.runs import OWNER, Event
 from tools.gate import DAY
@@ -27,7 +28,13 @@ class PruneResult(BaseModel):
 
 def prune(service: RunService, days: float, audit_days: float | None = None, dry_run: bool = False) -> PruneResult:
     if audit_days is not None and not audit_days >= AUDIT_DAYS:
-        raise UsageError(f"The audit is kept for at least {AUDIT_DAYS} days, so --audit-days cannot be {audit_days:g}.")
+        raise UsageError(
+            msg(
+                "The audit is kept for at least {least} days, so --audit-days cannot be {days:g}.",
+                least=AUDIT_DAYS,
+                days=audit_days,
+            )
+        )
     ledger, now, pruned = service.ledger, time.time(), PruneResult(dry_run=dry_run)
     pruning = Pruning(ledger)
     past_audit = pruning.quiet_threads(now - audit_days * DAY) if audit_days else []

@@ -5,6 +5,7 @@ import time
 from deskhand.examples.shop.install import CUSTOMER, DESK_NAME
 from graphs.service import RunService, thread_id
 from state.actions import ActionStatus, Call
+from state.i18n import join, msg
 from state.runs import Run, new_run_id
 from tools.execution.result_filter import as_text
 from tools.gate import Gate, Proposal
@@ -30,8 +31,9 @@ def verdicts(service: RunService) -> list[tuple[str, str]]:
     gate, found = Gate(service.services.toolbox(run)), []
     for call in CALLS:
         (action,) = gate.judge_all(1, [Proposal([call])])
-        verdict = "Denied" if action.status == ActionStatus.DENIED else "Waits"
-        found.append((f"{call.tool} {as_text(call.args)}", f"{verdict}: {action.why}"))
-    answer = "\n".join(f"{call}\n{verdict}" for call, verdict in found)
+        is_denied = action.status == ActionStatus.DENIED
+        verdict = msg("Denied: {why}", why=action.why) if is_denied else msg("Waits: {why}", why=action.why)
+        found.append((f"{call.tool} {as_text(call.args)}", verdict))
+    answer = join("\n", (line for pair in found for line in pair))
     ledger.runs.close(run.model_copy(update={"answer": answer}))
     return found

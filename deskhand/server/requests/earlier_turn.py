@@ -7,9 +7,10 @@ from langchain_core.messages import AnyMessage
 from langgraph.types import StateSnapshot
 
 from state.errors import NotAllowedError
+from state.i18n import msg
 from state.messages import ASKED_IN
 
-MOVED_ON = "The thread has moved on from that checkpoint, so nothing was done. Read its state again."
+MOVED_ON = msg("The thread has moved on from that checkpoint, so nothing was done. Read its state again.")
 _BETWEEN_TURNS = {"__start__", "recall"}
 
 

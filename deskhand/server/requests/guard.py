@@ -8,11 +8,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from deskhand.server.requests.http_errors import NoTokenError, refusal
+from deskhand.server.requests.http_errors import NoTokenError, asked_language, refusal
 from deskhand.server.requests.mcp_tokens import MCP_GRANT, MCP_PATH, McpTokens
 from deskhand.server.requests.public_access import PublicAccess
 from deskhand.server.requests.tokens import Tokens
 from state.errors import DeskhandError, NotAllowedError
+from state.i18n import join, msg
 from state.runs import Person
 
 PERSON = "deskhand.person"  # The scope's key for whoever the token names.
@@ -22,7 +23,7 @@ STUDIO_ORIGIN = "https://smith.langchain.com"
 STUDIO_SETTING = "DESKHAND_STUDIO"
 STUDIO_USER = "studio@localhost"  # Any local program can claim Studio's origin, so it is never the owner.
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-HOW_TO_GET_IN = (
+HOW_TO_GET_IN = msg(
     "Send a Deskhand token as `Authorization: Bearer TOKEN`, or as api_key= in the LangGraph SDK. "
     "The server printed the owner's when it started, and `deskhand users token owner` shows it."
 )
@@ -68,7 +69,7 @@ class Guard:
             try:
                 scope[PERSON] = await self._admit(scope)
             except DeskhandError as error:
-                return await refusal(error)(scope, receive, send)
+                return await refusal(error, asked_language(scope))(scope, receive, send)
             # What the routes never see, they cannot log or store.
             scope["headers"] = [header for header in scope["headers"] if header[0] not in _TOKEN_HEADERS]
         return await self._app(scope, receive, send)
@@ -77,7 +78,9 @@ class Guard:
         headers, path = Headers(scope=scope), scope["path"]
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         if _name_in(host) not in self._hosts:
-            raise NotAllowedError(f"This server is not {host}. Use 127.0.0.1, or add the name to DESKHAND_HOSTS.")
+            raise NotAllowedError(
+                msg("This server is not {host}. Use 127.0.0.1, or add the name to DESKHAND_HOSTS.", host=host)
+            )
         from_studio = origin == STUDIO_ORIGIN and studio_is_admitted() and self._is_for_studio(path)
         own = (
             set()
@@ -85,8 +88,18 @@ class Guard:
             else {f"http://{host}", f"https://{host}"}
         )
         if origin and not from_studio and origin not in own | self._origins:
-            way_in = f"set {STUDIO_SETTING}=yes" if origin == STUDIO_ORIGIN else "add it to DESKHAND_ORIGINS"
-            raise NotAllowedError(f"Pages from {origin} may not call this server. To admit them, {way_in} and restart.")
+            way_in = (
+                msg("set {variable}=yes", variable=STUDIO_SETTING)
+                if origin == STUDIO_ORIGIN
+                else msg("add it to DESKHAND_ORIGINS")
+            )
+            raise NotAllowedError(
+                msg(
+                    "Pages from {origin} may not call this server. To admit them, {way_in} and restart.",
+                    origin=origin,
+                    way_in=way_in,
+                )
+            )
         if self._is_public(path) or (origin and scope["method"] == "OPTIONS"):  # A preflight carries no token.
             return None
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
@@ -94,7 +107,9 @@ class Guard:
         if path.startswith(BACKEND_PATH):
             scope[BACKEND] = self._public_access.backend_holding(token)
             if scope[BACKEND] is None:
-                raise NoTokenError("Send the token of one of the config's backends as `Authorization: Bearer TOKEN`.")
+                raise NoTokenError(
+                    msg("Send the token of one of the config's backends as `Authorization: Bearer TOKEN`.")
+                )
             return None
         if token and (person := await run_in_threadpool(self._tokens.holder, token)):
             return person
@@ -104,7 +119,8 @@ class Guard:
             return person
         if from_studio and (scope.get("client") or [""])[0] in LOOPBACK:
             return await run_in_threadpool(self._tokens.guest, STUDIO_USER)
-        raise NoTokenError(f"{'That token is not known here.' if token else 'No token was sent.'} {HOW_TO_GET_IN}")
+        cause = msg("That token is not known here.") if token else msg("No token was sent.")
+        raise NoTokenError(join(" ", [cause, HOW_TO_GET_IN]))
 
 
 def _name_in(host: str) -> str | None:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
+from starlette.types import Scope
 
 from ledger.maintenance.storage_errors import StorageError
 from state.config.secrets import redact
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
-from state.i18n import Language, localized
+from state.i18n import Language, language_of, localized
 
 
 class NoTokenError(NotAllowedError):
@@ -38,6 +40,10 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
 
 def _status(error: DeskhandError) -> int:
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 409)
+
+
+def asked_language(scope: Scope) -> Language:
+    return language_of(Headers(scope=scope).get("accept-language", ""))
 
 
 def refusal(error: DeskhandError, language: Language = "en") -> JSONResponse:

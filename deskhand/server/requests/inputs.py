@@ -16,19 +16,22 @@ from nodes.services import Services
 from state.config.secrets import redact
 from state.errors import NotFoundError, UsageError
 from state.graph import Input, State
+from state.i18n import msg
 from state.playbooks import playbook_spec
 from state.runs import Person, Request
 from state.text.validation_errors import explain, suggest
 from tools.policy.desk_access import check_may_open
 
-EXAMPLES = 'Send {"job": "demo"}, or {"messages": [{"role": "user", "content": "..."}]}.'
+EXAMPLES = msg(
+    "Send {job}, or {messages}.", job='{"job": "demo"}', messages='{"messages": [{"role": "user", "content": "..."}]}'
+)
 _STAND_IN = "do-not-render-"  # How agent-chat-ui names the result that it makes up for a call that waits.
 
 
 def owner_of(service: RunService, person: Person, thread: str) -> str:
     owner = service.ledger.threads.owner(thread)
     if owner is None or not person.may_see(owner):
-        raise NotFoundError(f"There is no thread {thread} of {person.name}'s.")
+        raise NotFoundError(msg("There is no thread {thread} of {name}'s.", thread=thread, name=person.name))
     check_may_open(service.settings.config, service.ledger, person, thread)
     return owner
 
@@ -38,22 +41,24 @@ def checked_input(
 ) -> dict[str, Any]:
     """`history` has the ids of messages that a client may send back. With None, any may be sent."""
     if not isinstance(sent, dict):
-        raise UsageError(f"The input must be an object. {EXAMPLES}")
+        raise UsageError(msg("The input must be an object. {examples}", examples=EXAMPLES))
     for key in sent.keys() - Input.model_fields.keys():
-        raise UsageError(f"The input takes messages, desk and job, not {key}.{suggest(key, Input.model_fields)}")
+        raise UsageError(
+            msg("The input takes messages, desk and job, not {key}.", key=key) + suggest(key, Input.model_fields)
+        )
     given = {key: value for key, value in sent.items() if value or (key == "job" and value == {})}
     if "messages" in given:
         given["messages"] = [_user_turn(given["messages"], history)]
     if not isinstance(given.get("job", {}), dict | str):
-        raise UsageError('job must be the name of a playbook, or an object such as {"library": "..."}.')
+        raise UsageError(msg('job must be the name of a playbook, or an object such as {{"library": "..."}}.'))
     try:
         state = State.model_validate(given)
     except ValidationError as error:
-        raise UsageError(f"The input is wrong: {explain(error)}") from error
+        raise UsageError(msg("The input is wrong: {problems}", problems=explain(error))) from error
     if not state.resume:
         check_request(request_of(state), services, person, thread)
     elif len(given) > 1:
-        raise UsageError("resume carries on a run as it is. Send it without messages, desk or job.")
+        raise UsageError(msg("resume carries on a run as it is. Send it without messages, desk or job."))
     return given
 
 
@@ -63,13 +68,15 @@ def check_request(request: Request, services: Services, person: Person, thread: 
     desk = admitted_desk(services, person, request, thread)
     check_limits(request.files)
     if job is None and not (request.goal.strip() or request.files):
-        raise UsageError(f"There is nothing to do. {EXAMPLES}")
+        raise UsageError(msg("There is nothing to do. {examples}", examples=EXAMPLES))
     if job is None:
         settings.required_model(desk)
         return
     for folder in () if playbook_spec(job.name).scratch else filter(None, (job.inbox, job.library)):
         if not folder.is_absolute() and not str(folder).startswith("~"):
-            raise UsageError(f"Give the whole path of {folder}: the server does not share your working folder.")
+            raise UsageError(
+                msg("Give the whole path of {folder}: the server does not share your working folder.", folder=folder)
+            )
     playbook_class(job.name).check(settings, job)
 
 
@@ -78,13 +85,15 @@ def _user_turn(sent: Any, history: Collection[str | None] | None) -> dict[str, A
     try:
         messages = convert_to_messages(sent if isinstance(sent, list) else [sent])
     except (ValueError, TypeError, KeyError, AttributeError, NotImplementedError) as error:
-        raise UsageError(f"These are not messages. {EXAMPLES}") from error
+        raise UsageError(msg("These are not messages. {examples}", examples=EXAMPLES)) from error
     messages = _latest_question(messages) if history is None else _without_history(messages, history)
     if not messages:
-        raise UsageError(f"There is no new user turn among these messages. {EXAMPLES}")
+        raise UsageError(msg("There is no new user turn among these messages. {examples}", examples=EXAMPLES))
     for message in messages:
         if not isinstance(message, HumanMessage):
-            raise UsageError(f"Only user turns are accepted, not {message.type} ones. The thread remembers the rest.")
+            raise UsageError(
+                msg("Only user turns are accepted, not {type} ones. The thread remembers the rest.", type=message.type)
+            )
     text = redact("\n\n".join(filter(None, (each.text for each in messages))))
     files = [block for each in messages for block in each.content_blocks if block["type"] != "text"]
     return {

@@ -9,6 +9,7 @@ from deskhand.server.requests.tokens import Tokens
 from ledger.ledger import Ledger
 from state.config.secrets import protect
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import OWNER, Person
 
 PREFIX = "dhm_"
@@ -34,7 +35,7 @@ class McpTokens:
     def issue(self, grant: Grant) -> str:
         claims = urlsafe_b64encode(json.dumps(grant, separators=(",", ":")).encode()).decode().rstrip("=")
         if (signature := self._signature(grant.user, claims)) is None:
-            raise UsageError(f"There is no user {grant.user}. Add them with: deskhand users add {grant.user}")
+            raise UsageError(msg("There is no user {name}. Add them with: deskhand users add {name}", name=grant.user))
         return f"{PREFIX}{claims}.{signature}"
 
     def holder(self, token: str) -> tuple[Person, Grant] | None:

@@ -15,11 +15,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deskhand.server.graph import NO_STATE_WRITES
 from deskhand.server.requests.guard import PERSON
-from deskhand.server.requests.http_errors import refusal
+from deskhand.server.requests.http_errors import asked_language, refusal
 from deskhand.server.requests.inputs import owner_of
 from deskhand.server.service import service
 from graphs.threads import resolve_thread
 from state.errors import DeskhandError, NotAllowedError, UsageError
+from state.i18n import msg
 from state.runs import Person
 
 MOST_LISTED = 200
@@ -39,11 +40,11 @@ _OPEN = {
     "DELETE": [f"{_THREAD}(/runs/[^/]+)?"],
 }
 _WHY_CLOSED = {
-    ".*/crons.*": "Deskhand has no crons. Schedule the deskhand command instead.",
-    "/runs.*": "A run needs a thread, where it can wait for a decision. Create one first.",
+    ".*/crons.*": msg("Deskhand has no crons. Schedule the deskhand command instead."),
+    "/runs.*": msg("A run needs a thread, where it can wait for a decision. Create one first."),
     "/threads/.*/(state|copy)": NO_STATE_WRITES,
-    "/assistants.*": 'There is one assistant, "agent". Choose a desk in the input.',
-    ".*": "Deskhand keeps this route closed. docs/server.md lists the open ones.",
+    "/assistants.*": msg('There is one assistant, "agent". Choose a desk in the input.'),
+    ".*": msg("Deskhand keeps this route closed. docs/server.md lists the open ones."),
 }
 
 
@@ -72,7 +73,7 @@ class OpenRoutes:
                     return await JSONResponse({"checkpoint": resolved})(scope, receive, send)
                 receive = await _prepare(request, self._rows)
             except DeskhandError as error:
-                return await refusal(error)(scope, receive, send)
+                return await refusal(error, asked_language(scope))(scope, receive, send)
         return await self._app(scope, receive, send)
 
 
@@ -112,7 +113,7 @@ def canonical_uuid(text: str) -> str:
     try:
         return str(UUID(text))
     except ValueError:
-        raise UsageError(f"A thread's id must be a UUID, which {text} is not.") from None
+        raise UsageError(msg("A thread's id must be a UUID, which {text} is not.", text=text)) from None
 
 
 async def _without_supersteps(request: Request) -> Receive:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from state.config.secrets import expand, protect
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 
 SHORTEST_TOKEN = 24
 
@@ -22,9 +23,15 @@ class PublicAccess:
             where = f"{settings.config_path}: backends.{name}.token"
             token = protect(expand(backend.token, where).strip())
             if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
-                raise UsageError(f"{where}: use at least {SHORTEST_TOKEN} random letters and digits.")
+                raise UsageError(
+                    msg(
+                        "{where}: use at least {count} random letters and digits.",
+                        where=where,
+                        count=SHORTEST_TOKEN,
+                    )
+                )
             if self._backends.setdefault(token.encode(), name) != name:
-                raise UsageError(f"{where}: another backend has the same token. Give each its own.")
+                raise UsageError(msg("{where}: another backend has the same token. Give each its own.", where=where))
 
     def backend_holding(self, token: str) -> str | None:
         sent = token.encode()

@@ -13,6 +13,7 @@ from ledger.ledger import Ledger
 from ledger.tables.shown import Showing
 from state.actions import Action, Arguments, Decision
 from state.errors import DeskhandError, UsageError
+from state.i18n import join, msg
 from state.report import Approval
 from state.text.validation_errors import explain
 
@@ -66,7 +67,7 @@ class Resume:
         self._ledger = ledger
         self.by_position: list[str] = []  # The interrupt's actions, if the answer names neither them nor it.
         if not isinstance(sent, dict | list) or not sent:
-            raise UsageError(f"A resume must hold decisions. {self._what_to_send()}")
+            raise UsageError(msg("A resume must hold decisions. {what_to_send}", what_to_send=self._what_to_send()))
         keyed: dict[str | None, Any] = {None: sent} if isinstance(sent, list) or "decisions" in sent else sent
         named = [pair for key, answers in keyed.items() for pair in self._named(key, answers)]
         actions = ledger.actions.by_id({action for action, _ in named})
@@ -90,40 +91,57 @@ class Resume:
         """The actions that the places in a list stand for."""
         if key is not None:
             if key not in self._open:
-                raise DeskhandError(f"Interrupt {key} is not open, so nothing was decided. {self._what_to_send()}")
+                raise DeskhandError(
+                    msg(
+                        "Interrupt {key} is not open, so nothing was decided. {what_to_send}",
+                        key=key,
+                        what_to_send=self._what_to_send(),
+                    )
+                )
             return self._open[key]
         if not (shown := next(iter(self._open.values()), [])):
-            raise DeskhandError(f"Nothing was decided. {self._what_to_send()}")
+            raise DeskhandError(msg("Nothing was decided. {what_to_send}", what_to_send=self._what_to_send()))
         if self._seen and self._seen.actions != shown:
             cause = (
-                "Your last resume had no ids either, so this one may be a repeat of it"
+                msg("Your last resume had no ids either, so this one may be a repeat of it")
                 if self._seen.answered
-                else "What waits now is not what you were last shown"
+                else msg("What waits now is not what you were last shown")
             )
             raise DeskhandError(
-                f"Nothing was decided. {cause}. Read the thread's state or history and send it again, "
-                f"or name the latest checkpoint_id, or give ids. {self._what_to_send()}"
+                msg(
+                    "Nothing was decided. {cause}. Read the thread's state or history and send it again, or name the "
+                    "latest checkpoint_id, or give ids. {what_to_send}",
+                    cause=cause,
+                    what_to_send=self._what_to_send(),
+                )
             )
         self.by_position = shown
         return shown
 
     def _check_count(self, count: int, shown: list[str], may_be_fewer: bool = False) -> None:
         if count > len(shown) or (count < len(shown) and not may_be_fewer):
-            counts = f"The interrupt shows {len(shown)} actions and the resume has {count} decisions."
-            raise UsageError(f"{counts} Give each decision an id to settle only some. {self._what_to_send()}")
+            counts = msg(
+                "The interrupt shows {shown} actions and the resume has {count} decisions.",
+                shown=len(shown),
+                count=count,
+            )
+            advice = msg("Give each decision an id to settle only some.")
+            raise UsageError(join(" ", [counts, advice, self._what_to_send()]))
 
     def _read(self, form: type[M], sent: object) -> M:
         try:
             return form.model_validate(sent)
         except ValidationError as error:
             wrong = explain(error, _Answer.model_fields)
-            raise UsageError(f"The resume is wrong: {wrong} {self._what_to_send()}") from error
+            raise UsageError(
+                msg("The resume is wrong: {wrong} {what_to_send}", wrong=wrong, what_to_send=self._what_to_send())
+            ) from error
 
     def _what_to_send(self) -> str:
         ids = [action for actions in self._open.values() for action in actions]
         payload = {"resume": {"decisions": [{"type": "approve", "id": action} for action in ids or ["ACTION_ID"]]}}
-        lead = "To approve all that is shown, send" if ids else "No interrupt is open. A decision is sent as"
-        return f"{lead} command={json.dumps(payload)}"
+        lead = msg("To approve all that is shown, send") if ids else msg("No interrupt is open. A decision is sent as")
+        return lead + f" command={json.dumps(payload)}"
 
 
 def _from_inbox(reply: _InboxAnswer, action: Action) -> _Answer:
@@ -131,7 +149,12 @@ def _from_inbox(reply: _InboxAnswer, action: Action) -> _Answer:
         case "accept", _InboxCall(action=tool, args=args):
             shown = Approval.of(action).args
             if tool != action.call.tool or _as_they_were(shown, args) != shown:
-                raise DeskhandError(f"Nothing was decided. The call that you accepted is not {action.id}, which waits.")
+                raise DeskhandError(
+                    msg(
+                        "Nothing was decided. The call that you accepted is not {action}, which waits.",
+                        action=action.id,
+                    )
+                )
             return _Answer(type="approve")
         case "accept", None:
             return _Answer(type="approve")
@@ -142,15 +165,23 @@ def _from_inbox(reply: _InboxAnswer, action: Action) -> _Answer:
         case "ignore", None:
             return _Answer(type="reject")
     raise UsageError(
-        f'Wrong args for {reply.type}. An edit has {{"action": ..., "args": {{...}}}}, and a response text.'
+        msg(
+            'Wrong args for {type}. An edit has {{"action": ..., "args": {{...}}}}, and a response text.',
+            type=reply.type,
+        )
     )
 
 
 def _decision(action_id: str, answer: _Answer, action: Action | None) -> Decision:
     if (answer.type == "edit") != (answer.edited_action is not None):
-        raise UsageError('An edit, and only an edit, has edited_action: {"name": ..., "args": {...}}.')
+        raise UsageError(msg('An edit, and only an edit, has edited_action: {{"name": ..., "args": {{...}}}}.'))
     if answer.type == "respond" and action and (action.kind not in _QUESTIONS or not answer.message):
-        raise UsageError(f"respond answers a question, with a message. To turn down {action_id}, send reject.")
+        raise UsageError(
+            msg(
+                "respond answers a question, with a message. To turn down {action_id}, send reject.",
+                action_id=action_id,
+            )
+        )
     decision = Decision(
         action=action_id,
         approve=answer.type != "reject",
@@ -168,7 +199,9 @@ def _with_edit(decision: Decision, edited: _Edited, action: Action) -> Decision:
             changed = option.args | args != option.args
             return decision.model_copy(update={"choose": number, "edit": args if changed else None})
     tools = ", ".join(f"{number} {option.tool}" for number, option in enumerate(action.options, 1))
-    raise UsageError(f"An edit changes the arguments of one of {action.id}'s options: {tools}.")
+    raise UsageError(
+        msg("An edit changes the arguments of one of {action}'s options: {tools}.", action=action.id, tools=tools)
+    )
 
 
 def _as_they_were(old: Arguments, new: Arguments) -> Arguments:

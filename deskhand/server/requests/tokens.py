@@ -9,6 +9,7 @@ from ledger.ledger import Ledger
 from state.atomic_write import atomic_write
 from state.config.secrets import protect
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import OWNER, Person
 
 OVERRIDE = "DESKHAND_TOKEN"
@@ -29,7 +30,12 @@ class Tokens:
         """Made on first use, and read afresh each time so that a running server sees a new one."""
         if chosen := os.environ.get(OVERRIDE, "").strip():
             if not (chosen.isascii() and chosen.isprintable()):
-                raise UsageError(f"{OVERRIDE} holds a character that a header cannot carry. Use letters and digits.")
+                raise UsageError(
+                    msg(
+                        "{variable} holds a character that a header cannot carry. Use letters and digits.",
+                        variable=OVERRIDE,
+                    )
+                )
             return protect(chosen)
         with suppress(FileNotFoundError):  # Every request asks, so the lock is taken only to make one.
             if saved := self._file.read_text().strip():
@@ -45,7 +51,7 @@ class Tokens:
         if name != OWNER:
             self._ledger.people.set_token(name, token)
         elif os.environ.get(OVERRIDE):
-            raise UsageError(f"{OVERRIDE} sets the owner's token. Change it there, or unset it.")
+            raise UsageError(msg("{variable} sets the owner's token. Change it there, or unset it.", variable=OVERRIDE))
         else:
             with self._ledger.locks.hold("token"):
                 self._save(token)

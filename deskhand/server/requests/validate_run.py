@@ -24,6 +24,7 @@ from state.actions import Decision
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
 from state.graph import State
+from state.i18n import msg
 from state.runs import RUN_ID_LENGTH, Person, Request
 
 SETTLE_SECONDS = 2
@@ -37,7 +38,9 @@ NO_INPUT: dict[str, Any] = {"messages": [], "desk": None, "job": None, "resume":
 def check_may_delete(service: RunService, person: Person, thread: str) -> None:
     owner_of(service, person, thread)
     if service.thread_locks.is_held(thread):
-        raise DeskhandError(f"Thread {thread} is running. Cancel its run, or wait, and then delete it.")
+        raise DeskhandError(
+            msg("Thread {thread} is running. Cancel its run, or wait, and then delete it.", thread=thread)
+        )
 
 
 def admit_run(
@@ -45,7 +48,7 @@ def admit_run(
 ) -> None:
     """A server that `may_repeat` runs the same input again after a crash, so its input always names a ledger run."""
     if not value["thread_id"]:
-        raise UsageError("A run needs a thread, where it can wait for a decision. Create one first.")
+        raise UsageError(msg("A run needs a thread, where it can wait for a decision. Create one first."))
     thread, kwargs = str(value["thread_id"]), value["kwargs"]
     is_new = value["if_not_exists"] == "create" and service.ledger.threads.owner(thread) is None
     owner = person.name if is_new else owner_of(service, person, thread)
@@ -53,7 +56,9 @@ def admit_run(
     if parent := ParentGraph.of(kwargs["config"]):
         _let_pause_settle(service, thread)
     if value["prevent_insert_if_inflight"] and service.thread_locks.is_held(thread):
-        raise DeskhandError(f"Thread {thread} is already running. Wait for it, or use multitask_strategy enqueue.")
+        raise DeskhandError(
+            msg("Thread {thread} is already running. Wait for it, or use multitask_strategy enqueue.", thread=thread)
+        )
     state = service.graph.get_state({"configurable": {"thread_id": thread}})
     # Clients send keys of their own there too, so one that no desk declares is no error.
     sent = kwargs.get("context") or kwargs["config"]["configurable"]
@@ -77,11 +82,13 @@ def _let_pause_settle(service: RunService, thread: str) -> None:
 def _check_options(value: dict[str, Any]) -> None:
     command = value["kwargs"].get("command") or {}
     if (command.get("goto") or END) != END or command.get("update"):
-        raise NotAllowedError(f"command.goto and command.update are refused. {NO_STATE_WRITES}")
+        raise NotAllowedError(msg("command.goto and command.update are refused. {advice}", advice=NO_STATE_WRITES))
     if value["kwargs"].get("webhook"):
-        raise NotAllowedError("A webhook would send the run off this machine, so it is refused. Stream or join it.")
+        raise NotAllowedError(
+            msg("A webhook would send the run off this machine, so it is refused. Stream or join it.")
+        )
     if value["multitask_strategy"] == "rollback":
-        raise UsageError("A rollback cannot take back what a run did. Use enqueue, and `deskhand undo RUN`.")
+        raise UsageError(msg("A rollback cannot take back what a run did. Use enqueue, and `deskhand undo RUN`."))
 
 
 def _confine(kwargs: dict[str, Any], thread: str) -> str | None:
@@ -90,7 +97,9 @@ def _confine(kwargs: dict[str, Any], thread: str) -> str | None:
     given = config["configurable"]
     for key, allowed in (("thread_id", thread), ("checkpoint_ns", None), ("checkpoint_map", None)):
         if given.get(key) and given[key] != allowed:
-            raise NotAllowedError(f"A run goes on from its own thread's latest checkpoint. Leave out {key}.")
+            raise NotAllowedError(
+                msg("A run goes on from its own thread's latest checkpoint. Leave out {key}.", key=key)
+            )
     kept = {key: config[key] for key in ("tags", "metadata") if key in config}
     if isinstance(kept.get("metadata"), dict):  # A parent graph's would be taken for this graph's own.
         kept["metadata"] = {key: each for key, each in kept["metadata"].items() if not key.startswith(_POSITION)}
@@ -120,7 +129,7 @@ class _Admission:
     def graph_input(self, sent: object, command: dict[str, Any]) -> dict[str, Any] | None:
         resume, ends = command.get("resume"), bool(command.get("goto"))
         if bool(sent) + (resume is not None) + ends > 1:
-            raise UsageError("Send only one of input, command.resume and command.goto.")
+            raise UsageError(msg("Send only one of input, command.resume and command.goto."))
         is_old = self.checkpoint not in (None, self.state.config["configurable"].get("checkpoint_id"))
         if is_old and (resume is not None or ends):
             raise NotAllowedError(MOVED_ON)
@@ -140,7 +149,7 @@ class _Admission:
 
     def _shown_run(self) -> str:
         if not (run := self.state.values.get("run")):
-            raise DeskhandError(f"Thread {self.thread} has no run to resolve.")
+            raise DeskhandError(msg("Thread {thread} has no run to resolve.", thread=self.thread))
         return str(run)
 
     def _decided(self, sent: object) -> dict[str, Any] | None:
@@ -177,7 +186,9 @@ class _Admission:
 
     def _check_is_owner(self) -> None:
         if self.owner != self.person.name:
-            raise NotAllowedError(f"A run on this thread would act as {self.owner}. Start a thread of your own.")
+            raise NotAllowedError(
+                msg("A run on this thread would act as {owner}. Start a thread of your own.", owner=self.owner)
+            )
 
     def _opened(self, checked: dict[str, Any], request: Request) -> dict[str, Any] | None:
         """A message with an id opens one run, however often it is sent. So does one task of a parent graph."""
@@ -225,11 +236,21 @@ class _Admission:
         for decision in decisions:
             if decision.action not in actions or tops[actions[decision.action].run].thread != self.thread:
                 raise NotFoundError(
-                    f"Thread {self.thread} has no action {decision.action}. Decide it on its own thread."
+                    msg(
+                        "Thread {thread} has no action {action}. Decide it on its own thread.",
+                        thread=self.thread,
+                        action=decision.action,
+                    )
                 )
         first, *others = sorted({top.id for top in tops.values()})
         if others:
-            raise UsageError(f"These actions belong to runs {first} and {others[0]}. Send one resume for each run.")
+            raise UsageError(
+                msg(
+                    "These actions belong to runs {first} and {second}. Send one resume for each run.",
+                    first=first,
+                    second=others[0],
+                )
+            )
         self.service.decisions.record(self.person, decisions)
         return first
 

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from pydantic import BaseModel
 
 from state.errors import DeskhandError
+from state.i18n import msg, unless_changed
 
 MANIFEST = "manifest.json"
 _FILES = "home/"
@@ -54,15 +55,21 @@ def extract_archive(source: Path, folder: Path) -> Manifest:
                 _extract(archive, name, entry, folder)
     # What zipfile raises depends on which byte is wrong.
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError) as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise DeskhandError(f"{source} is damaged, or is not a backup that this Deskhand can read: {cause}.") from error
+        cause = unless_changed(str(error), str(error).partition("\n")[0].rstrip("."))
+        raise DeskhandError(
+            msg(
+                "{source} is damaged, or is not a backup that this Deskhand can read: {cause}.",
+                source=source,
+                cause=cause,
+            )
+        ) from error
     return manifest
 
 
 def _extract(archive: ZipFile, name: str, entry: ManifestEntry, folder: Path) -> None:
     parts = PureWindowsPath(name)  # It knows the separators and roots of every platform.
     if parts.anchor or ".." in parts.parts:
-        raise ValueError(f"{name} would land outside the home")
+        raise ValueError(msg("{name} would land outside the home", name=name))
     for parent in reversed(Path(name).parents):
         (folder / parent).mkdir(mode=0o700, exist_ok=True)
     path = folder / name

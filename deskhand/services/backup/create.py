@@ -21,6 +21,7 @@ from state.atomic_write import atomic_write
 from state.config.service_urls import DATABASE
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.playbooks import SCRATCH_FOLDER
 from tools.approvals.after_restore import question_open_calls_if_restored
 
@@ -44,17 +45,23 @@ class BackupResult(BaseModel):
 def refuse_postgres(settings: Settings, tool: str) -> None:
     if settings.service_urls.database or (settings.home / PAIRING).exists():
         raise UsageError(
-            f"The ledger is in PostgreSQL ({DATABASE}), and this command is for SQLite. "
-            f"Use {tool} and a copy of the home, as “Backup and restore” in docs/cluster.md shows."
+            msg(
+                "The ledger is in PostgreSQL ({variable}), and this command is for SQLite. Use {tool} and a copy "
+                "of the home, as “Backup and restore” in docs/cluster.md shows.",
+                variable=DATABASE,
+                tool=tool,
+            )
         )
 
 
 def back_up(settings: Settings, target: Path) -> BackupResult:
     refuse_postgres(settings, "pg_dump")
     if not any(settings.home.iterdir()):
-        raise UsageError(f"{settings.home} is empty, so there is nothing to back up. Check DESKHAND_HOME.")
+        raise UsageError(
+            msg("{home} is empty, so there is nothing to back up. Check DESKHAND_HOME.", home=settings.home)
+        )
     if target.exists():
-        raise UsageError(f"{target} exists already, and a backup replaces nothing. Name a new file.")
+        raise UsageError(msg("{target} exists already, and a backup replaces nothing. Name a new file.", target=target))
     with storage_errors_explained(settings.home):
         ledger, links = Ledger(settings), list[Path]()
         question_open_calls_if_restored(ledger)  # A ledger from before sentinels gets its first here.
@@ -70,7 +77,7 @@ def back_up(settings: Settings, target: Path) -> BackupResult:
         sync_folder(target.parent)
     except OSError as error:
         where = error.filename if error.filename and SCRATCH not in str(error.filename) else target
-        raise DeskhandError(f"No backup was made. {where}: {error.strerror}.") from error
+        raise DeskhandError(msg("No backup was made. {where}: {cause}.", where=where, cause=error.strerror)) from error
     config = [] if settings.config_path.is_relative_to(settings.home) else [settings.config_path]
     return BackupResult(file=target, files=len(files), size=target.stat().st_size, left_out=config + links)
 

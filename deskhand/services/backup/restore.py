@@ -12,6 +12,7 @@ from ledger.migrations import check_known, stored_version
 from librarian.files.durable import sync_folder
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 _NOT_DATA = {"lost+found", ".DS_Store"}
 
@@ -34,7 +35,9 @@ def restore(settings: Settings, source: Path) -> Manifest:
                     path.rename(home / path.name)
         sync_folder(home)
     except OSError as error:
-        raise DeskhandError(f"Cannot restore {source} to {home}: {error.strerror}.") from error
+        raise DeskhandError(
+            msg("Cannot restore {source} to {home}: {cause}.", source=source, home=home, cause=error.strerror)
+        ) from error
     return manifest
 
 
@@ -42,14 +45,18 @@ def _check_empty(home: Path, source: Path) -> None:
     found = (each for each in home.iterdir() if each != source and not each.name.startswith(SCRATCH))
     if names := sorted({each.name for each in found} - _NOT_DATA):
         raise UsageError(
-            f"{home} is not empty (it has {names[0]}), and a restore replaces nothing. "
-            "Stop Deskhand and move that folder aside, or set DESKHAND_HOME to a new one."
+            msg(
+                "{home} is not empty (it has {name}), and a restore replaces nothing. Stop Deskhand and move "
+                "that folder aside, or set DESKHAND_HOME to a new one.",
+                home=home,
+                name=names[0],
+            )
         )
 
 
 def _check_ledger(path: Path, source: Path) -> None:
-    if finding := damage_in(path) if path.is_file() and path.stat().st_size else "it is missing":
-        raise DeskhandError(f"The ledger in {source} is damaged: {finding}.")
+    if finding := damage_in(path) if path.is_file() and path.stat().st_size else msg("it is missing"):
+        raise DeskhandError(msg("The ledger in {source} is damaged: {finding}.", source=source, finding=finding))
     database = Database(sqlite_engine(path))
     try:
         check_known(stored_version(database))
