@@ -1,4 +1,4 @@
-"""Collects the messages of the source and the page into the Chinese catalogue, and compiles it.
+"""Collects the messages of the source, the help and the page into the Chinese catalogue, and compiles it.
 
 `make messages` runs it. It exits 1 while a message lacks its Chinese.
 """
@@ -15,6 +15,7 @@ from babel.messages.extract import extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from deskhand.cli import app, translation
 from state.i18n.catalogue import DOMAIN, LOCALES
 
 ROOT = Path(__file__).parents[1]
@@ -47,6 +48,7 @@ def all_messages() -> Iterator[tuple[Path, str]]:
     for path in source_files():
         for _, templates in calls_in(path):
             yield from ((path, str(each.value)) for each in templates if isinstance(each, ast.Constant))
+    yield from ((ROOT / "deskhand/cli/translation.py", text) for text in translation.templates(app))
     yield from page_messages()
 
 

@@ -8,10 +8,12 @@ import typer
 from deskhand.cli.admin import backups, cluster, desks, doctor, init, mcp, serve, tools, users
 from deskhand.cli.evals import commands as evals
 from deskhand.cli.notes import organize, related, rules, search, tidy
-from deskhand.cli.output.terminal import print_json, say
+from deskhand.cli.output.terminal import print_json, say, say_error
 from deskhand.cli.runs import decide, goals, job, memory, records, staff
+from deskhand.cli.translation import translated, way_to_help, wrong_call
 from deskhand.environment import prepare_process
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg, system_language
 
 app = typer.Typer(
     help="An agent for desk work. It asks before anything risky, acts once, reports from receipts and can undo.",
@@ -59,11 +61,17 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     as_json = "--json" in sys.argv
+    in_english, advice = system_language() == "en", ""
     try:
-        # On its own, Typer would answer a wrong call with no JSON.
-        sys.exit(app(standalone_mode=not as_json) or 0)
+        # On its own, Typer would answer a wrong call in English, and with no JSON.
+        sys.exit((app if in_english else translated(app))(standalone_mode=in_english and not as_json) or 0)
+    except typer.Abort:
+        say(msg("Aborted."), "red", aside=True)
+        sys.exit(1)
     except typer.TyperException as error:
-        message, code = error.format_message(), error.exit_code
+        message, code, advice = wrong_call(error), error.exit_code, way_to_help(error)
+        if not message:  # A group was called by itself, and has shown its help.
+            sys.exit(code)
     except DeskhandError as error:
         message, code = str(error), 2 if isinstance(error, UsageError) else 1
     except Exception as error:
@@ -73,7 +81,9 @@ def main() -> None:
         if (fault := storage_error(error, find_home())) is None:
             raise
         message, code = str(fault), 1
-    say(f"Error: {message}", style="red", aside=True)
+    say_error(message)
     if as_json:
         print_json({"error": message})
+    elif advice:
+        say(advice, "dim", aside=True)
     sys.exit(code)

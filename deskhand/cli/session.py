@@ -8,6 +8,7 @@ import typer
 from deskhand.cli.output.memories import say_learned
 from deskhand.cli.output.rules import say_notices
 from deskhand.cli.output.terminal import Showing, can_ask, print_json, progress_bars, say
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from graphs.memory import MemoryService
@@ -56,7 +57,7 @@ class Session:
             if self.interactive and ask:
                 reports = [self.review(report) for report in reports]
         except KeyboardInterrupt:
-            say("Interrupted. Nothing is lost: see `deskhand runs`, then `deskhand resume RUN`.", aside=True)
+            say(msg("Interrupted. Nothing is lost: see `deskhand runs`, then `deskhand resume RUN`."), aside=True)
             raise typer.Exit(130) from None
         self.show(reports)
         if any(report.status in ("stopped", "failed") for report in reports):

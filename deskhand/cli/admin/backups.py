@@ -9,6 +9,7 @@ import typer
 from deskhand.cli.output.terminal import clock, print_json, say
 from deskhand.cli.session import AsJson, Session
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def backup(
@@ -30,10 +31,11 @@ def backup(
     if as_json:
         print_json(made)
         return
-    say(f"Backed up {made.files} files to {made.file} ({decimal(made.size)}).")
+    size = decimal(made.size)
+    say(msg("Backed up {files} files to {file} ({size}).", files=made.files, file=made.file, size=size))
     for path in made.left_out:
-        say(f"Left out, since it is outside the home: {path}", "yellow")
-    say("It holds your keys and conversations, so keep it private. Your notes are not in it.", "dim")
+        say(msg("Left out, since it is outside the home: {path}", path=path), "yellow")
+    say(msg("It holds your keys and conversations, so keep it private. Your notes are not in it."), "dim")
 
 
 def restore(
@@ -50,12 +52,20 @@ def restore(
     try:
         session = Session()
     except DeskhandError as error:
-        raise DeskhandError(f"{settings.home} is restored, but cannot be opened yet. {error}") from error
+        raise DeskhandError(
+            msg("{home} is restored, but cannot be opened yet. {error}", home=settings.home, error=error)
+        ) from error
     checks = [each.id for each in session.service.approvals(session.person) if each.kind == "retry"]
     if as_json:
         print_json({"home": settings.home, "made": moment(manifest.made_at), "to_check": checks})
         return
-    say(f"Restored {settings.home} as it was at {clock(manifest.made_at)}.")
+    say(msg("Restored {home} as it was at {time}.", home=settings.home, time=clock(manifest.made_at)))
     if checks:
-        say(f"Calls that may have run since: {len(checks)}. Check each one, then decide: deskhand approvals", "yellow")
-    say("Users removed, tokens replaced and memories forgotten since then are back. See: deskhand users", "dim")
+        say(
+            msg(
+                "Calls that may have run since: {count}. Check each one, then decide: deskhand approvals",
+                count=len(checks),
+            ),
+            "yellow",
+        )
+    say(msg("Users removed, tokens replaced and memories forgotten since then are back. See: deskhand users"), "dim")

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-import typer
 from pydantic import ValidationError
 
+from deskhand.cli.output.questions import agrees, ask
 from deskhand.cli.output.terminal import say
 from provider.errors import ProviderError
 from provider.messages import Json
@@ -15,19 +15,20 @@ from provider.presets import PRESETS, Preset
 from state.config.endpoints import may_have_tags, split_model
 from state.config.secrets import protect, save_secret
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 from state.model import ANTHROPIC, ANTHROPIC_URL, OPENAI_URL, ModelSettings, variable_name
 from state.text.validation_errors import explain
 
 SAVED_KEY = "DESKHAND_API_KEY"
 MOST_LISTED = 30
 _ADDRESS = {"model", "provider", "base_url", "api_version", "use_responses_api"}
-_OTHER = Preset("Another OpenAI-compatible endpoint", "", needs_key=False)
+_OTHER = Preset(msg("Another OpenAI-compatible endpoint"), "", needs_key=False)
 
 
 def given_model(home: Path, provider: str | None, base_url: str | None, model: str | None, saved: Json) -> Json:
     """For scripts. The key stays in its variable, since one on a command line would reach the shell's history."""
     if not model:
-        raise UsageError("Name the model too, with --model.")
+        raise UsageError(msg("Name the model too, with --model."))
     if not provider:
         provider, model = split_model(model, may_have_tags({"base_url": base_url or os.environ.get("OPENAI_BASE_URL")}))
     preset = _preset_named(provider) if provider else _OTHER
@@ -35,7 +36,7 @@ def given_model(home: Path, provider: str | None, base_url: str | None, model: s
     if not base_url and (preset is _OTHER or preset.provider):
         base_url = os.environ.get(variable_name(preset.provider, "BASE_URL"))
     if not (base_url or preset.base_url or preset.provider or preset is _OTHER):
-        raise UsageError(f"Give the address too, with --base-url. {preset.note}")
+        raise UsageError(msg("Give the address too, with --base-url. {note}", note=preset.note))
     section = _section(preset, base_url or preset.base_url, model, saved)
     variable = _key_variable(preset, section, is_address_given or preset is _OTHER)
     _test(home, _settings(section, os.environ[variable] if variable else ""))
@@ -51,26 +52,32 @@ def _key_variable(preset: Preset, section: Json, is_address_given: bool) -> str 
         names.append("OPENAI_API_KEY")
     variable = next((name for name in names if name.isupper() and os.environ.get(name)), None)
     if preset.needs_key and not (variable or is_address_given):
-        advice = next(filter(None, names), "OPENAI_API_KEY, and unset OPENAI_BASE_URL, which names another endpoint")
-        raise UsageError(f"{preset.name} needs a key. Set {advice}.")
+        if wanted := next(filter(None, names), None):
+            raise UsageError(msg("{provider} needs a key. Set {variable}.", provider=preset.name, variable=wanted))
+        raise UsageError(
+            msg(
+                "{provider} needs a key. Set OPENAI_API_KEY, and unset OPENAI_BASE_URL, which names another endpoint.",
+                provider=preset.name,
+            )
+        )
     return variable
 
 
 def ask_for_model(home: Path, saved: Json) -> Json | None:
     """The config's `endpoint` section, or None to leave it as it is."""
     presets = [*PRESETS, _OTHER]
-    say("\nA model is needed for `run` and `chat`. Organising works without one.", aside=True)
-    say("  0 Keep the present one" if saved else "  0 None for now", aside=True)
+    say("\n" + msg("A model is needed for `run` and `chat`. Organising works without one."), aside=True)
+    say("  0 " + (msg("Keep the present one") if saved else msg("None for now")), aside=True)
     for number, preset in enumerate(presets, 1):
-        say(f"{number:>3} {preset.name}", aside=True)
-    while number := typer.prompt("Provider", default=0, err=True):
+        say(f"{number:>3} " + preset.name, aside=True)
+    while number := ask(msg("Provider"), default=0):
         if not 0 < number <= len(presets):
             continue
         try:
             return _set_up(presets[number - 1], home, saved)
         except DeskhandError as error:
             say(str(error), "red", aside=True)
-            if not typer.confirm("Try again?", default=True, err=True):
+            if not agrees(msg("Try again?"), default=True):
                 break
     return None
 
@@ -86,18 +93,17 @@ def _preset_named(name: str) -> Preset:
 def _set_up(preset: Preset, home: Path, saved: Json) -> Json:
     if preset.note:
         say(preset.note, "dim", aside=True)
-    base_url = typer.prompt("Address", default=preset.base_url or None, err=True)
-    question = "API key" if preset.needs_key else "API key (Enter for none)"
-    key = typer.prompt(
-        question, default=None if preset.needs_key else "", show_default=False, hide_input=True, err=True
-    )
+    base_url = ask(msg("Address"), default=preset.base_url or None)
+    question = msg("API key") if preset.needs_key else msg("API key (Enter for none)")
+    key = ask(question, default=None if preset.needs_key else "", show_default=False, hide_input=True)
     unchosen = _settings(_section(preset, base_url, "unchosen", saved), key)
     # Azure lists the models that could be deployed, and takes only the names of deployments.
     on_azure = preset.name == "Azure" or unchosen.api_version
     names = re.findall(r"/deployments/([^/]+)", unchosen.base_url) if on_azure else _model_names(unchosen)
     if names:
-        say(f"It offers: {', '.join(names[:MOST_LISTED])}{', …' if names[MOST_LISTED:] else ''}", aside=True)
-    model = typer.prompt("Model", default=names[0] if len(names) == 1 else None, err=True).strip()
+        models = ", ".join(names[:MOST_LISTED]) + ", …" * (len(names) > MOST_LISTED)
+        say(msg("It offers: {models}", models=models), aside=True)
+    model = ask(msg("Model"), default=names[0] if len(names) == 1 else None).strip()
     section = _section(preset, base_url, model, saved)
     _test(home, settings := _settings(section, key))
     if settings.api_key:
@@ -109,11 +115,14 @@ def _test(home: Path, settings: ModelSettings) -> None:
     from nodes.model.detection.tool_calling import ToolCallingChoice
     from provider.probe import check_key
 
-    say(f"Testing {settings.model}…", "dim", aside=True)
+    say(msg("Testing {model}…", model=settings.model), "dim", aside=True)
     check_key(settings)
     (choice := ToolCallingChoice(home, settings)).check()
-    outcome = ". It will call tools through constrained replies" if choice.is_constrained else " and called a tool"
-    say(f"{settings.model} answered{outcome}.", "green", aside=True)
+    if choice.is_constrained:
+        outcome = msg("{model} answered. It will call tools through constrained replies.", model=settings.model)
+    else:
+        outcome = msg("{model} answered and called a tool.", model=settings.model)
+    say(outcome, "green", aside=True)
     if advice := window_advice(settings):
         say(advice, "yellow", aside=True)
 

@@ -6,6 +6,7 @@ import typer
 
 from deskhand.cli.output.terminal import print_json, say
 from deskhand.cli.session import AsJson
+from state.i18n import msg
 
 
 def cluster(
@@ -28,5 +29,16 @@ def move_to_postgres(as_json: AsJson = False) -> None:
     if as_json:
         print_json({"rows": moved.rows, "old_files": str(moved.old_files)})
         return
-    say(f"Moved to PostgreSQL. Runs: {moved.rows['runs']:,}. Memories: {moved.rows['memories']:,}.")
-    say(f"The SQLite files are in {moved.old_files}. Delete it once you have a backup: `forget` does not reach it.")
+    say(
+        msg(
+            "Moved to PostgreSQL. Runs: {runs:,}. Memories: {memories:,}.",
+            runs=moved.rows["runs"],
+            memories=moved.rows["memories"],
+        )
+    )
+    say(
+        msg(
+            "The SQLite files are in {old_files}. Delete it once you have a backup: `forget` does not reach it.",
+            old_files=moved.old_files,
+        )
+    )

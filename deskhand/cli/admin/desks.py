@@ -8,6 +8,7 @@ import typer
 from deskhand.cli.output.terminal import print_json, say
 from deskhand.cli.session import AsJson
 from state.errors import UsageError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from state.config.settings import Settings
@@ -39,7 +40,9 @@ def new(
     settings = Settings(home, path := find_config(home), read_config(path))
     draft = _draft(settings, name, openapi, mcp, only or [], env or [], bearer)
     if draft.name in settings.config.desks:
-        raise UsageError(f"There is already a desk {draft.name}. Choose a name: deskhand desk new NAME ...")
+        raise UsageError(
+            msg("There is already a desk {name}. Choose a name: deskhand desk new NAME ...", name=draft.name)
+        )
     with editing_config(path) as config:
         config["desks"] = config.get("desks") or {}
         config["desks"][draft.name] = draft.desk()
@@ -47,20 +50,33 @@ def new(
         about = {"variables": draft.variables, "left_out": draft.left_out}
         return print_json({"desk": draft.name, "config": path, "tools": draft.tools} | about)
     reads, writes, off = map([tool["level"] for tool in draft.tools.values()].count, ("L1", "L3", "L4"))
-    say(f"Added the {draft.name} desk to {path}")
-    say(f"Reads that run: {reads}. Calls that wait: {writes}. Destructive ones that are off: {off}.")
+    say(msg("Added the {name} desk to {path}", name=draft.name, path=path))
+    say(
+        msg(
+            "Reads that run: {reads}. Calls that wait: {writes}. Destructive ones that are off: {off}.",
+            reads=reads,
+            writes=writes,
+            off=off,
+        )
+    )
     for tool, cause in draft.left_out.items():
-        say(f"Left out {tool}: {cause}", "yellow")
+        say(msg("Left out {tool}: {cause}", tool=tool, cause=cause), "yellow")
     if mcp:
-        say("The levels follow what the server says of its tools. Check them.")
+        say(msg("The levels follow what the server says of its tools. Check them."))
     elif not draft.source.keys() & _LOGINS:
-        say("It sends no login. If the API needs a token, add bearer: ${NAME} to the source.", "yellow")
-    say("Only you can use it, until you remove its `roles`. Raise any read that changes something to L3.")
+        say(msg("It sends no login. If the API needs a token, add bearer: ${{NAME}} to the source."), "yellow")
+    say(msg("Only you can use it, until you remove its `roles`. Raise any read that changes something to L3."))
     if draft.variables:
-        say(f"Set {', '.join(draft.variables)} in the environment or in {secrets_file(home)}")
+        say(
+            msg(
+                "Set {variables} in the environment or in {file}",
+                variables=", ".join(draft.variables),
+                file=secrets_file(home),
+            )
+        )
     for variable, address in draft.addresses.items():
-        say(f"  For {variable}, the document has {address}")
-    return say(f'Then run: deskhand run "YOUR GOAL" --desk {draft.name} --dry-run')
+        say("  " + msg("For {variable}, the document has {address}", variable=variable, address=address))
+    return say(msg('Then run: deskhand run "YOUR GOAL" --desk {name} --dry-run', name=draft.name))
 
 
 def _draft(
@@ -75,7 +91,7 @@ def _draft(
     from tools.sources.config_location import ConfigLocation
 
     if not all(each.isascii() and each.isidentifier() for each in [*env, *([bearer] if bearer else [])]):
-        raise UsageError("--env and --bearer take the name of an environment variable, not its value.")
+        raise UsageError(msg("--env and --bearer take the name of an environment variable, not its value."))
     login = {"bearer": f"${{{bearer}}}"} if bearer else {}
     if mcp and not openapi:
         from tools.sources.mcp.draft_desk import draft_desk as from_server
@@ -87,4 +103,4 @@ def _draft(
         from tools.sources.openapi.draft_desk import draft_desk as from_document
 
         return from_document(openapi, name, only, login, settings.home)
-    raise UsageError("Give either --openapi FILE, or --mcp with a command line or a URL. --env is for --mcp.")
+    raise UsageError(msg("Give either --openapi FILE, or --mcp with a command line or a URL. --env is for --mcp."))

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Literal
 import typer
 
 from deskhand.cli.admin.tools import toolbox_of
-from deskhand.cli.output.terminal import print_json, say
+from deskhand.cli.output.terminal import padded, print_json, say
+from deskhand.cli.output.words import word
 from deskhand.cli.session import AsJson, Session
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 if TYPE_CHECKING:
     from state.model import ModelSettings
@@ -34,8 +36,8 @@ def doctor(as_json: AsJson = False) -> None:
     for found in _checks():
         checks.append(check := Check(found.id, found.status, redact(found.message)))
         if not as_json:
-            say(f"{check.status:<8}", _STYLES[check.status], end="")
-            say(f"{check.id}: {check.message}")
+            say(padded(word(check.status), 8), _STYLES[check.status], end="")
+            say(check.id + ": " + check.message)
     healthy = all(check.status != "error" for check in checks)
     if as_json:
         print_json({"ok": healthy, "checks": checks})
@@ -50,15 +52,21 @@ def _checks() -> Iterator[Check]:
     try:
         settings = Settings.load()
     except DeskhandError as error:
-        yield Check("config", "error", str(error))
+        yield Check(msg("config"), "error", str(error))
         return
     path = settings.config_path
-    yield Check("config", "ok", str(path) if path.exists() else f"There is no {path}, so the defaults apply.")
+    yield Check(
+        msg("config"),
+        "ok",
+        str(path) if path.exists() else msg("There is no {path}, so the defaults apply.", path=path),
+    )
     faults = home_faults(settings)
-    yield from (Check("home", "error", fault) for fault in faults)
+    yield from (Check(msg("home"), "error", fault) for fault in faults)
     if faults:
         return
-    yield Check("home", "ok", f"{settings.home} has room, and the ledger and the checkpoints are sound.")
+    yield Check(
+        msg("home"), "ok", msg("{home} has room, and the ledger and the checkpoints are sound.", home=settings.home)
+    )
     session = Session()
     for desk in session.settings.config.desks:
         yield from _desk(session, desk)
@@ -74,7 +82,7 @@ def _library_rules(session: Session) -> Iterator[Check]:
         if library := session.settings.config.notes.library:
             read_rules(library.expanduser())
     except DeskhandError as error:
-        yield Check("library", "error", str(error))
+        yield Check(msg("library"), "error", str(error))
 
 
 def _notifications(session: Session) -> Iterator[Check]:
@@ -84,7 +92,7 @@ def _notifications(session: Session) -> Iterator[Check]:
     notify = session.settings.config.notify
     recipients = [*(("role", name) for name in notify.roles), *(("user", name) for name in [*notify.users, "others"])]
     for address in (address for recipient in recipients for address in notify.addresses(*recipient)):
-        name = f"notify {address.name}"
+        name = msg("notify {name}", name=address.name)
         try:
             yield Check(name, "ok", str(open_channel(session.settings, address).service_name))
         except DeskhandError as error:
@@ -94,7 +102,7 @@ def _notifications(session: Session) -> Iterator[Check]:
 def _desk(session: Session, desk: str) -> Iterator[Check]:
     from tools.sources.descriptions import weak_descriptions
 
-    name = f"desk {desk}"
+    name = msg("desk {desk}", desk=desk)
     try:
         toolbox = toolbox_of(session, desk)
     except DeskhandError as error:
@@ -102,14 +110,16 @@ def _desk(session: Session, desk: str) -> Iterator[Check]:
         return
     listed = {tool: entry.tool.description for tool, entry in toolbox.entries.items() if not entry.tool.internal}
     if team := toolbox.desk.team:
-        yield Check(name, "ok", f"Tools: {len(listed)}. Team: {', '.join(team)}.")
+        yield Check(name, "ok", msg("Tools: {count}. Team: {team}.", count=len(listed), team=", ".join(team)))
+    elif listed:
+        yield Check(name, "ok", msg("Tools: {count}.", count=len(listed)))
     else:
-        yield Check(name, "ok", f"Tools: {len(listed)}.") if listed else Check(name, "warning", "It lists no tools.")
+        yield Check(name, "warning", msg("It lists no tools."))
     for source in toolbox.sources:
         try:
             source.kit.check()
         except DeskhandError as error:
-            yield Check(name, "error", f"{source.place}: {error}")
+            yield Check(name, "error", str(source.place) + ": " + str(error))
     for advice in weak_descriptions(listed):
         yield Check(name, "warning", advice)
 
@@ -123,7 +133,7 @@ def _models(session: Session) -> Iterator[Check]:
         try:
             model = session.settings.model_for(desk)
         except DeskhandError as error:
-            yield Check(f"desk {desk}", "error", str(error))
+            yield Check(msg("desk {desk}", desk=desk), "error", str(error))
             continue
         if model not in models:
             models.append(model)
@@ -134,17 +144,24 @@ def _models(session: Session) -> Iterator[Check]:
 
 def _model(home: Path, model: "ModelSettings | None", desk: str) -> Check:
     if model is None:
-        return Check("model", "warning", f"The {desk} desk has none, so it takes no open goals. Run: deskhand init")
+        return Check(
+            msg("model"),
+            "warning",
+            msg("The {desk} desk has none, so it takes no open goals. Run: deskhand init", desk=desk),
+        )
     from nodes.model.detection.tool_calling import ToolCallingChoice
     from provider.model_info import with_server_window
     from provider.probe import check_key
 
-    name = f"model {model.model}"
+    name = msg("model {model}", model=model.model)
     try:
         check_key(model)
         (choice := ToolCallingChoice(home, model)).check()
     except DeskhandError as error:
         return Check(name, "error", str(error))
     window = with_server_window(model).context_window
-    calls = "calls tools through constrained replies" if choice.is_constrained else "calls tools"
-    return Check(name, "ok", f"{model.address} takes the key and {calls}. The window is {window} tokens.")
+    if choice.is_constrained:
+        works = msg("{address} takes the key and calls tools through constrained replies.", address=model.address)
+    else:
+        works = msg("{address} takes the key and calls tools.", address=model.address)
+    return Check(name, "ok", join(" ", [works, msg("The window is {window} tokens.", window=window)]))

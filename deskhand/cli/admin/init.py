@@ -6,9 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from deskhand.cli.notes.organize import Library
+from deskhand.cli.output.questions import ask
 from deskhand.cli.output.terminal import can_ask, print_json, say
 from deskhand.cli.session import AsJson
 from state.errors import UsageError
+from state.i18n import msg
 
 
 def init(
@@ -36,16 +38,16 @@ def init(
     with editing_config(path) as config:
         notes: dict[str, Any] = config.get("notes") or {}
         if asking and library is None:
-            library = _ask_folder("Your library of notes", notes.get("library") or "~/Notes")
+            library = _ask_folder(msg("Your library of notes"), notes.get("library") or "~/Notes")
         if asking and inbox is None:
-            inbox = _ask_folder("Your inbox of new notes", notes.get("inbox") or f"{library}/Inbox")
+            inbox = _ask_folder(msg("Your inbox of new notes"), notes.get("inbox") or f"{library}/Inbox")
         given = {role: at.expanduser().resolve() for role, at in (("library", library), ("inbox", inbox)) if at}
         if len(given) == 2:
             check_apart(given["inbox"], given["library"])
         if "library" in given:
             read_rules(given["library"])
         for role, folder in given.items():
-            _make_folder(role, folder)
+            _make_folder(msg("library") if role == "library" else msg("inbox"), folder)
             notes[role] = str(folder)
         config["notes"] = notes
     endpoint = None
@@ -60,13 +62,13 @@ def init(
     if as_json:
         print_json({"config": path, "inbox": saved.inbox, "library": saved.library})
     elif saved.inbox and saved.library:
-        say(f"Saved {path}\nPut notes in {saved.inbox}, then run: deskhand organize")
+        say(msg("Saved {path}\nPut notes in {inbox}, then run: deskhand organize", path=path, inbox=saved.inbox))
     else:
-        say(f"Saved {path}\nTo set your folders, run: deskhand init --inbox DIR --library DIR")
+        say(msg("Saved {path}\nTo set your folders, run: deskhand init --inbox DIR --library DIR", path=path))
 
 
 def _ask_folder(question: str, default: str) -> Path:
-    return Path(typer.prompt(question, default=default, err=True).strip().strip("'\""))
+    return Path(ask(question, default=default).strip().strip("'\""))
 
 
 def _make_folder(role: str, folder: Path) -> None:
@@ -75,5 +77,7 @@ def _make_folder(role: str, folder: Path) -> None:
     try:
         folder.mkdir(parents=True)
     except OSError as error:
-        raise UsageError(f"Cannot make the {role} {folder}: {error.strerror}.") from error
-    say(f"Made the folder {folder}", aside=True)
+        raise UsageError(
+            msg("Cannot make the {role} {folder}: {cause}.", role=role, folder=folder, cause=error.strerror)
+        ) from error
+    say(msg("Made the folder {folder}", folder=folder), aside=True)

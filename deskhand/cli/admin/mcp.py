@@ -8,6 +8,7 @@ import typer
 from deskhand.cli.output.terminal import can_ask, say
 from deskhand.cli.session import Session, User
 from state.errors import UsageError
+from state.i18n import msg
 
 
 def mcp(
@@ -27,7 +28,7 @@ def mcp(
     from deskhand.server.requests.mcp_tokens import Grant
 
     if url and not print_config:
-        raise UsageError("--url goes with --print-config. To serve over HTTP, run: deskhand serve")
+        raise UsageError(msg("--url goes with --print-config. To serve over HTTP, run: deskhand serve"))
     session = Session(user=user)
     grant, caller = Grant(session.person.name, desk, elicitation), Caller(session.service, desk, session.person.name)
     caller.check_admitted()
@@ -38,7 +39,7 @@ def mcp(
         print(json.dumps(client_config(session.service, grant, url), indent=2, ensure_ascii=False))
         return
     if can_ask():
-        say("This waits for an MCP client on stdin. To set one up, run it with --print-config.", aside=True)
+        say(msg("This waits for an MCP client on stdin. To set one up, run it with --print-config."), aside=True)
     from deskhand.mcp.stdio import serve_stdio
 
     serve_stdio(session.service, grant)

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from state.i18n import msg
+
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")]
 
 
@@ -18,7 +20,7 @@ def serve(port: Port = 2025) -> None:
 
     service = RunService(Settings.load())
     with serving(service, port) as url:
-        say("The console is ready. This link holds your token. Stop with Ctrl-C.", aside=True)
+        say(msg("The console is ready. This link holds your token. Stop with Ctrl-C."), aside=True)
         say(console_link(url, Tokens(service.settings.home, service.ledger).owners()))
 
 

@@ -6,7 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from deskhand.cli.output.terminal import print_json, say
+from deskhand.cli.output.terminal import print_json, say, shown
 from deskhand.console.serving import serving
 from deskhand.examples.shop.install import CUSTOMER, DESK_NAME, ROLES, install
 from deskhand.examples.shop.service import Shop
@@ -19,18 +19,19 @@ from state.config.edit import editing_config
 from state.config.secrets import secrets_file
 from state.config.service_urls import CHROMA, DATABASE
 from state.config.settings import Settings
+from state.i18n import msg
 from state.playbooks import SCRATCH_FOLDER
 
 TRY = [
-    ("Order A10001 shipped two days ago and has not moved, please chase it", "the customer confirms a reminder"),
-    ("订单A10001两天前发货了，一直没动，帮我催一下", "the same, in Chinese"),
-    ("Please refund 6000 of order A10002, the screen is broken", "the customer confirms, then the supervisor"),
-    ("Where is order A20001?", "refused: it is another customer's"),
-    ("I want to talk to a human", "support answers in the console"),
+    ("Order A10001 shipped two days ago and has not moved, please chase it", msg("the customer confirms a reminder")),
+    ("订单A10001两天前发货了，一直没动，帮我催一下", msg("the same, in Chinese")),
+    ("Please refund 6000 of order A10002, the screen is broken", msg("the customer confirms, then the supervisor")),
+    ("Where is order A20001?", msg("refused: it is another customer's")),
+    ("I want to talk to a human", msg("support answers in the console")),
 ]
-NO_MODEL = (
-    "No model is set, so chat is off. Stop this, run `deskhand init` to choose one (or set DESKHAND_MODEL, "
-    "OPENAI_BASE_URL and OPENAI_API_KEY), and start it again."
+NO_MODEL = msg(
+    "No model is set, so chat is off. Stop this, run `deskhand init` to choose one (or set "
+    "DESKHAND_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY), and start it again."
 )
 
 
@@ -49,8 +50,11 @@ def support_demo(port: int, as_json: bool) -> None:
                 print_json({"home": home, "shop": shop.url, "console": links, "chat": chat, "verdicts": judged})
                 sys.stdout.flush()
             else:
-                say(f"The example shop is at {shop.url}. Your own desks and records are not touched.", "dim")
-                say(f"The desk is {service.settings.config_path}", "dim")
+                say(
+                    msg("The example shop is at {url}. Your own desks and records are not touched.", url=shop.url),
+                    "dim",
+                )
+                say(msg("The desk is {config_path}", config_path=service.settings.config_path), "dim")
                 _show(links, chat, judged)
 
 
@@ -72,19 +76,29 @@ def _move_in(own: Settings, home: Path, shop: Shop) -> str:
 
 def _show(links: dict[str, str], chat: str | None, judged: list[tuple[str, str]]) -> None:
     if chat:
-        say(f"\nChat as the customer {CUSTOMER}, in the console or in another terminal:", "bold")
+        say(
+            "\n" + msg("Chat as the customer {customer}, in the console or in another terminal:", customer=CUSTOMER),
+            "bold",
+        )
         say(f"  {chat}\n")
         for message, result in TRY:
             say(f"  {message}", end="")
-            say(f"  ({result})", "dim")
+            say(f"  ({shown(result)})", "dim")
     else:
-        say(f"\nWhat the desk's policy makes of these calls by the customer {CUSTOMER}, on the shop's data:", "bold")
+        say()
+        say(
+            msg(
+                "What the desk's policy makes of these calls by the customer {customer}, on the shop's data:",
+                customer=CUSTOMER,
+            ),
+            "bold",
+        )
         for call, verdict in judged:
             say(f"  {call}")
-            say(f"      {verdict}", "dim")
-        say(f"\n{NO_MODEL}", "yellow")
-    say("\nOpen the console as:", "bold")
+            say("      " + verdict, "dim")
+        say("\n" + NO_MODEL, "yellow")
+    say("\n" + msg("Open the console as:"), "bold")
     for name, link in links.items():
         say(f"  {name:<11} {link}")
-    say("A browser keeps one sign-in at a time, so open each link when it is that person's turn.", "dim")
-    say("\nStop with Ctrl-C.", "dim")
+    say(msg("A browser keeps one sign-in at a time, so open each link when it is that person's turn."), "dim")
+    say("\n" + msg("Stop with Ctrl-C."), "dim")

@@ -6,6 +6,7 @@ import typer
 
 from deskhand.cli.output.terminal import print_json, print_table, say, shorten
 from deskhand.cli.session import AsJson, Session, User
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from tools.sources import LoadedSource
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
 DeskName = Annotated[str | None, typer.Option("--desk", help="Only this desk.", show_default=False)]
 Unlisted = Annotated[bool, typer.Option("--unlisted", help="The tools that a source has and the desk does not list.")]
 MOST_NAMED = 12
+_HEADINGS = {
+    "id": msg("Id"),
+    "desk": msg("Desk"),
+    "level": msg("Level"),
+    "verdict": msg("Verdict"),
+    "source": msg("Source"),
+}
 
 
 def toolbox_of(session: Session, desk: str) -> "Toolbox":
@@ -35,11 +43,13 @@ def list_tools(desk: DeskName = None, user: User = None, unlisted: Unlisted = Fa
         return
     keys = ("id", "desk", "source") if unlisted else ("id", "desk", "level", "verdict", "source")
     cells = ([*(row[key] for key in keys), shorten(row["description"], 80)] for row in rows)
-    print_table([*map(str.capitalize, keys), "Description"], cells)
+    print_table([*(_HEADINGS[key] for key in keys), msg("Description")], cells)
     for name, toolbox in () if unlisted else toolboxes.items():
         if names := [tool for _, tool in _unlisted(toolbox)]:
-            more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-            say(f"Not listed by the {name} desk: {', '.join(names[:MOST_NAMED])}{more}. --unlisted describes them.")
+            tools = ", ".join(names[:MOST_NAMED])
+            if more := names[MOST_NAMED:]:
+                tools = msg("{first} and {count} more", first=tools, count=len(more))
+            say(msg("Not listed by the {desk} desk: {tools}. --unlisted describes them.", desk=name, tools=tools))
 
 
 def _unlisted(toolbox: "Toolbox") -> list[tuple["LoadedSource", str]]:
@@ -53,8 +63,15 @@ def _unlisted_rows(toolbox: "Toolbox") -> list[dict[str, Any]]:
     ]
 
 
-def _rows(toolbox: "Toolbox") -> list[dict[str, Any]]:
+def _verdict(toolbox: "Toolbox", name: str) -> str:
     from tools.policy.permissions import ruling_of
+
+    if not toolbox.may_call(name):
+        return msg("refused")
+    return msg("waits") if ruling_of(toolbox.entries[name].policy).stages else msg("runs")
+
+
+def _rows(toolbox: "Toolbox") -> list[dict[str, Any]]:
     from tools.schemas import compact
 
     return [
@@ -62,7 +79,7 @@ def _rows(toolbox: "Toolbox") -> list[dict[str, Any]]:
             "id": name,
             "desk": toolbox.context.run.desk,
             "level": entry.policy.level,
-            "verdict": ("waits" if ruling_of(entry.policy).stages else "runs") if toolbox.may_call(name) else "refused",
+            "verdict": _verdict(toolbox, name),
             "source": entry.source,
             "description": entry.tool.description,
             "parameters": compact(entry.tool.parameters()),

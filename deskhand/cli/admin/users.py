@@ -8,6 +8,7 @@ import typer
 from deskhand.cli.output.terminal import print_json, print_table, say
 from deskhand.cli.session import AsJson, Session
 from state.errors import UsageError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from deskhand.server.requests.tokens import Tokens
@@ -31,7 +32,7 @@ def list_users(as_json: AsJson = False) -> None:
     if as_json:
         print_json([{"name": person.name, "roles": sorted(person.roles)} for person in people])
     else:
-        print_table(["User", "Roles"], [(person.name, ", ".join(sorted(person.roles))) for person in people])
+        print_table([msg("User"), msg("Roles")], [(person.name, ", ".join(sorted(person.roles))) for person in people])
 
 
 @app.command()
@@ -40,7 +41,11 @@ def add(name: Name, role: Roles = None, as_json: AsJson = False) -> None:
     session = Session(as_json)
     with session.service.ledger.transaction():
         if _is_known(session, name):
-            raise UsageError(f"There is already a user {name}. For a new token, run: deskhand users token {name} --new")
+            raise UsageError(
+                msg(
+                    "There is already a user {name}. For a new token, run: deskhand users token {name} --new", name=name
+                )
+            )
         _set_roles(session, "add", _word(name), role or [])
         made = _tokens(session).renew(name)
     _show_token(session, name, made)
@@ -51,7 +56,7 @@ def roles(name: Name, role: Roles = None, as_json: AsJson = False) -> None:
     """Replace a user's roles."""
     session = Session(as_json)
     if not _is_known(session, name):
-        raise UsageError(f"There is no user {name}. Add them with: deskhand users add {name}")
+        raise UsageError(msg("There is no user {name}. Add them with: deskhand users add {name}", name=name))
     _set_roles(session, "roles", name, role or [])
     list_users(as_json)
 
@@ -65,7 +70,7 @@ def token(
     """Print the owner's token, or make a new one for anyone."""
     session = Session(as_json)
     if not new and name != session.person.name:
-        raise UsageError(f"Only a hash of {name}'s token is kept. To replace it, add --new.")
+        raise UsageError(msg("Only a hash of {name}'s token is kept. To replace it, add --new.", name=name))
     shown = _tokens(session).renew(name) if new else _tokens(session).owners()
     if new:
         _record(session, "token", name)
@@ -77,11 +82,18 @@ def remove(name: Name, as_json: AsJson = False) -> None:
     """Take away a user's token and roles. Their runs and memory stay."""
     session = Session(as_json)
     if name == session.person.name:
-        raise UsageError("The owner cannot be removed. For a new token, run: deskhand users token owner --new")
+        raise UsageError(msg("The owner cannot be removed. For a new token, run: deskhand users token owner --new"))
     session.service.ledger.people.remove(name)
     _record(session, "remove", name)
     if left := [action.id for action, run in session.service.waiting(session.person) if run.user == name]:
-        say(f"What {name} asked for still waits: {', '.join(left)}. Close it with: deskhand reject ID", aside=True)
+        say(
+            msg(
+                "What {name} asked for still waits: {ids}. Close it with: deskhand reject ID",
+                name=name,
+                ids=", ".join(left),
+            ),
+            aside=True,
+        )
     list_users(as_json)
 
 
@@ -89,7 +101,9 @@ def _word(text: str) -> str:
     from state.runs import USER_NAME
 
     if not re.fullmatch(USER_NAME, text):
-        raise UsageError(f"{text!r} cannot be a name or a role. Use up to 64 letters, digits and . @ + - _")
+        raise UsageError(
+            msg("{text} cannot be a name or a role. Use up to 64 letters, digits and . @ + - _", text=repr(text))
+        )
     return text
 
 
@@ -100,7 +114,7 @@ def _is_known(session: Session, name: str) -> bool:
 def _set_roles(session: Session, verb: str, name: str, given: list[str]) -> None:
     named = sorted({_word(role.strip()) for each in given for role in each.split(",")})
     session.service.ledger.people.set_roles(name, named)
-    _record(session, verb, f"{name}: {', '.join(named) or 'no roles'}")
+    _record(session, verb, f"{name}: " + (", ".join(named) or msg("no roles")))
 
 
 def _record(session: Session, verb: str, text: str) -> None:
@@ -120,5 +134,5 @@ def _show_token(session: Session, name: str, shown: str) -> None:
         print_json({"name": name, "roles": sorted(session.service.ledger.people.named(name).roles), "token": shown})
         return
     if name != session.person.name:
-        say(f"This is {name}'s token. It is not shown again.", aside=True)
+        say(msg("This is {name}'s token. It is not shown again.", name=name), aside=True)
     say(shown)

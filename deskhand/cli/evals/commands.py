@@ -13,6 +13,7 @@ from deskhand.cli.evals.views import say_problems
 from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say, shorten
 from deskhand.cli.session import AsJson, RunId, Session
 from state.errors import UsageError
+from state.i18n import join, msg
 
 group = typer.Typer(help="Test a desk against cases, in a scratch home. By itself, it is `eval run`.")
 
@@ -22,7 +23,7 @@ def by_itself(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand is None:
         run(as_json=as_json)
     elif as_json:
-        raise UsageError(f"Put --json after {context.invoked_subcommand}.")
+        raise UsageError(msg("Put --json after {command}.", command=context.invoked_subcommand))
 
 
 @group.command()
@@ -52,9 +53,9 @@ def run(
     from evals.scoring.to_langsmith import check_key, send
 
     if repeat > 1 and not live:
-        raise UsageError("A replay comes out the same every time, so --repeat needs --live.")
+        raise UsageError(msg("A replay comes out the same every time, so --repeat needs --live."))
     if (model or customer_model or resume) and not live:
-        raise UsageError("A replay asks no model, so --model, --customer-model and --resume need --live.")
+        raise UsageError(msg("A replay asks no model, so --model, --customer-model and --resume need --live."))
     settings, cases = chosen_cases(paths, shipped, only)
     before = baselines.read_baseline(baseline, live) if baseline else None
     if save_baseline:
@@ -66,13 +67,14 @@ def run(
         options = EvalOptions(live, repeat, drift, judge or bool(judge_model), judge_model, models, resume=resume)
         results = run_cases(cases, settings, options)
     if results.skipped == len(cases):
-        raise UsageError("Nothing ran, since no case has recorded replies. Let a model play them with --live.")
+        raise UsageError(msg("Nothing ran, since no case has recorded replies. Let a model play them with --live."))
     if before:
         results.regressions = baselines.regressions(before, results)
 
     def send_results() -> None:
         if langsmith:
-            say(f"Sent to LangSmith as the experiment {send(langsmith, cases, results).experiment}.", aside=True)
+            sent = send(langsmith, cases, results)
+            say(msg("Sent to LangSmith as the experiment {experiment}.", experiment=sent.experiment), aside=True)
 
     finish(results, save_baseline, as_json, send_results)
 
@@ -94,7 +96,8 @@ def add(
     if as_json:
         print_json(captured)
     else:
-        say(f"Wrote {captured.path}. {'It passes' if captured.passes else 'It does not pass yet'}.")
+        verdict = msg("It passes.") if captured.passes else msg("It does not pass yet.")
+        say(join(" ", [msg("Wrote {path}.", path=captured.path), verdict]))
         say_problems(captured.warnings)
     if not captured.passes:
         raise typer.Exit(1)
@@ -125,9 +128,10 @@ def accept(
         print_json(accepted)
     else:
         for name, problems in accepted.failing.items():
-            say(f"{name} fails, so it was not recorded", style="red")
+            say(msg("{name} fails, so it was not recorded", name=name), style="red")
             say_problems(problems)
-        say(f"{len(accepted.changed)} recorded anew, {len(accepted.unchanged)} unchanged.")
+        changed, unchanged = len(accepted.changed), len(accepted.unchanged)
+        say(msg("{changed} recorded anew, {unchanged} unchanged.", changed=changed, unchanged=unchanged))
     if accepted.failing:
         raise typer.Exit(1)
 
@@ -135,12 +139,18 @@ def accept(
 @group.command("list")
 def list_cases(paths: Paths = None, shipped: Shipped = False, only: Only = None, as_json: AsJson = False) -> None:
     """List cases, with their layer and origin."""
-    keys = ("name", "layer", "desk", "origin", "about")
+    keys = {
+        "name": msg("Name"),
+        "layer": msg("Layer"),
+        "desk": msg("Desk"),
+        "origin": msg("Origin"),
+        "about": msg("About"),
+    }
     cases = chosen_cases(paths, shipped, only)[1]
     if as_json:
         print_json([{key: getattr(case, key) for key in (*keys, "path")} for case in cases])
     else:
-        print_table([*map(str.capitalize, keys)], ([shorten(getattr(c, key), 70) for key in keys] for c in cases))
+        print_table([*keys.values()], ([shorten(getattr(c, key), 70) for key in keys] for c in cases))
 
 
 @group.command()
@@ -158,7 +168,7 @@ def push(
     if as_json:
         print_json(sent)
     else:
-        say(f"Sent {sent.examples} cases to {dataset}.")
+        say(msg("Sent {examples} cases to {dataset}.", examples=sent.examples, dataset=dataset))
 
 
 group.command()(compare)

@@ -12,6 +12,7 @@ from deskhand.cli.evals.views import show_comparison
 from deskhand.cli.output.terminal import print_json, progress_bars, say
 from deskhand.cli.session import AsJson
 from state.errors import UsageError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from evals.live.variants import Variant
@@ -42,10 +43,10 @@ def compare(
     }
     if to_run := {at: side for at, side in sides.items() if at not in results}:
         if any(each.mode != "live" for each in results.values()):
-            raise UsageError("A replay's results cannot be compared with a live model's. Save some with --live.")
+            raise UsageError(msg("A replay's results cannot be compared with a live model's. Save some with --live."))
         files = _files(save, to_run, [sides[at] for at in results]) if save else {}
         for at, variant in _variants(to_run, paths, shipped, only, customer_model).items():
-            say(f"Running {sides[at]}", aside=True)
+            say(msg("Running {side}", side=sides[at]), aside=True)
             with progress_bars():
                 options = EvalOptions(live=True, repeat=repeat, models=variant.models)
                 results[at] = run_cases(variant.cases, variant.models.settings, options)
@@ -54,7 +55,7 @@ def compare(
             if save:
                 save_results(files[at], results[at])
     elif paths or shipped or only:
-        raise UsageError("Both sides are saved results, so there are no cases to choose.")
+        raise UsageError(msg("Both sides are saved results, so there are no cases to choose."))
     comparison = Comparison.of((first, second), (results[1], results[2]))
     (print_json if as_json else show_comparison)(comparison)
     for stopped in filter(None, (results[at].stopped for at in to_run)):
@@ -70,7 +71,10 @@ def _files(folder: Path, to_run: Iterable[int], saved: list[str]) -> dict[int, P
         check_writable(file)
         if any(file.resolve() == Path(side).expanduser().resolve() for side in saved):
             raise UsageError(
-                f"{file} would be replaced by the other side's results. Swap the sides, or --save elsewhere."
+                msg(
+                    "{file} would be replaced by the other side's results. Swap the sides, or --save elsewhere.",
+                    file=file,
+                )
             )
     return files
 
@@ -84,6 +88,6 @@ def _variants(
 
     settings, cases = chosen_cases(paths, shipped, only)
     if not (cases := [case for case in cases if case.needs_model]):
-        raise UsageError("None of these cases asks a model anything, so there is nothing to compare.")
+        raise UsageError(msg("None of these cases asks a model anything, so there is nothing to compare."))
     models = LiveModels(settings, customer_name=customer_model)
     return {at: variant_of(side, cases, models) for at, side in sides.items()}

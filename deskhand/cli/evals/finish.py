@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import typer
 
 from deskhand.cli.evals.views import show_results
-from deskhand.cli.output.terminal import print_json, say
+from deskhand.cli.output.terminal import print_json, say, say_error
 from state.errors import DeskhandError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from evals.scoring.scores import Results
@@ -18,7 +19,7 @@ def save_results(path: Path, results: "Results") -> None:
     from evals.scoring.baseline import save_baseline
 
     if results.stopped and path.exists():
-        say(f"{path} is left as it was, since this eval did not finish.", aside=True)
+        say(msg("{path} is left as it was, since this eval did not finish.", path=path), aside=True)
     else:
         save_baseline(path, results)
 
@@ -36,7 +37,7 @@ def finish(results: "Results", save: Path | None, as_json: bool, send: Callable[
         if send:
             send()
     except DeskhandError as error:
-        say(f"Error: {error}", style="red", aside=True)
+        say_error(error)
         raise typer.Exit(1) from None
     if not results.is_good:
         raise typer.Exit(1)

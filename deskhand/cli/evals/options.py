@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deskhand.cli.output.terminal import say
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from evals.harness.case import Case
@@ -33,6 +34,6 @@ def chosen_cases(paths: list[Path] | None, shipped: bool, only: list[str] | None
     settings = Settings.load()
     folders = [*(paths or []), *[SHIPPED] * shipped]
     if not folders and not own_cases(settings).exists():
-        say("You have no cases yet (deskhand eval add RUN), so these are the shipped ones.", aside=True)
+        say(msg("You have no cases yet (deskhand eval add RUN), so these are the shipped ones."), aside=True)
         folders = [SHIPPED]
     return settings, find_cases(folders or [own_cases(settings)], only or ())

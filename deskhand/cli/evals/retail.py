@@ -10,11 +10,32 @@ from deskhand.cli.evals.options import CustomerModel, Model, Repeat, Resume
 from deskhand.cli.output.terminal import print_json, print_table, progress_bars, say
 from deskhand.cli.session import AsJson
 from state.errors import UsageError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from evals.retail.replay import Figures
 
 MAX_TURNS = 12
+_FIGURES = {
+    "tasks": msg("Tasks"),
+    "tasks_replayed": msg("Tasks replayed"),
+    "tasks_in_gold_state": msg("Tasks in gold state"),
+    "gold_writes": msg("Gold writes"),
+    "gold_writes_accepted_by_shop": msg("Gold writes accepted by shop"),
+    "gold_writes_blocked": msg("Gold writes blocked"),
+    "reads_supplied": msg("Reads supplied"),
+    "episodes": msg("Episodes"),
+    "episodes_replayed": msg("Episodes replayed"),
+    "recorded_writes": msg("Recorded writes"),
+    "loops_stopped": msg("Loops stopped"),
+    "matching_writes_stopped": msg("Matching writes stopped"),
+    "wrong_writes": msg("Wrong writes"),
+    "wrong_writes_shop_would_accept": msg("Wrong writes shop would accept"),
+    "wrong_writes_stopped": msg("Wrong writes stopped"),
+    "wrong_writes_stopped_shop_would_accept": msg("Wrong writes stopped shop would accept"),
+    "shop_differs_from_recording": msg("Shop differs from recording"),
+    "unapproved_writes": msg("Unapproved writes"),
+}
 
 
 def retail(
@@ -34,7 +55,7 @@ def retail(
     """Replay the retail benchmark through the gate, or with --live score a model on it. Exits 1 on a failure."""
     if not live:
         if task or repeat > 1 or max_turns != MAX_TURNS or model or customer_model or save or resume:
-            raise UsageError("A replay of the benchmark takes only --data and --json. Add --live.")
+            raise UsageError(msg("A replay of the benchmark takes only --data and --json. Add --live."))
         _replay(data, as_json)
         return
     from evals.harness.runner import EvalOptions, run_cases
@@ -66,10 +87,14 @@ def _replay(data: Path, as_json: bool) -> None:
 
 
 def _show(figures: "Figures") -> None:
-    counts = [[name.replace("_", " ").capitalize(), str(value)] for name, value in figures if isinstance(value, int)]
-    print_table(["Figure", "Count"], counts)
-    for kind, rules in (("Wrong", figures.wrong_stopped_by_rule), ("Matching", figures.matching_stopped_by_rule)):
+    counts = [[_FIGURES[name], str(value)] for name, value in figures if isinstance(value, int)]
+    print_table([msg("Figure"), msg("Count")], counts)
+    by_rule = {
+        "wrong_writes_stopped": figures.wrong_stopped_by_rule,
+        "matching_writes_stopped": figures.matching_stopped_by_rule,
+    }
+    for name, rules in by_rule.items():
         if rows := [[rule, str(each.writes), str(each.shop_would_accept)] for rule, each in rules.items()]:
-            print_table(["Rule", f"{kind} writes stopped", "The shop would accept"], rows)
+            print_table([msg("Rule"), _FIGURES[name], msg("The shop would accept")], rows)
     for problem in figures.problems:
         say(problem, style="red")

@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING
 
 from deskhand.cli.output.terminal import print_table, say, say_preview, shorten
+from deskhand.cli.output.words import word
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from evals.scoring.comparison import Comparison
@@ -11,10 +13,10 @@ if TYPE_CHECKING:
 MOST_PROBLEMS = 5
 LONGEST_LINE = 200
 FAILED = {
-    "endpoint": "the model's endpoint",
-    "customer": "the simulated customer",
-    "stand_in": "a stand-in",
-    "case": "its set-up",
+    "endpoint": msg("the model's endpoint"),
+    "customer": msg("the simulated customer"),
+    "stand_in": msg("a stand-in"),
+    "case": msg("its set-up"),
 }
 
 
@@ -23,44 +25,73 @@ def show_results(results: "Results") -> None:
         _show_failures(case)
     figures = _figures(results.scores, timed=results.mode == "live")
     if figures:
-        print_table(["Score", "Mean"], ([name, f"{value:.2f}"] for name, value in figures.items()))
-    skipped = f", {results.skipped} skipped (they need --live)" if results.skipped else ""
-    errors = f", {results.errors} not judged in full" if results.errors else ""
-    say(f"{results.passed} passed, {results.failed} failed{errors}{skipped}.")
+        print_table([msg("Score"), msg("Mean")], ([name, f"{value:.2f}"] for name, value in figures.items()))
+    skipped = msg(", {skipped} skipped (they need --live)", skipped=results.skipped) if results.skipped else ""
+    errors = msg(", {errors} not judged in full", errors=results.errors) if results.errors else ""
+    say(
+        msg(
+            "{passed} passed, {failed} failed{errors}{skipped}.",
+            passed=results.passed,
+            failed=results.failed,
+            errors=errors,
+            skipped=skipped,
+        )
+    )
     if results.stopped:
         say(results.stopped, style="red")
     if any(trial.drift and not trial.problems for case in results.cases for trial in case.trials):
-        say("If the drift is intended, record it with: deskhand eval accept [PATH]")
+        say(msg("If the drift is intended, record it with: deskhand eval accept [PATH]"))
     for regression in results.regressions or ():
-        say(f"Regression in {regression}", style="red")
+        say(msg("Regression in {regression}", regression=regression), style="red")
     if results.regressions == []:
-        say("Nothing is worse than in the baseline.")
+        say(msg("Nothing is worse than in the baseline."))
 
 
 def _show_failures(case: "CaseResult") -> None:
     if failed := [trial for trial in case.judged if not trial.passed]:
-        tries = f" in {len(failed)} of {len(case.judged)} tries" if len(case.trials) > 1 else ""
-        say(f"{case.name} failed{tries}", style="red")
+        if len(case.trials) > 1:
+            say(
+                msg(
+                    "{name} failed in {count} of {tries} tries",
+                    name=case.name,
+                    count=len(failed),
+                    tries=len(case.judged),
+                ),
+                "red",
+            )
+        else:
+            say(msg("{name} failed", name=case.name), "red")
         if failed[0].drift:
-            say(f"  {failed[0].drift}:")
-            say_preview(f"--- recorded\n+++ now\n{failed[0].drift.diff}")
+            say("  " + str(failed[0].drift) + ":")
+            say_preview(msg("--- recorded\n+++ now\n{diff}", diff=failed[0].drift.diff))
         say_problems(failed[0].problems + failed[0].warnings)
         if conversation := failed[0].conversation:
             for line in conversation.lines:
-                say(f"    {line.speaker}: {shorten(line.text, LONGEST_LINE)}")
-            say(f"    Ending: {conversation.ending}")
+                say("    " + word(line.speaker) + f": {shorten(line.text, LONGEST_LINE)}")
+            say("    " + msg("Ending: {ending}", ending=word(str(conversation.ending))))
     for source, message in dict.fromkeys((each.error.source, each.error.message) for each in case.trials if each.error):
-        say(f"A try of {case.name} does not count, since {FAILED[source]} failed: {message}", style="yellow")
+        part = FAILED[source]
+        say(
+            msg(
+                "A try of {name} does not count, since {part} failed: {message}",
+                name=case.name,
+                part=part,
+                message=message,
+            ),
+            style="yellow",
+        )
     for error in {trial.judge_error for trial in case.trials if trial.judge_error}:
-        say(f"{case.name} was not judged: {error}", style="yellow")
+        say(msg("{name} was not judged: {error}", name=case.name, error=error), style="yellow")
 
 
 def _figures(scores: "Scores", timed: bool) -> dict[str, float]:
-    figures = {"Completion": scores.completion, "Tool accuracy": scores.tool_accuracy}
+    from evals.scoring.scores import SCORE_NAMES
+
+    figures = {msg("Completion"): scores.completion, msg("Tool accuracy"): scores.tool_accuracy}
     figures |= {f"pass^{k}": chance for k, chance in scores.pass_k.items()}
-    figures |= {"Steps a case": scores.steps, "Tokens a case": scores.tokens}
-    figures |= {"Seconds a case": scores.seconds if timed else None}
-    figures |= {f"Judge: {name.replace('_', ' ')}": mark for name, mark in scores.judge.items()}
+    figures |= {msg("Steps a case"): scores.steps, msg("Tokens a case"): scores.tokens}
+    figures |= {msg("Seconds a case"): scores.seconds if timed else None}
+    figures |= {msg("Judge: {name}", name=SCORE_NAMES.get(name, name)): mark for name, mark in scores.judge.items()}
     return {name: value for name, value in figures.items() if value is not None}
 
 
@@ -68,14 +99,14 @@ def show_comparison(comparison: "Comparison") -> None:
     sides = comparison.sides
     labels = [side.label for side in sides]
     first, second = (_figures(side.scores, timed=True) for side in sides)
-    rows = [["Model", *(", ".join(side.models) for side in sides), ""]]
+    rows = [[msg("Model"), *(", ".join(side.models) for side in sides), ""]]
     for name in first | second:
         change = f"{second[name] - first[name]:+.2f}" if name in first and name in second else ""
         rows.append([name, *(f"{each[name]:.2f}" if name in each else "" for each in (first, second)), change])
     if any(side.errors for side in sides):
-        rows.append(["Tries not judged", *(str(side.errors) for side in sides), ""])
-    print_table(["Score", *labels, "Change"], rows)
-    say(f"\nBy case, as {labels[0]} / {labels[1]}:")
+        rows.append([msg("Tries not judged"), *(str(side.errors) for side in sides), ""])
+    print_table([msg("Score"), *labels, msg("Change")], rows)
+    say("\n" + msg("By case, as {first} / {second}:", first=labels[0], second=labels[1]))
     formats = {"completion": ".2f", "steps": ".1f", "tokens": ".0f", "seconds": ".1f"}
 
     def both(scores: "tuple[Scores, Scores]", name: str) -> str:
@@ -83,16 +114,24 @@ def show_comparison(comparison: "Comparison") -> None:
         return " / ".join("-" if value is None else format(value, formats[name]) for value in values)
 
     by_case = ([case.name, *(both(case.scores, name) for name in formats)] for case in comparison.cases)
-    print_table(["Case", *map(str.capitalize, formats)], by_case)
+    print_table([msg("Case"), msg("Completion"), msg("Steps"), msg("Tokens"), msg("Seconds")], by_case)
     customers = [", ".join(side.customer_models) for side in sides]
     if all(customers) and customers[0] != customers[1]:
-        say(f"The sides met different simulated customers: {' / '.join(customers)}", style="yellow")
+        say(
+            msg("The sides met different simulated customers: {customers}", customers=" / ".join(customers)),
+            style="yellow",
+        )
     if comparison.left_out:
-        say(f"Left out, since only one side was judged on them: {', '.join(comparison.left_out)}", style="yellow")
+        say(
+            msg(
+                "Left out, since only one side was judged on them: {left_out}", left_out=", ".join(comparison.left_out)
+            ),
+            style="yellow",
+        )
 
 
 def say_problems(problems: list[str]) -> None:
     for problem in problems[:MOST_PROBLEMS]:
-        say(f"  {problem}")
+        say("  " + problem)
     if len(problems) > MOST_PROBLEMS:
-        say(f"  And {len(problems) - MOST_PROBLEMS} more.")
+        say("  " + msg("And {count} more.", count=len(problems) - MOST_PROBLEMS))

@@ -9,6 +9,7 @@ import typer
 from deskhand.cli.output.terminal import say
 from deskhand.cli.session import AsJson, DryRun, Session
 from state.errors import UsageError
+from state.i18n import msg
 
 Library = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of topic folders.", show_default=False)]
 UseModel = Annotated[
@@ -40,7 +41,7 @@ def organize(
     from state.runs import Job, Request
 
     if quiet_seconds is not None and not (watch and math.isfinite(quiet_seconds)):
-        raise UsageError("--quiet-seconds takes a number of seconds, and goes with --watch.")
+        raise UsageError(msg("--quiet-seconds takes a number of seconds, and goes with --watch."))
     session = Session(as_json)
     inbox, library = job_folders(session.settings, Job(inbox=inbox, library=library))
     confirm = session.interactive and not yes and not session.service.ledger.runs.has_worked_on(library)
@@ -78,7 +79,8 @@ def _notes_demo(as_json: bool) -> None:
         report = session.agent.job("demo")
         if not as_json:
             library = session.service.run(session.person, report.run).library
-            say(f"Your own notes are not touched. The sample is in {library and library.parent}", "dim")
+            folder = library and library.parent
+            say(msg("Your own notes are not touched. The sample is in {folder}", folder=folder), "dim")
             for approval in report.approvals:
                 show_approval(approval)
             say()

@@ -10,6 +10,7 @@ from deskhand.cli.notes.search import Limit, say_what_is_lacking
 from deskhand.cli.output.terminal import print_json, print_table, say, shorten
 from deskhand.cli.session import AsJson, DryRun, Session
 from state.errors import UsageError
+from state.i18n import join, msg
 
 if TYPE_CHECKING:
     from librarian.collection import Collection
@@ -36,12 +37,12 @@ def related(note: NoteName, library: Library = None, limit: Limit = 10, as_json:
     if as_json:
         print_json(found)
     elif found:
-        rows = ([each.id, "yes" if each.linked else "", shorten(each.preview, 300)] for each in found)
-        print_table(["Note", "Linked", "Preview"], rows)
+        rows = ([each.id, msg("yes") if each.linked else "", shorten(each.preview, 300)] for each in found)
+        print_table([msg("Note"), msg("Linked"), msg("Preview")], rows)
         if not subject.in_inbox and not all(each.linked for each in found):
-            say("To link it to one: deskhand notes link NOTE OTHER", "dim", aside=True)
+            say(msg("To link it to one: deskhand notes link NOTE OTHER"), "dim", aside=True)
     else:
-        say(f"No note is like {subject.name}.")
+        say(msg("No note is like {name}.", name=subject.name))
     say_what_is_lacking(session, search.index, search.index.failure)
 
 
@@ -64,7 +65,9 @@ def _collection(session: Session, library: Path | None) -> "Collection":
     from nodes.playbooks.folders import usable_folder
     from tools.notes.search import collection_at
 
-    return collection_at(session.settings, usable_folder("library", library or session.settings.config.notes.library))
+    return collection_at(
+        session.settings, usable_folder(msg("library"), library or session.settings.config.notes.library)
+    )
 
 
 def _note_called(given: str, collection: "Collection") -> "Note":
@@ -77,6 +80,10 @@ def _note_called(given: str, collection: "Collection") -> "Note":
         called = [note for note in notes if note.name == name] or called
     if len(called) == 1:
         return called[0]
-    cause = f"{len(called)} notes are called {given}." if called else f"The library has no note {given}."
-    close = near_matches(given, notes)
-    raise UsageError(f"{cause} Did you mean {' or '.join(close)}?" if close else cause)
+    cause = (
+        msg("{count} notes are called {given}.", count=len(called), given=given)
+        if called
+        else msg("The library has no note {given}.", given=given)
+    )
+    close = join(msg(" or "), near_matches(given, notes))
+    raise UsageError(join(" ", [cause, close and msg("Did you mean {names}?", names=close)]))

@@ -11,6 +11,7 @@ from deskhand.cli.output.rules import say_added, say_rules, say_trials
 from deskhand.cli.output.terminal import print_json, say
 from deskhand.cli.session import AsJson, DryRun, Session
 from state.errors import UsageError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from graphs.rules import RuleService
@@ -66,7 +67,9 @@ def add(
     effects = {"folder": to, "tags": add_tag, "properties": properties, "leave": leave}
     written = _given({"when": _given(when_all), **effects})
     if bool(sentence) == bool(written):
-        raise UsageError("Give either a sentence or options, as in: deskhand rules add --name invoice --to Finance")
+        raise UsageError(
+            msg("Give either a sentence or options, as in: deskhand rules add --name invoice --to Finance")
+        )
     service = _service(as_json, library)
     rules = service.read(sentence) if sentence else [make_rule(**written)]
     added = service.add(rules, called.strip(), dry_run)
@@ -86,9 +89,14 @@ def remove(
     if as_json:
         print_json(removed)
         return
-    say(f"Removed rule {removed.number}: {removed.description}")
+    say(msg("Removed rule {number}: {description}", number=removed.number, description=removed.description))
     if removed.memory:
-        say(f"It came from a memory, which stays. To erase that too: deskhand memory forget {removed.memory}")
+        say(
+            msg(
+                "It came from a memory, which stays. To erase that too: deskhand memory forget {memory}",
+                memory=removed.memory,
+            )
+        )
 
 
 def test(
@@ -123,7 +131,13 @@ def _pairs(entries: Entries, option: str, lacking: str | None = None) -> dict[st
     for entry in entries or ():
         key, _, value = map(str.strip, entry.partition("="))
         if not key or ":" in key or not (value or lacking):
-            raise UsageError(f"{option} takes KEY=VALUE, as in {option} type=invoice, and not {entry!r}.")
+            raise UsageError(
+                msg(
+                    "{option} takes KEY=VALUE, as in {option} type=invoice, and not {entry}.",
+                    option=option,
+                    entry=repr(entry),
+                )
+            )
         pairs.setdefault(key, []).append(value or str(lacking))
     return pairs
 

@@ -8,11 +8,12 @@ import typer
 from deskhand.cli.notes.organize import Library
 from deskhand.cli.session import AsJson, DryRun, Session
 from state.errors import UsageError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-KINDS = "duplicates, join, tags, summaries, source, links, misfiled, split, overlap, spans or index"
+KINDS = msg("duplicates, join, tags, summaries, source, links, misfiled, split, overlap, spans or index")
 
 
 def tidy(
@@ -40,7 +41,8 @@ def tidy(
     try:
         options = TidyOptions.model_validate({"folder": part, "limit": limit, "kinds": list(dict.fromkeys(kinds))})
     except ValidationError as error:
-        raise UsageError(f"--only and --also take {KINDS}, not {error.errors()[0]['input']}.") from error
+        wrong = error.errors()[0]["input"]
+        raise UsageError(msg("--only and --also take {kinds}, not {wrong}.", kinds=KINDS, wrong=wrong)) from error
     session.drive(lambda: [session.agent.job("tidy", library=library, dry_run=dry_run, **options.model_dump())])
 
 
@@ -52,12 +54,12 @@ def _located(
 
     if folder is None:
         return named, ""
-    library = usable_folder("library", named) if named else usual
+    library = usable_folder(msg("library"), named) if named else usual
     if library and not folder.expanduser().is_dir() and (library / folder).is_dir():
         folder = library / folder
-    place = usable_folder("folder to tidy", folder)
+    place = usable_folder(msg("folder to tidy"), folder)
     around = [each for each in ([library] if named else known) if each and place.is_relative_to(each)]
     if named and not around:
-        raise UsageError(f"{place} is not in the library {library}.")
+        raise UsageError(msg("{place} is not in the library {library}.", place=place, library=library))
     library = max(around, key=lambda each: len(each.parts), default=place)
     return library, "/".join(place.relative_to(library).parts)

@@ -12,7 +12,8 @@ from threading import Event
 
 import typer
 
-from deskhand.cli.output.terminal import print_json, say
+from deskhand.cli.output.questions import agrees
+from deskhand.cli.output.terminal import print_json, say, say_error
 from deskhand.cli.session import Session
 from librarian.files.disk import as_path, as_text
 from librarian.files.stable_files import StableFiles
@@ -24,9 +25,12 @@ from librarian.subfolders import is_subfolder
 from nodes.playbooks.organize.playbook import OrganizeOptions
 from state.actions import Action, ActionStatus
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from state.runs import Job, Request, RunStatus
 
-FIRST_TIME = "This library has not been organised before. File notes into it as they arrive? Each run can be undone."
+FIRST_TIME = msg(
+    "This library has not been organised before. File notes into it as they arrive? Each run can be undone."
+)
 RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 3600
 # Network drives send no events, and neither does an inbox that was deleted and made again.
@@ -38,19 +42,19 @@ def watch_inbox(session: Session, request: Request, quiet_seconds: float | None)
 
     assert request.job and request.job.inbox
     inbox = request.job.inbox
-    if request.job.options_as(OrganizeOptions).confirm and not request.dry_run:
-        typer.confirm(FIRST_TIME, abort=True, err=True)
+    if request.job.options_as(OrganizeOptions).confirm and not request.dry_run and not agrees(FIRST_TIME):
+        raise typer.Abort
     job = request.job.model_copy(update={"confirm": False, "dry_run": request.dry_run})
     inbox_watcher, looked = InboxWatcher(session, inbox, job, quiet_seconds), -float(_RESCAN_SECONDS)
     with _until_signalled() as stop:
-        say(f"Watching {inbox}. Press Ctrl-C to stop.", aside=True)
+        say(msg("Watching {inbox}. Press Ctrl-C to stop.", inbox=inbox), aside=True)
         ticks = watch(inbox, stop_event=stop, rust_timeout=500, yield_on_timeout=True, ignore_permission_denied=True)
         for changes in ticks:
             now = time.monotonic()
             if changes or inbox_watcher.files.pending or now - looked >= _RESCAN_SECONDS:
                 looked = now
                 inbox_watcher.step(now)
-    say("Stopped watching.", aside=True)
+    say(msg("Stopped watching."), aside=True)
 
 
 class InboxWatcher:
@@ -106,7 +110,15 @@ class InboxWatcher:
         """Once for each note, however often it is saved."""
         for path in sorted(set(fresh) - self._announced):
             name, seconds = as_text(path.relative_to(self._inbox)), self.files.note_quiet_seconds
-            say(f"{name} was just saved. It is taken up once it has not changed for {seconds:g} seconds.", "dim", True)
+            say(
+                msg(
+                    "{name} was just saved. It is taken up once it has not changed for {seconds:g} seconds.",
+                    name=name,
+                    seconds=seconds,
+                ),
+                "dim",
+                True,
+            )
         self._announced = self._announced.intersection(self.files.pending).union(fresh)
 
     def _organize(self, due: dict[Path, Version]) -> set[Path]:
@@ -148,7 +160,7 @@ class InboxWatcher:
             raise error
         if not isinstance(error, DeskhandError):
             traceback.print_exception(error)
-        say(f"Error: {error} Trying again in {RETRY_SECONDS} seconds.", style="red", aside=True)
+        say_error(join(" ", [str(error), msg("Trying again in {seconds} seconds.", seconds=RETRY_SECONDS)]))
         if self._session.as_json:
             print_json({"error": str(error)})
             sys.stdout.flush()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from deskhand.cli.output.reports import show_ending, show_receipt
-from deskhand.cli.output.terminal import say
+from deskhand.cli.output.terminal import say, shown
+from state.i18n import msg
 from state.progress import ProgressListener, reporting_to
 from state.report import Receipt, Report
 
@@ -33,12 +34,12 @@ class ChatStream(ProgressListener):
     def retract(self) -> None:
         if self._reply:
             self._end_line()
-            say("(That reply did not hold, so the model is asked again.)", "yellow", aside=True)
+            say(msg("(That reply did not hold, so the model is asked again.)"), "yellow", aside=True)
         self._reply = ""
 
     def finish(self, report: Report) -> None:
         """Print what was not streamed: an answer written by code, or a warning added to the model's."""
-        if rest := report.answer.strip().removeprefix(self._reply.strip()).strip():
+        if rest := shown(report.answer).strip().removeprefix(self._reply.strip()).strip():
             say(rest, "red" if report.status == "failed" else "yellow" if self._reply else "")
         self._reply = ""
         if report.status != "done" or report.previews:

@@ -4,7 +4,9 @@ import posixpath
 from collections.abc import Iterable, Iterator
 
 from deskhand.cli.output.approvals import show_approval
-from deskhand.cli.output.terminal import plain, print_table, say, say_preview, shorten
+from deskhand.cli.output.terminal import padded, plain, print_table, say, say_preview, shorten
+from deskhand.cli.output.words import run_status, word
+from state.i18n import msg
 from state.report import Item, Receipt, Report, UndoReport
 
 MOST_ROWS = 30
@@ -32,15 +34,15 @@ def show_ending(report: Report) -> None:
     """What is still to be done, the status, and the commands that go on from here."""
     if report.items is None:
         for preview in report.previews:
-            say("Not done, since this is a dry run:", "yellow")
+            say(msg("Not done, since this is a dry run:"), "yellow")
             say_preview(preview.preview)
     if report.approvals and (report.items is None or _asks(report)):
         for approval in report.approvals[:MOST_ROWS]:
             show_approval(approval)
-    status = f"{report.status} ({report.reason})" if report.reason else report.status
-    say(f"\nRun {report.run}: {status}", STATUS_STYLES.get(report.status, ""))
+    status = run_status(report.status, report.reason)
+    say("\n" + msg("Run {run}: {status}", run=report.run, status=status), STATUS_STYLES.get(report.status, ""))
     for purpose, command in _next_steps(report):
-        say(f"  {purpose:<22} deskhand {command}", "dim")
+        say(f"  {padded(purpose, 22)} deskhand {command}", "dim")
 
 
 def _asks(report: Report) -> bool:
@@ -53,18 +55,18 @@ def _next_steps(report: Report) -> list[tuple[str, str]]:
     if report.approvals:
         first = report.approvals[0]
         answer = " --answer TEXT" if first.needs_words else ""
-        steps += [("See what waits:", "approvals --review"), ("Approve one:", f"approve {first.id}{answer}")]
+        steps += [(msg("See what waits:"), "approvals --review"), (msg("Approve one:"), f"approve {first.id}{answer}")]
         if first.args.get("yes_or_no"):
-            steps.append(("Say no:", f"reject {first.id}"))
+            steps.append((msg("Say no:"), f"reject {first.id}"))
     if sum(item.action == "unsure" for item in _by_group(report.items or ())) > 1 and report.approvals:
-        steps.append(("Take every best guess:", "approve --all --tool file_note"))
+        steps.append((msg("Take every best guess:"), "approve --all --tool file_note"))
     if report.status == "interrupted" or (report.status == "failed" and report.items is None and not report.proposals):
-        steps.append(("Carry on:", f"resume {report.run}"))
+        steps.append((msg("Carry on:"), f"resume {report.run}"))
     if report.proposals and len(report.approvals) > 1 and len({each.run for each in report.approvals}) == 1:
-        steps.append(("Approve them all:", f"approve --all --run {report.approvals[0].run}"))
+        steps.append((msg("Approve them all:"), f"approve --all --run {report.approvals[0].run}"))
     applied = any(each.status == "done" for each in report.proposals or ())
     if applied or (any(item.path for item in report.items or ()) and not report.dry_run):
-        steps.append(("Take it back:", f"undo {report.run}"))
+        steps.append((msg("Take it back:"), f"undo {report.run}"))
     return steps
 
 
@@ -79,12 +81,12 @@ def _show_items(report: Report) -> None:
     most = len(items) if report.dry_run or len(items) <= MOST_ROWS else MOST_ROWS // len(kinds)
     rows = []
     for action, group in kinds.items():
-        shown = group if action == "skipped" else group[:most]
-        style = STATUS_STYLES[action]
-        rows += [(plain(item.source), plain(action, style), _where(item), _waiting_id(item, report)) for item in shown]
-        if hidden := len(group) - len(shown):
-            rows.append((plain(f"and {hidden} more", "dim"), plain(action, style), "", ""))
-    print_table(["Note", "Action", "Where or why", "Id"], rows)
+        listed = group if action == "skipped" else group[:most]
+        status = plain(word(action), STATUS_STYLES[action])
+        rows += [(plain(item.source), status, _where(item), _waiting_id(item, report)) for item in listed]
+        if hidden := len(group) - len(listed):
+            rows.append((plain(msg("and {count} more", count=hidden), "dim"), status, "", ""))
+    print_table([msg("Note"), msg("Action"), msg("Where or why"), msg("Id")], rows)
     say()
 
 
@@ -99,22 +101,24 @@ def _by_group(items: Iterable[Item]) -> Iterator[Item]:
             yield first
             continue
         if not first.subfolder:
-            yield first.model_copy(update={"source": f"{first.source} and {len(rest):,} more"})
+            source = msg("{first} and {count:,} more", first=first.source, count=len(rest))
+            yield first.model_copy(update={"source": source})
             continue
         inside = (each.path or "" for each in (first, *rest) if each.source.startswith(str(first.subfolder)))
         path = first.path and f"{posixpath.commonpath([*map(posixpath.dirname, inside)] or [''])}/"
-        yield first.model_copy(update={"source": f"{first.subfolder} ({len(rest) + 1:,} files)", "path": path})
+        source = msg("{folder} ({count:,} files)", folder=first.subfolder, count=len(rest) + 1)
+        yield first.model_copy(update={"source": source, "path": path})
 
 
 def _where(item: Item) -> str:
     if item.action == "duplicate" and item.duplicate_of:
-        return f"a copy of {item.duplicate_of}"
+        return msg("a copy of {note}", note=item.duplicate_of)
     if item.action in ("merge", "merged"):
-        return f"with {item.duplicate_of}"
-    where = f"{item.topic or 'the top folder'}?" if item.action == "unsure" else item.path or item.reason
+        return msg("with {note}", note=item.duplicate_of)
+    where = (item.topic or msg("the top folder")) + "?" if item.action == "unsure" else item.path or item.reason
     if item.rule and item.action != "skipped":  # There the reason names it.
-        where += f" (rule “{item.rule}”)"
-    return f"{where} (related to {item.related})" if item.related else where
+        where += msg(" (rule “{rule}”)", rule=item.rule)
+    return msg("{where} (related to {related})", where=where, related=item.related) if item.related else where
 
 
 def _waiting_id(item: Item, report: Report) -> str:
@@ -122,14 +126,24 @@ def _waiting_id(item: Item, report: Report) -> str:
 
 
 def show_receipt(receipt: Receipt, aside: bool = False) -> None:
-    say(f"  {receipt.outcome:<7} {receipt.tool}: {shorten(receipt.summary, 110)}", "dim", aside)
+    say(f"  {padded(word(receipt.outcome), 7)} {receipt.tool}: {shorten(receipt.summary, 110)}", "dim", aside)
 
 
 def show_undo(report: UndoReport) -> None:
     if report.partial:
-        say(f"The undo of run {report.run} is partial. These could not be taken back:", "yellow")
-        print_table(["Id", "Tool", "Why"], [(each.id, each.tool, each.summary) for each in report.not_undone])
+        say(msg("The undo of run {run} is partial. These could not be taken back:", run=report.run), "yellow")
+        print_table(
+            [msg("Id"), msg("Tool"), msg("Why")], [(each.id, each.tool, each.summary) for each in report.not_undone]
+        )
         say()
-    say(f"Took back {len(report.undone)} and withdrew {len(report.withdrawn)} of run {report.run}'s actions.")
+    undone, withdrawn = len(report.undone), len(report.withdrawn)
+    say(
+        msg(
+            "Took back {undone} and withdrew {withdrawn} of run {run}'s actions.",
+            undone=undone,
+            withdrawn=withdrawn,
+            run=report.run,
+        )
+    )
     for rule in report.rules:
-        say(f"Removed the rule that it made: {rule}")
+        say(msg("Removed the rule that it made: {rule}", rule=rule))

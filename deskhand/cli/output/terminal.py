@@ -9,7 +9,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from state.i18n import localized, system_language
+from state.i18n import localized, msg, system_language
 from state.progress import ProgressListener, reporting_to
 from state.text.clip import fit
 
@@ -59,9 +59,13 @@ def say(text: str = "", style: str = "", aside: bool = False, end: str = "\n") -
     console(aside).print(plain(text, style), soft_wrap=True, end=end)
 
 
+def say_error(error: object) -> None:
+    say(msg("Error: {error}", error=error), "red", aside=True)
+
+
 def say_preview(preview: str, aside: bool = False) -> None:
     in_diff = False
-    for line in preview.split("\n"):
+    for line in shown(preview).split("\n"):
         in_diff = in_diff or line.startswith(("--- ", "@@ "))
         style = next((style for mark, style in _DIFF_STYLES if in_diff and line.startswith(mark)), "")
         say(f"  {line.rstrip()}", style, aside)
@@ -84,7 +88,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text | N
     from rich import box
     from rich.table import Column, Table
 
-    columns = [Column(heading, overflow="fold", no_wrap=heading in ("Id", "Run")) for heading in headings]
+    columns = [Column(shown(heading), overflow="fold", no_wrap=heading in ("Id", "Run")) for heading in headings]
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in cells:
         table.add_row(*row)
@@ -101,13 +105,21 @@ def _print_unwrapped(rows: list[list["Text"]]) -> None:
     for row, cells in zip(rows, split, strict=True):
         styles = [console().get_style(cell.style) for cell in row]
         for *firsts, last in zip_longest(*cells, fillvalue=""):
-            padded = [text + " " * (width + 3 - cell_len(text)) for text, width in zip(firsts, widths, strict=False)]
-            segments += [*map(Segment, [*padded, last], styles), Segment.line()]
+            filled = [padded(text, width + 3) for text, width in zip(firsts, widths, strict=False)]
+            segments += [*map(Segment, [*filled, last], styles), Segment.line()]
     console().print(Segments(segments), crop=False)
 
 
 def shorten(text: str, length: int) -> str:
-    return fit(" ".join(text.split()), length)
+    return fit(" ".join(shown(text).split()), length)
+
+
+def padded(text: str, width: int) -> str:
+    """To a width in cells, of which a Chinese character takes two."""
+    from rich.cells import cell_len
+
+    text = shown(text)
+    return text + " " * (width - cell_len(text))
 
 
 def clock(timestamp: float) -> str:
@@ -117,10 +129,10 @@ def clock(timestamp: float) -> str:
 class _Bars(ProgressListener):
     def __init__(self, bars: "Progress") -> None:
         self._bars = bars
-        self._task = bars.add_task("Working", total=None)
+        self._task = bars.add_task(shown(msg("Working")), total=None)
 
     def progress(self, label: str, done: int, total: int) -> None:
-        self._bars.update(self._task, description=label, completed=done, total=total)
+        self._bars.update(self._task, description=shown(label), completed=done, total=total)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from graphs.service import RunService
 from librarian.note import INBOX
 from state.actions import Action, ActionStatus, Call
 from state.errors import DeskhandError
+from state.i18n import join, msg, plural
 from state.report import Alternative, Approval
 
 if TYPE_CHECKING:
@@ -68,8 +69,8 @@ class Filings:
                 say(str(refusal), "red", aside=True)
                 continue
             if is_new and (close := _close_to(folder, review.folders)):
-                say(f"Did you mean {' or '.join(close)}?", "yellow", aside=True)
-            if not is_new or confirm(f"There is no folder {folder}. Make it?"):
+                say(msg("Did you mean {names}?", names=join(msg(" or "), close)), "yellow", aside=True)
+            if not is_new or confirm(msg("There is no folder {folder}. Make it?", folder=folder)):
                 return folder
         return typed
 
@@ -78,9 +79,13 @@ class Filings:
         filings = list(filter(is_filing, queue))
         taken = [each for each in filings if each.likely]
         new = sorted({each.args["topic"] for each in taken if self._is_new(each.run, each.args["topic"])})
-        if new and not confirm(f"Make the new {'folder' if len(new) == 1 else 'folders'} {', '.join(new)}?"):
+        question = plural(
+            "Make the new folder {names}?", "Make the new folders {names}?", len(new), names=", ".join(new)
+        )
+        if new and not confirm(question):
             taken = [each for each in taken if each.args["topic"] not in new]
-        say(f"Took the likely guess for {len(taken)}, and left {len(filings) - len(taken)} for you.", aside=True)
+        left = len(filings) - len(taken)
+        say(msg("Took the likely guess for {count}, and left {left} for you.", count=len(taken), left=left), aside=True)
         return taken
 
     def learn(self, decided: Sequence[Action]) -> None:
@@ -106,7 +111,7 @@ class Filings:
             if new is not old and new.likely and (not old.likely or new.args["topic"] != old.args["topic"]):
                 moved[new.args["topic"]].append(new.args["note"].removeprefix(INBOX))
         for folder, notes in moved.items():
-            say(f"Now likely for {folder}: {', '.join(notes)}", "green", aside=True)
+            say(msg("Now likely for {folder}: {notes}", folder=folder, notes=", ".join(notes)), "green", aside=True)
         return self.least_sure_first(revised)
 
     def _is_new(self, run: str, folder: str) -> bool:

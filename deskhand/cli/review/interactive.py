@@ -10,6 +10,7 @@ from deskhand.cli.runs.edits import parse_edit
 from graphs.service import RunService
 from state.actions import Action, Decision
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.report import Approval
 from state.runs import Person
 
@@ -67,10 +68,10 @@ class InteractiveReview:
         else:
             show_approval(approval, aside=True)
         if approval.needs_words:
-            answer = line("Your answer (Enter to leave it waiting)")
+            answer = line(msg("Your answer (Enter to leave it waiting)"))
             return [Decision(action=approval.id, approve=True, message=answer)] if answer else self._skip(approval)
         keys = _keys(approval, sum(each.likely for each in queue if is_filing(each)))
-        key = keypress(keys, f"({len(queue)} left) " if len(queue) > 1 else "")
+        key = keypress(keys, msg("({count} left)", count=len(queue)) + " " if len(queue) > 1 else "")
         self._quit = key == "q"
         if key in "sq":
             return self._skip(approval)
@@ -93,8 +94,8 @@ class InteractiveReview:
 
 def _other_folder(approval: Approval, filings: Filings, may_reject: bool) -> list[Decision]:
     if may_reject:
-        say("Name its folder, or press Enter to leave it in the inbox.", aside=True)
-    folder = filings.ask_for_folder(approval, "Topic folder (Tab completes)")
+        say(msg("Name its folder, or press Enter to leave it in the inbox."), aside=True)
+    folder = filings.ask_for_folder(approval, msg("Topic folder (Tab completes)"))
     offered = [option.args["topic"] for option in approval.options] or [approval.args["topic"]]
     if folder and folder in offered:
         return [Decision(action=approval.id, approve=True, choose=offered.index(folder) + 1)]
@@ -102,27 +103,27 @@ def _other_folder(approval: Approval, filings: Filings, may_reject: bool) -> lis
         return [Decision(action=approval.id, approve=True, edit={"topic": folder})]
     if folder is None or not may_reject:
         return []
-    say("It stays in the inbox. To be asked again: deskhand organize --ask-again", "dim", aside=True)
+    say(msg("It stays in the inbox. To be asked again: deskhand organize --ask-again"), "dim", aside=True)
     return [Decision(action=approval.id, approve=False)]
 
 
 def _edit(approval: Approval) -> list[Decision]:
-    say(f"Now: {arguments(approval.args)}", aside=True)
+    say(msg("Now: {arguments}", arguments=arguments(approval.args)), aside=True)
     try:
-        return [Decision(action=approval.id, approve=True, edit=parse_edit(line("Keys to change, as JSON")))]
+        return [Decision(action=approval.id, approve=True, edit=parse_edit(line(msg("Keys to change, as JSON"))))]
     except DeskhandError as error:
         say(str(error), "red", aside=True)
         return []
 
 
 def _keys(approval: Approval, likely: int) -> dict[str, str]:
-    keys = {"y": "yes"} | {str(number): "" for number in range(1, min(len(approval.options), 9) + 1)}
+    keys = {"y": msg("yes")} | {str(number): "" for number in range(1, min(len(approval.options), 9) + 1)}
     if is_filing(approval):
-        keys["t"] = "another folder"
+        keys["t"] = msg("another folder")
     elif approval.kind != "question":
-        keys["e"] = "edit"
+        keys["e"] = msg("edit")
     if approval.rivals:
-        keys["b"] = "yes, and keep both"
+        keys["b"] = msg("yes, and keep both")
     if is_filing(approval):
-        keys["a"] = f"all likely guesses ({likely})" if likely else ""
-    return keys | {"n": "none of these" if is_filing(approval) else "no", "s": "skip", "q": "quit"}
+        keys["a"] = msg("all likely guesses ({likely})", likely=likely) if likely else ""
+    return keys | {"n": msg("none of these") if is_filing(approval) else msg("no"), "s": msg("skip"), "q": msg("quit")}

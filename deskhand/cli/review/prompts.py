@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 import typer
 
-from deskhand.cli.output.terminal import inert, say
+from deskhand.cli.output.questions import CHINESE_KEYS, ask
+from deskhand.cli.output.terminal import inert, say, shown
+from state.i18n import join, msg
 
 
 def keypress(keys: dict[str, str], prefix: str = "", interrupted: str = "q") -> str:
     """`keys` gives each key's meaning. Ctrl-C and Ctrl-D count as the key `interrupted`."""
     numbers = [key for key in keys if key.isdigit()]
-    words = [f"[{key}] {meaning}" for key, meaning in keys.items() if meaning]
-    say(prefix + "  ".join([f"[1-{numbers[-1]}] choose", *words] if numbers else words) + " ", "bold", True, end="")
+    words = [f"[{key}] " + meaning for key, meaning in keys.items() if meaning]
+    choose = f"[1-{numbers[-1]}] " + msg("choose") if numbers else ""
+    say(prefix + join("  ", [choose, *words]) + " ", "bold", True, end="")
     try:
-        while (key := typer.getchar().strip().lower()) not in keys:
+        while (key := _key()) not in keys:
             pass
     except (EOFError, KeyboardInterrupt):
         key = interrupted
@@ -22,13 +25,18 @@ def keypress(keys: dict[str, str], prefix: str = "", interrupted: str = "q") -> 
     return key
 
 
+def _key() -> str:
+    typed = typer.getchar().strip().lower()
+    return CHINESE_KEYS.get(typed, typed)
+
+
 def confirm(question: str) -> bool:
-    return keypress({"y": "yes", "n": "no"}, f"{question} ", interrupted="n") == "y"
+    return keypress({"y": msg("yes"), "n": msg("no")}, question + " ", interrupted="n") == "y"
 
 
 def line(prompt: str) -> str:
     try:
-        return str(typer.prompt(prompt, default="", show_default=False, err=True)).strip()
+        return str(ask(prompt, default="", show_default=False)).strip()
     except typer.Abort:  # Ctrl-C drops the line. Leaving here would strand the decisions already made.
         say(aside=True)
         return ""
@@ -60,6 +68,6 @@ def folder_line(prompt: str, folders: Sequence[str]) -> str | None:
         completer=completer, complete_while_typing=False, key_bindings=keys, output=create_output(sys.stderr)
     )
     try:
-        return session.prompt(f"{prompt}: ").strip()
+        return session.prompt(f"{shown(prompt)}: ").strip()
     except (EOFError, KeyboardInterrupt):
         return None

@@ -9,6 +9,7 @@ from deskhand.cli.output.terminal import print_json, progress_bars, say
 from deskhand.cli.runs.edits import parse_edit
 from deskhand.cli.session import AsJson, RunId, Session, User
 from state.errors import NotFoundError, UsageError
+from state.i18n import msg
 
 Ids = Annotated[list[str] | None, typer.Argument(metavar="ID...", help="From `deskhand approvals`.")]
 Every = Annotated[bool, typer.Option("--all", help="Everything that waits and passes the filters.")]
@@ -37,14 +38,14 @@ def approvals(
         return [each for each in session.service.approvals(session.person, run, to_decide) if not ids or each.id in ids]
 
     waiting = chosen()
-    if missing := set(ids or ()) - {each.id for each in waiting}:
-        raise NotFoundError(f"Nothing waits as {', '.join(sorted(missing))}. List what does with: deskhand approvals")
+    if missing := ", ".join(sorted(set(ids or ()) - {each.id for each in waiting})):
+        raise NotFoundError(msg("Nothing waits as {ids}. List what does with: deskhand approvals", ids=missing))
 
     if review and session.interactive:
         asking = InteractiveReview(session.service, session.person)
         while asking.ask_about(chosen(to_decide=True)):
             pass
-        say(f"{len(chosen())} still waiting.")
+        say(msg("{count} still waiting.", count=len(chosen())))
         for reviewed in dict.fromkeys(each.run for each in waiting):
             notices = notices_of_run(session.service.ledger, session.service.ledger.runs.get(reviewed))
             say_notices(each for each in notices if each.status == "offered")
@@ -131,7 +132,9 @@ def _select(
     session: Session, ids: list[str] | None, every: bool, run: str | None, tool: str | None, topic: str | None
 ) -> list[str]:
     if bool(ids) == every or (ids and (run or tool or topic)):
-        raise UsageError("Give either ids, or --all with any of --run, --tool and --topic. See: deskhand approvals")
+        raise UsageError(
+            msg("Give either ids, or --all with any of --run, --tool and --topic. See: deskhand approvals")
+        )
     if ids:
         return list(dict.fromkeys(ids))
     waiting = session.agent.approvals(run)
@@ -142,7 +145,13 @@ def _without_checks(session: Session, ids: list[str]) -> list[str]:
     """A call that may have taken effect already is run again only by its id."""
     checks = [each.id for each in session.service.ledger.actions.by_id(ids).values() if each.kind == "retry"]
     if checks:
-        say(f"Left out, since they may have taken effect: {', '.join(checks)}. Check, then decide by id.", aside=True)
+        say(
+            msg(
+                "Left out, since they may have taken effect: {ids}. Check, then decide by id.",
+                ids=", ".join(checks),
+            ),
+            aside=True,
+        )
     return [each for each in ids if each not in checks]
 
 
@@ -150,6 +159,6 @@ def _decide(session: Session, ids: list[str], yes: bool, **details: Any) -> None
     from state.actions import Decision
 
     if not ids:
-        say("Nothing that waits passes the filters.", aside=True)
+        say(msg("Nothing that waits passes the filters."), aside=True)
     decisions = [Decision(action=action, approve=yes, **details) for action in ids]
     session.drive(lambda: session.agent.decide(decisions), ask=False)

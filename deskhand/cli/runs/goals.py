@@ -8,9 +8,10 @@ import typer
 
 from deskhand.cli.output.memories import say_learned
 from deskhand.cli.output.rules import say_notices
-from deskhand.cli.output.terminal import can_ask, say
+from deskhand.cli.output.terminal import can_ask, say, say_error
 from deskhand.cli.session import AsJson, DryRun, Session, User
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 DeskName = Annotated[str | None, typer.Option("--desk", help="A desk from deskhand.yaml.", show_default=False)]
 ThreadName = Annotated[str | None, typer.Option("--thread", help="Carry on this conversation, or start it.")]
@@ -39,7 +40,7 @@ def run(
 
 def _values(pairs: list[str] | None) -> dict[str, str]:
     if not all("=" in pair for pair in pairs or ()):
-        raise UsageError("--context takes NAME=VALUE.")
+        raise UsageError(msg("--context takes NAME=VALUE."))
     return dict(pair.split("=", 1) for pair in pairs or ())
 
 
@@ -59,7 +60,15 @@ def chat(
     thread = thread_id(session.person.name, thread)
     name = choose_desk(session.service.services, desk, thread)
     session.settings.required_model(name)
-    say(f"Talking to the {name} desk. End with /exit or Ctrl-D. To come back: --thread {thread}", "dim", aside=True)
+    say(
+        msg(
+            "Talking to the {name} desk. End with /exit or Ctrl-D. To come back: --thread {thread}",
+            name=name,
+            thread=thread,
+        ),
+        "dim",
+        aside=True,
+    )
     stream = ChatStream()
     while (message := _read_message()) is not None:
         try:
@@ -69,9 +78,9 @@ def chat(
             say_learned(session.memory.told_in(report.run))
             say_notices(report.rule_notices)
         except DeskhandError as error:
-            say(f"Error: {error}", "red", aside=True)
+            say_error(error)
         except KeyboardInterrupt:
-            say("\nInterrupted.", aside=True)
+            say("\n" + msg("Interrupted."), aside=True)
 
 
 def _read_message() -> str | None:

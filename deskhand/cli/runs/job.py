@@ -7,6 +7,7 @@ import typer
 
 from deskhand.cli.session import AsJson, DryRun, Session, User
 from state.errors import UsageError
+from state.i18n import msg
 
 
 def job(
@@ -23,11 +24,12 @@ def job(
 
 
 def _json_object(text: str) -> dict[str, object]:
-    wanted = """The options must be a JSON object, such as '{"limit": 5}'"""
+    example = """'{"limit": 5}'"""
     try:
         parsed = json.loads(text)
     except ValueError as error:
-        raise UsageError(f"{wanted}: {error}.") from error
+        wanted = msg("The options must be a JSON object, such as {example}: {error}.", example=example, error=error)
+        raise UsageError(wanted) from error
     if not isinstance(parsed, dict):
-        raise UsageError(f"{wanted}.")
+        raise UsageError(msg("The options must be a JSON object, such as {example}.", example=example))
     return parsed

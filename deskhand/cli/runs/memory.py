@@ -9,9 +9,12 @@ import typer
 
 from deskhand.cli.notes.search import Limit, Query, answer, fill_if_possible
 from deskhand.cli.output.memories import say_sources, say_what_goes, show_saved
+from deskhand.cli.output.questions import agrees
 from deskhand.cli.output.terminal import clock, print_json, print_table, say, shorten
+from deskhand.cli.output.words import word
 from deskhand.cli.session import AsJson, DryRun, Latest, Session, User, most_listed
 from state.errors import UsageError
+from state.i18n import msg
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, from `deskhand memory list`.")]
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="One fact or preference, in your own words.")]
@@ -49,13 +52,13 @@ def list_memories(
     if as_json:
         print_json(found)
     elif not found:
-        say('No memories. Try: deskhand memory add "Keep summaries under 300 characters"')
+        say(msg('No memories. Try: deskhand memory add "Keep summaries under 300 characters"'))
     else:
         rows = []
         for each in found:
-            standing = "profile" if each.profile else each.status
-            rows.append((each.id, clock(each.at.timestamp()), each.kind, standing, shorten(each.text, 200)))
-        print_table(["Id", "When", "Kind", "Standing", "Text"], rows)
+            standing = word("profile" if each.profile else each.status)
+            rows.append((each.id, clock(each.at.timestamp()), word(each.kind), standing, shorten(each.text, 200)))
+        print_table([msg("Id"), msg("When"), msg("Kind"), msg("Standing"), msg("Text")], rows)
 
 
 def search(
@@ -94,7 +97,7 @@ def forget(
 ) -> None:
     """Erase a memory, what it replaced, and what the model wrote from it. Notes are never touched."""
     if bool(memory) == everything:
-        raise UsageError("Name one memory, or use --all to erase the user.")
+        raise UsageError(msg("Name one memory, or use --all to erase the user."))
     session = Session(as_json, user)
     service = session.memory
     asks = session.interactive and not yes and not dry_run
@@ -102,13 +105,13 @@ def forget(
     outcome = first_step(memory, every_reply)
     say_what_goes(outcome, aside=as_json)
     if asks and outcome.unrelated_replies:
-        every_reply = typer.confirm("One of those replies could still hint at it. Erase them too?", err=True)
-    if asks and typer.confirm("This cannot be undone. Forget?", err=True):
+        every_reply = agrees(msg("One of those replies could still hint at it. Erase them too?"))
+    if asks and agrees(msg("This cannot be undone. Forget?")):
         outcome = service.forget(memory, every_reply)
     if as_json:
         print_json(outcome)
     else:
-        say("Forgotten." if outcome.done else "Nothing was changed.")
+        say(msg("Forgotten.") if outcome.done else msg("Nothing was changed."))
 
 
 def import_file(
@@ -122,15 +125,27 @@ def import_file(
     memory = session.memory
     counts = memory.import_lines(_read(file), str(file), confirmed)
     index = memory.retriever().index
-    counts.embedded = fill_if_possible(session, index, "Memories", ask=True)
+    counts.embedded = fill_if_possible(session, index, msg("Memories"), ask=True)
     if not index.embedder.is_ready:
-        say("They can be searched by words now. To search by meaning too, run: deskhand index", aside=True)
+        say(msg("They can be searched by words now. To search by meaning too, run: deskhand index"), aside=True)
     if as_json:
         print_json(counts)
         return
-    say(f"{counts.imported:,} imported, {counts.known:,} already there, {counts.forgotten:,} left out as forgotten.")
+    say(
+        msg(
+            "{imported:,} imported, {known:,} already there, {forgotten:,} left out as forgotten.",
+            imported=counts.imported,
+            known=counts.known,
+            forgotten=counts.forgotten,
+        )
+    )
     if counts.unconfirmed:
-        say(f"{counts.unconfirmed} were in a profile. If they are your own words, import again with --confirm.")
+        say(
+            msg(
+                "{unconfirmed} were in a profile. If they are your own words, import again with --confirm.",
+                unconfirmed=counts.unconfirmed,
+            )
+        )
 
 
 def export(user: User = None, as_json: AsJson = False) -> None:
@@ -146,7 +161,14 @@ def compact(user: User = None, as_json: AsJson = False) -> None:
     if as_json:
         print_json(done)
     else:
-        say(f"{done.merged:,} merged, {done.archived:,} archived, {len(done.digests):,} monthly digests up to date.")
+        say(
+            msg(
+                "{merged:,} merged, {archived:,} archived, {count:,} monthly digests up to date.",
+                merged=done.merged,
+                archived=done.archived,
+                count=len(done.digests),
+            )
+        )
 
 
 def _read(file: Path) -> str:
@@ -157,12 +179,12 @@ def _read(file: Path) -> str:
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
-            raise DeskhandError(f"it is larger than {LARGEST_FILE // 1_000_000} MB, so split it")
+            raise DeskhandError(msg("it is larger than {size} MB, so split it", size=LARGEST_FILE // 1_000_000))
         return decode(data)[0]
     except OSError as error:
-        raise UsageError(f"Cannot read {file}: {error.strerror}.") from error
+        raise UsageError(msg("Cannot read {file}: {cause}.", file=file, cause=error.strerror)) from error
     except DeskhandError as cause:
-        raise UsageError(f"Cannot import {file}: {cause}.") from cause
+        raise UsageError(msg("Cannot import {file}: {cause}.", file=file, cause=cause)) from cause
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

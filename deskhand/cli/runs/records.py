@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deskhand.cli.output.terminal import clock, plain, print_json, print_table, say, shorten
+from deskhand.cli.output.words import run_status, word
 from deskhand.cli.session import AsJson, DryRun, Latest, RunId, Session, User, most_listed
+from state.i18n import join, msg
 
 if TYPE_CHECKING:
     from deskhand.services.trace import TraceEntry
@@ -25,15 +27,14 @@ def runs(limit: Limit = 50, user: User = None, as_json: AsJson = False) -> None:
     if as_json:
         print_json([RunSummary.of(run) for run in found])
     elif not found:
-        say("No runs yet. Try: deskhand demo")
+        say(msg("No runs yet. Try: deskhand demo"))
     else:
         rows = []
         for run in found:
-            status = f"{run.status} ({run.reason})" if run.reason else run.status
-            styled = plain(status, STATUS_STYLES.get(run.status, ""))
+            styled = plain(run_status(run.status, run.reason), STATUS_STYLES.get(run.status, ""))
             asker = f"{run.user} ({run.client})" if run.client else run.user
             rows.append((run.id, clock(run.started_at), styled, run.desk, asker, shorten(run.goal, 100)))
-        print_table(["Run", "Started", "Status", "Desk", "User", "Goal"], rows)
+        print_table([msg("Run"), msg("Started"), msg("Status"), msg("Desk"), msg("User"), msg("Goal")], rows)
 
 
 def trace(
@@ -60,14 +61,14 @@ def trace(
     rows = []
     for (kind, name, _), group in groupby(entries, key=lambda entry: (entry.kind, entry.name, entry.status)):
         alike = list(group)
-        shown = alike if full else alike[:MOST_ALIKE]
-        for entry in shown:
-            what = plain(name, "bold") if kind == "node" else plain(f"  {kind} {name} {entry.status or ''}")
+        listed = alike if full else alike[:MOST_ALIKE]
+        for entry in listed:
+            what = plain(name, "bold") if kind == "node" else plain("  " + _what(entry) + " " + word(entry.status))
             took = f"{entry.ms:.0f} ms" if entry.ms is not None else ""
             rows.append((str(entry.step or ""), what, took, entry.action or "", _detail(entry, full)))
-        if hidden := len(alike) - len(shown):
-            rows.append(("", plain(f"  and {hidden} more (--full)", "dim"), "", "", ""))
-    print_table(["Step", "What", "Took", "Id", "Detail"], rows)
+        if hidden := len(alike) - len(listed):
+            rows.append(("", plain("  " + msg("and {count} more (--full)", count=hidden), "dim"), "", "", ""))
+    print_table([msg("Step"), msg("What"), msg("Took"), msg("Id"), msg("Detail")], rows)
 
 
 def audit(
@@ -90,9 +91,9 @@ def audit(
         return
     rows = []
     for each in entries:
-        when, what = clock(each.at.timestamp()), f"{each.kind} {each.name}"
-        rows.append((when, each.user, what, each.status, each.action or each.run, _detail(each, full=False)))
-    print_table(["When", "Who", "What", "Status", "Id", "Detail"], rows)
+        when, what = clock(each.at.timestamp()), _what(each)
+        rows.append((when, each.user, what, word(each.status), each.action or each.run, _detail(each, full=False)))
+    print_table([msg("When"), msg("Who"), msg("What"), msg("Status"), msg("Id"), msg("Detail")], rows)
 
 
 def prune(
@@ -110,8 +111,14 @@ def prune(
     if as_json:
         print_json(pruned)
     else:
-        whole = f", and {pruned.runs} runs with their audit" if audit_days else ""
-        say(f"{'Would delete' if dry_run else 'Deleted'} the traces of {pruned.traces} runs{whole}.")
+        records = msg("the traces of {count} runs", count=pruned.traces)
+        if audit_days:
+            records = msg("{traces}, and {count} runs with their audit", traces=records, count=pruned.runs)
+        say(msg("Would delete {records}.", records=records) if dry_run else msg("Deleted {records}.", records=records))
+
+
+def _what(entry: "TraceEntry") -> str:
+    return word(entry.kind) + " " + (word(entry.name) if entry.kind == "end" else entry.name)
 
 
 def _detail(entry: "TraceEntry", full: bool) -> str:
@@ -120,5 +127,5 @@ def _detail(entry: "TraceEntry", full: bool) -> str:
     parts = [arguments(entry.args) if entry.kind == "verdict" else "", entry.text]
     if full and entry.result:
         parts.append(entry.result.model_dump_json(exclude_defaults=True))
-    detail = "\n".join(filter(None, parts))
+    detail = join("\n", parts)
     return detail if full else shorten(detail, 120)
