@@ -14,6 +14,7 @@ from provider.model_info import forget_model_info, model_info
 from provider.replies.repair_calls import repaired_json
 from provider.replies.stream_filter import StreamFilter
 from provider.request import prompt, with_instruction
+from state.i18n import msg
 from state.model import ModelSettings, Usage
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -91,7 +92,14 @@ class Chat:
                 except ValueError as error:
                     problem = f"That does not fit the schema ({_faults(error)}). Send the corrected JSON only."
                 turns += [reply.message, Message(role="user", content=problem or "")]
-            raise UnusableReply(f"{self.settings.model} gave no usable JSON in {_JSON_TRIES} tries. Last: {problem}")
+            raise UnusableReply(
+                msg(
+                    "{model} gave no usable JSON in {count} tries. Last: {problem}",
+                    model=self.settings.model,
+                    count=_JSON_TRIES,
+                    problem=problem,
+                )
+            )
         except ProviderError as error:
             error.usage += usage
             raise

@@ -23,6 +23,11 @@ _NOT_TAKEN = re.compile(r"\berror=(?:429|502|503)\b")
 _errors: ContextVar[list[BaseException]] = ContextVar("errors")
 
 
+def recipient_of(address: Address) -> str:
+    name = address.name
+    return msg("role {name}", name=name) if address.audience == "role" else msg("user {name}", name=name)
+
+
 def open_channel(settings: Settings, address: Address) -> "NotifyBase":
     """Raises UsageError, which never quotes the URL."""
     from apprise import Apprise
@@ -31,13 +36,11 @@ def open_channel(settings: Settings, address: Address) -> "NotifyBase":
         logging.getLogger(name).disabled = True  # They log URLs.
     logging.getLogger("apprise").addFilter(_keep_error)
     logging.getLogger("apprise").setLevel(logging.DEBUG)  # Some failures are logged at no other level.
-    whose = msg("role") if address.audience == "role" else msg("user")
     where = msg(
-        "{config_path}: notify, URL {number} of the {whose} {name}",
-        config_path=settings.config_path,
+        "{config}: notify, URL {number} of the {recipient}",
+        config=settings.config_path,
         number=address.number + 1,
-        whose=whose,
-        name=address.name,
+        recipient=recipient_of(address),
     )
     written = settings.config.notify.urls(address.audience, address.name)[address.number]
     url = protect(expand(written, where).strip()).replace("{user}", quote(address.name, safe=""))

@@ -13,16 +13,17 @@ from state.config.channels import Address
 from state.config.secrets import redact
 from state.config.settings import Settings
 from state.errors import DeskhandError
-from state.i18n import msg
+from state.i18n import join, localized, msg, system_language
 from state.runs import Event
 from state.status_names import status_name
 from tools.approvals.expiry import close_expired
-from tools.notifications.channels import Delivery, open_channel, send
+from tools.notifications.channels import Delivery, open_channel, recipient_of, send
 from tools.notifications.messages import MessageWriter, NoticeDetails
 from tools.notifications.spawn import NOTIFIER, SERVER
 
 PAUSE_SECONDS = 2
 _log = logging.getLogger(__name__)
+_DELIVERIES = {each: each for each in (msg("sent"), msg("refused"), msg("unreachable"), msg("unknown"))}
 
 
 class Notifier:
@@ -71,9 +72,14 @@ class Notifier:
         if is_unsent := delivery in ("refused", "unreachable"):
             outbox.put_back(taken, MOST_TRIES if delivery == "refused" else MOST_TRIES_UNREACHABLE)
         if delivery != "sent":
-            _log.warning("A notification to the %s %s: %s. %s", address.audience, address.name, delivery, cause)
+            failure = msg(
+                "A notification to the {recipient}: {outcome}.",
+                recipient=recipient_of(address),
+                outcome=_DELIVERIES[delivery],
+            )
+            _log.warning(localized(join(" ", [failure, cause]), system_language()))
         name, status = f"{address.audience} {address.name}", "failed" if is_unsent else delivery
-        text = msg("sent") if status == "sent" else status_name(status)
+        text = status_name(status) if is_unsent else _DELIVERIES[delivery]
         for run in dict.fromkeys(each.run for each in taken):
             self._ledger.events.add(Event(kind="notice", name=name, run=run, data={"status": status}, text=text))
         return delivery
@@ -107,7 +113,9 @@ def notifying_in_background(settings: Settings, ledger: Ledger, console: str | N
                 try:
                     notifier.round()
                 except Exception:  # One bad round must not end the notifications for good.
-                    _log.exception("Notifications broke off, and will be tried again.")
+                    _log.exception(
+                        localized(msg("Notifications broke off, and will be tried again."), system_language())
+                    )
 
     if settings.config.notify.is_on:
         threading.Thread(target=work, name="notifier", daemon=True).start()

@@ -8,6 +8,7 @@ from subprocess import DEVNULL
 
 from ledger.ledger import Ledger
 from state.config.settings import Settings
+from state.i18n import localized, msg, system_language
 
 NOTIFIER, SERVER = "courier", "a server's courier"  # Locks.
 
@@ -29,7 +30,8 @@ class NotifierSpawner:
         try:
             self._called = oldest, self._start()
         except OSError as error:
-            logging.getLogger(__name__).warning("Notifications wait for the next command: %s", error.strerror)
+            warning = msg("Notifications wait for the next command: {cause}", cause=error.strerror)
+            logging.getLogger(__name__).warning(localized(warning, system_language()))
 
     def _start(self) -> "subprocess.Popen[bytes]":
         where = {"DESKHAND_HOME": str(self._settings.home), "DESKHAND_CONFIG": str(self._settings.config_path)}
