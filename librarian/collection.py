@@ -24,13 +24,15 @@ from librarian.rules.schema import Rules
 from librarian.subfolders import is_subfolder
 from librarian.subfolders.members import as_note, members_of
 from librarian.vault import Vault
+from librarian.wording import ClauseError, comma_list
 from state.errors import DeskhandError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from librarian.documents.store import DocumentStore
     from librarian.index.cards import Card
 
-_ATTACHMENT = "a note links to it, which makes it that note's attachment"
+_ATTACHMENT = msg("a note links to it, which makes it that note's attachment")
 
 
 class Collection(Locations):
@@ -175,7 +177,7 @@ class Collection(Locations):
         if is_subfolder(name):
             self._note_path(name)
             if not (members := members_of(name, self.inbox_files)):
-                raise DeskhandError(f"Cannot read {name}: it is gone or empty.")
+                raise ClauseError(msg("Cannot read {name}: it is gone or empty", name=name))
             return as_note(name, members, (note for each in members for note in self._read_all([each])[0]))
         if is_document(name):
             return self.documents.open(name, self._note_path(name))[0]
@@ -200,16 +202,16 @@ class Collection(Locations):
         if is_document(name) and even_a_document:
             return self.read(name), read_plain_file(str(path), sys.maxsize)[0]
         if is_document(name):
-            raise DeskhandError(f"{name} is a document, which is never rewritten. File it first.")
+            raise DeskhandError(msg("{name} is a document, which is never rewritten. File it first.", name=name))
         try:
             return _load(name, str(path), self.vault.encoding)
         except DeskhandError as cause:
-            raise DeskhandError(f"Cannot read {name}: {cause}.") from cause
+            raise ClauseError(msg("Cannot read {name}: {cause}", name=name, cause=cause)) from cause
 
     def foreign_cause(self, name: str) -> str | None:
         """Why a file is no note, if it is in another program's folder."""
         contents = self.vault.foreign.contents(as_path(self.location(name)).parent)
-        return contents and f"{name} is in a folder that holds {contents}, not notes"
+        return contents and msg("{name} is in a folder that holds {contents}, not notes", name=name, contents=contents)
 
     def files_under(self, folder: str) -> list[str]:
         return [name for name in self._library_scan.files if not folder or name.startswith(f"{folder}/")]
@@ -232,7 +234,7 @@ class Collection(Locations):
         for name in filter(is_document, self._inbox_scan.files):
             page, _, part = name.rpartition("_files/")
             if part and not files.isdisjoint([f"{page}.html", f"{page}.htm"]):
-                causes[name] = "it is part of a saved web page"
+                causes[name] = msg("it is part of a saved web page")
             elif self.links.is_linked(self.location(name)):
                 causes[name] = _ATTACHMENT
             elif is_picture(name) and (cause := self.why_unread(name)):
@@ -247,15 +249,17 @@ class Collection(Locations):
         if self.links.is_linked(self.location(picture)):
             return _ATTACHMENT
         if picture in self.in_whole_subfolders:
-            return "it is in a subfolder that moves as one. To have it read, organise with --subfolders split"
+            return msg("it is in a subfolder that moves as one. To have it read, organise with --subfolders split")
         outcome = self.vault.rulebook.outcome(self.name_only(picture))
         is_for_pictures = outcome.folder is not None and outcome.rules[0].when.kind
-        return outcome.stays or (f"your rule “{outcome.rule}” moves it as it is" if is_for_pictures else None)
+        return outcome.stays or (
+            msg("your rule “{rule}” moves it as it is", rule=outcome.rule) if is_for_pictures else None
+        )
 
     def _note_path(self, name: str) -> Path:
         path = self.path(name)
         if cause := self.foreign_cause(name):
-            raise DeskhandError(f"{cause}.")
+            raise ClauseError(cause)
         return path
 
     def _read_all(self, names: list[str]) -> tuple[list[Note], dict[str, str]]:
@@ -271,7 +275,12 @@ class Collection(Locations):
 def _load(name: str, path: str, encoding: str | None) -> tuple[Note, bytes]:
     # A link or a pipe is named for what it is, whatever its suffix.
     if not has_note_suffix(name) and os.path.isfile(path) and not os.path.islink(path):  # noqa: PTH113, PTH114
-        raise DeskhandError(f"it is not Markdown or plain text ({', '.join(NOTE_SUFFIXES)}), or an inbox document")
+        raise DeskhandError(
+            msg(
+                "it is not Markdown or plain text ({suffixes}), or an inbox document",
+                suffixes=comma_list(NOTE_SUFFIXES),
+            )
+        )
     data, modified = read_plain_file(path, MAX_NOTE_BYTES)
     return parse_note(name, data, modified, encoding), data
 

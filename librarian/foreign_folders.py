@@ -4,13 +4,15 @@ import os
 import re
 from pathlib import Path
 
-_PACKAGES, _CACHE, _SYSTEM = "installed packages", "a program's cache", "the system's own files"
+from state.i18n import msg
+
+_PACKAGES, _CACHE, _SYSTEM = msg("installed packages"), msg("a program's cache"), msg("the system's own files")
 _BY_NAME = {
     **dict.fromkeys(["node_modules", "bower_components", "site-packages"], _PACKAGES),
     **dict.fromkeys(["__pycache__", "@eadir"], _CACHE),
     **dict.fromkeys(["__macosx", "lost+found", "system volume information"], _SYSTEM),
-    **dict.fromkeys(["$recycle.bin", "#recycle", "@recycle"], "deleted files"),
-    **dict.fromkeys(["#snapshot", "@recently-snapshot"], "a file server's snapshots"),
+    **dict.fromkeys(["$recycle.bin", "#recycle", "@recycle"], msg("deleted files")),
+    **dict.fromkeys(["#snapshot", "@recently-snapshot"], msg("a file server's snapshots")),
 }
 _BY_CONTENT = {"pyvenv.cfg": _PACKAGES, "conda-meta": _PACKAGES, "cachedir.tag": _CACHE}
 _BUNDLES = (".scriv", ".xcodeproj", ".xcassets", ".photoslibrary", ".dtbase2")
@@ -32,17 +34,17 @@ def foreign_contents(folder: Path, in_inbox: bool) -> str | None:
     if name in _BY_NAME:
         return _BY_NAME[name]
     if name in ("bak", "version-files") and folder.parent.name.lower() == "logseq":
-        return "Logseq's backups"
+        return msg("Logseq's backups")
     try:
         entries = {entry.lower() for entry in os.listdir(folder)}  # noqa: PTH208 - No Path is needed for each entry.
     except (OSError, ValueError):
         return None
     if name == "logseq" and "config.edn" in entries and not any(entry.endswith(".md") for entry in entries):
-        return "Logseq's settings and backups"
+        return msg("Logseq's settings and backups")
     if name.endswith(_BUNDLES) or (name.endswith(".app") and "contents" in entries):
-        return "an application's files"
+        return msg("an application's files")
     if _is_checkout(entries, in_inbox):
-        return "a code checkout"
+        return msg("a code checkout")
     return next((contents for marker, contents in _BY_CONTENT.items() if marker in entries), None)
 
 

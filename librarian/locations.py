@@ -8,6 +8,7 @@ from librarian.files.names import fold
 from librarian.note import INBOX
 from librarian.subfolders import is_subfolder
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 
 class Locations:
@@ -15,7 +16,12 @@ class Locations:
 
     def __init__(self, library: Path, inbox: Path | None) -> None:
         if inbox == library:
-            raise UsageError(f"The inbox and the library are both {as_text(library)}. Use a subfolder as the inbox.")
+            raise UsageError(
+                msg(
+                    "The inbox and the library are both {library}. Use a subfolder as the inbox.",
+                    library=as_text(library),
+                )
+            )
         self.library = library
         self.inbox = inbox
         self._roots = [f"{as_text(root.as_posix())}/" for root in (library, inbox or library)]
@@ -23,19 +29,24 @@ class Locations:
     def path(self, name: str) -> Path:
         """Where a note or a topic is, or would be. Refuses a name that could lead anywhere else."""
         root, other = (self.inbox, self.library) if name.startswith(INBOX) else (self.library, self.inbox)
-        other_role = "library" if name.startswith(INBOX) else "inbox"
         if root is None:
-            raise DeskhandError(f"{name} is an inbox note, but no inbox is set.")
+            raise DeskhandError(msg("{name} is an inbox note, but no inbox is set.", name=name))
         parts = (name[:-1] if is_subfolder(name) else name).removeprefix(INBOX).split("/")
         if "\0" in name or any(not part or part[0] == "." or _is_windows_path(part) for part in parts):
-            raise DeskhandError(f"{name!r} is not allowed: use a relative path with no part that starts with a dot.")
+            raise DeskhandError(
+                msg("{name} is not allowed: use a relative path with no part that starts with a dot.", name=repr(name))
+            )
         place, foreign = str(root), fold(str(other))
         for part in parts:
             place = f"{place}{os.sep}{as_native(part)}"
             if os.path.islink(place):  # noqa: PTH114 - Path.is_symlink raises on a folder that is closed to us.
-                raise DeskhandError(f"{name} is not allowed: {as_text(part)} is a symbolic link.")
+                raise DeskhandError(
+                    msg("{name} is not allowed: {part} is a symbolic link.", name=name, part=as_text(part))
+                )
             if fold(place) == foreign:
-                raise DeskhandError(f"{name} is not allowed: {part} is the {other_role}.")
+                if name.startswith(INBOX):
+                    raise DeskhandError(msg("{name} is not allowed: {part} is the library.", name=name, part=part))
+                raise DeskhandError(msg("{name} is not allowed: {part} is the inbox.", name=name, part=part))
         return Path(place)
 
     def location(self, name: str) -> str:

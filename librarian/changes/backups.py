@@ -11,6 +11,7 @@ from librarian.files.disk import as_text, digest_of
 from librarian.files.metadata import PRIVATE, Metadata, set_modified
 from state.atomic_write import discard
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 class _Entry(NamedTuple):
@@ -47,9 +48,9 @@ class Backup:
 
     def data(self, name: str, digest: str) -> bytes:
         if name not in self._entries:
-            raise DeskhandError(f"{as_text(self.path.parent)} has no record of {name}.")
+            raise DeskhandError(msg("{folder} has no record of {name}.", folder=as_text(self.path.parent), name=name))
         if digest_of(data := self._read(name)) != digest:
-            raise DeskhandError(f"The saved copy of {name} is damaged.")
+            raise DeskhandError(msg("The saved copy of {name} is damaged.", name=name))
         return data
 
     def keep_only(self, names: Collection[str]) -> None:
@@ -81,7 +82,7 @@ class Backup:
                 entries[name] = _Entry(start, size, Metadata(*metadata))
                 start += size
         except ValueError as error:
-            raise DeskhandError(f"The saved copy {as_text(self.path)} is damaged.") from error
+            raise DeskhandError(msg("The saved copy {path} is damaged.", path=as_text(self.path))) from error
         return entries
 
 

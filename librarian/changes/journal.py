@@ -14,6 +14,7 @@ from librarian.files.disk import as_path, as_text, digest_at, digest_of, placeho
 from librarian.files.unfinished import check_finished
 from librarian.text.splice import Patch, patched
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 class Content(BaseModel):
@@ -106,14 +107,14 @@ class FileChange(BaseModel):
     def conflict(self) -> str | None:
         """Why it can no longer apply as it was planned."""
         if self._mismatch({e.content.cached: e.after for e in self.edits if e.content and e.content.cached}):
-            return "the converted copy is no longer in the cache"
+            return msg("the converted copy is no longer in the cache")
         return self._mismatch({edit.path: edit.before for edit in self.edits} | self.unchanged)
 
     def revert_conflict(self, restored: Container[Path] = ()) -> str | None:
         """Why it could not be reverted, leaving aside the files that other reverts put back first."""
         changed = (edit for edit in self.edits if edit.before != edit.after)
         mismatch = self._mismatch({e.path: e.after for e in changed if self.place_of(e.path) not in restored})
-        return mismatch and f"Cannot undo: {mismatch}."
+        return mismatch and msg("Cannot undo: {cause}.", cause=mismatch)
 
     def check_finished(self) -> None:
         """Raises StillWrittenError."""
@@ -123,7 +124,7 @@ class FileChange(BaseModel):
         """Make every edit, or none and raise DeskhandError."""
         self.check_finished()
         if conflict := self.conflict():
-            raise DeskhandError(f"Nothing was changed: {conflict}.")
+            raise DeskhandError(msg("Nothing was changed: {cause}.", cause=conflict))
         self._transaction(saved).commit(set(self.overwritten))
 
     def recover(self, saved: Path) -> bool:
@@ -142,7 +143,7 @@ class FileChange(BaseModel):
         A copy stays at each new path in `leaving`.
         """
         if not self._transaction(saved, leaving).revert():
-            raise DeskhandError(self.revert_conflict() or "Cannot undo: a file has just been edited.")
+            raise DeskhandError(self.revert_conflict() or msg("Cannot undo: a file has just been edited."))
 
     def backup(self, saved: Path) -> Backup:
         # Without defaults, so that a field added by a later version does not hide the bytes that this one saved.
@@ -202,11 +203,13 @@ def _mismatch(path: Path, expected: str | None) -> str | None:
     try:
         found = digest_at(path)
     except OSError as error:
-        return f"{as_text(path)} cannot be read ({error.strerror})"
+        return msg("{path} cannot be read ({reason})", path=as_text(path), reason=error.strerror)
     if found is None and os.path.lexists(placeholder_of(path)):
-        return f"{as_text(path)} is the name of a file that iCloud has not downloaded"
+        return msg("{path} is the name of a file that iCloud has not downloaded", path=as_text(path))
     if found == expected:
         return None
     if expected is None:
-        return f"another file now has the name {as_text(path)}"
-    return f"{as_text(path)} has been {'moved or deleted' if found is None else 'edited'}"
+        return msg("another file now has the name {path}", path=as_text(path))
+    if found is None:
+        return msg("{path} has been moved or deleted", path=as_text(path))
+    return msg("{path} has been edited", path=as_text(path))

@@ -9,6 +9,7 @@ from pathlib import Path
 from librarian.changes.journal import FileChange
 from librarian.files.disk import as_text
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def inodes_of(*folders: Path | None) -> dict[str, int]:
@@ -31,8 +32,11 @@ def find_library(library: Path, change: FileChange, used_since: Sequence[Path]) 
     if found := next(with_files, None) or next(filter(Path.is_dir, [library, *same]), None):
         return found
     raise DeskhandError(
-        f"The library {as_text(library)} is not there. If its drive is unplugged, plug it in. "
-        "If it has moved, say where with `deskhand init --library DIR`. Then try again."
+        msg(
+            "The library {library} is not there. If its drive is unplugged, plug it in. If it has moved, say "
+            "where with `deskhand init --library DIR`. Then try again.",
+            library=as_text(library),
+        )
     )
 
 

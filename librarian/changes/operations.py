@@ -15,6 +15,7 @@ from librarian.files.disk import NOT_A_FILE, as_text, digest_at, digest_of
 from librarian.files.metadata import PRIVATE, Metadata, is_closed_to_us, read_metadata, set_modified
 from librarian.files.unfinished import StillWrittenError, has_writer
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 class Progress(Enum):
@@ -69,7 +70,9 @@ class Rewrite:
         if self.before != self.after and self.progress() != Progress.DONE:
             old = stores.backup.data(self.file.name, self.before)
             if digest_of(new := self.render(old)) != self.after:
-                raise DeskhandError(f"Nothing was changed: the converted copy for {self.file.name} is damaged.")
+                raise DeskhandError(
+                    msg("Nothing was changed: the converted copy for {file} is damaged.", file=self.file.name)
+                )
             self._overwrite(old, new, stores.backup)
 
     def take_back(self, stores: UndoStores) -> None:
@@ -242,4 +245,4 @@ def _found(file: JournalledFile) -> str | None:
 
 
 def _edited(file: JournalledFile) -> DeskhandError:
-    return DeskhandError(f"Nothing was changed: {as_text(file.path)} has been edited.")
+    return DeskhandError(msg("Nothing was changed: {path} has been edited.", path=as_text(file.path)))

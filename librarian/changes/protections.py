@@ -14,11 +14,16 @@ from librarian.files.metadata import is_closed_to_us, is_read_only
 from librarian.links.index import holds_links
 from librarian.links.repairs import Shift
 from librarian.note import INBOX
+from state.i18n import msg
 
-_READ_ONLY = "is read-only"
-_ANOTHERS = "is another user's and read-only to you, so a copy of yours would take its place"
-LEFT_ALONE = "is to be left alone, by a rule or a hold tag"
-_HARD_LINKED = "has another name (a hard link), which would change with it"
+_ANOTHERS = msg("is another user's and read-only to you, so a copy of yours would take its place")
+LEFT_ALONE = msg("is to be left alone, by a rule or a hold tag")
+_OTHERWISE = {  # By whether it is read-only, and whether it is hard-linked.
+    (False, False): "",
+    (True, False): msg("is read-only"),
+    (False, True): msg("has another name (a hard link), which would change with it"),
+    (True, True): msg("is read-only and has another name (a hard link), which would change with it"),
+}
 
 
 def protected_files(collection: Collection, change: FileChange, shift: Shift) -> dict[str, str]:
@@ -32,8 +37,12 @@ def protection_of(path: Path) -> str:
         if is_closed_to_us(path):
             return _ANOTHERS
         status = path.lstat()
-        return " and ".join([_READ_ONLY] * is_read_only(status) + [_HARD_LINKED] * (status.st_nlink > 1))
+        return _OTHERWISE[is_read_only(status), status.st_nlink > 1]
     return ""
+
+
+def protection_notice(name: str, how: str) -> str:
+    return msg("{file} {protection}.", file=name, protection=how)
 
 
 def only_relinked(change: FileChange, shift: Shift) -> list[str]:
@@ -49,7 +58,7 @@ def broken_rule(collection: Collection, change: FileChange, shift: Shift) -> str
     replacements = filter(holds_links, (shift.merged | shift.retired).values())
     for name in _library_names(collection, [*(path for path in changed if path not in relinked), *replacements]):
         if collection.vault.ignores(name):
-            return f"{name} is on the library's ignore list"
+            return msg("{name} is on the library's ignore list", name=name)
     for _, why in _left_alone(collection, [path for path in changed if path not in relinked]):
         return why
     made = [edit.path for edit in change.edits if not edit.before and holds_links(edit.path)]
@@ -57,7 +66,7 @@ def broken_rule(collection: Collection, change: FileChange, shift: Shift) -> str
         folder = posixpath.dirname(name)
         is_attachment = folder == collection.vault.common_attachments or posixpath.basename(folder) == "attachments"
         if not (is_attachment or collection.vault.may_file_into(folder)):
-            return f"notes are never filed into {folder}"
+            return msg("notes are never filed into {folder}", folder=folder)
     return None
 
 
@@ -69,7 +78,7 @@ def why_left(collection: Collection, name: str) -> str | None:
         not rulebook.leaves_by_content or collection.links.is_linked(collection.location(name))
     )
     why = rulebook.leaving(collection.name_only(name) if by_name else collection.note_or_name(name)).stays
-    return why and f"{name} stays as it is, because {why}"
+    return why and msg("{name} stays as it is, because {cause}", name=name, cause=why)
 
 
 def _left_alone(collection: Collection, paths: list[str]) -> Iterator[tuple[str, str]]:

@@ -15,6 +15,7 @@ from librarian.links.index import holds_links
 from librarian.links.repairs import Shift, repairs_for
 from state.atomic_write import discard
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 class Revert:
@@ -57,9 +58,11 @@ class Revert:
         for note in filter(holds_links, self._made):
             for source in self._linked_from(note):
                 if as_path(source) not in restored:
-                    return (
-                        f"Cannot undo: a link to {self._location(note)} has since been made in {source}, and would "
-                        "break. Remove the link, or undo the run that made it."
+                    return msg(
+                        "Cannot undo: a link to {note} has since been made in {source}, and would break. Remove the "
+                        "link, or undo the run that made it.",
+                        note=self._location(note),
+                        source=source,
                     )
         return None
 

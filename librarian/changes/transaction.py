@@ -13,6 +13,7 @@ from librarian.files.metadata import read_metadata
 from librarian.files.unfinished import check_finished, record_own_writes
 from state.atomic_write import discard
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 class Transaction:
@@ -83,7 +84,9 @@ class Transaction:
         except OSError as error:
             place = Path(error.filename2 or error.filename or self._files[0].path)
             shown = as_text(place.parent if place.name == self._backup.scratch else place)
-            raise DeskhandError(f"Could not change {shown}: {error.strerror or error}. No note was lost.") from error
+            raise DeskhandError(
+                msg("Could not change {path}: {reason}. No note was lost.", path=shown, reason=error.strerror or error)
+            ) from error
 
     def _present(self) -> list[JournalledFile]:
         return [file for file in self._files if os.path.lexists(file.path)]

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 from librarian.note import INBOX, Note
 from librarian.text.notices import FINGERPRINTS
+from state.i18n import msg
 
 _SHOWN_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".avif")
 HEIF = (".heic", ".heif") if find_spec("pillow_heif") else ()  # The `heic` extra.
@@ -30,7 +31,7 @@ READERS = {
     **dict.fromkeys(_PICTURES, "picture:read_picture"),
 }
 EXPORT, ARCHIVE = ".enex", ".zip"
-EXPORTS = {EXPORT: "an Evernote export", ARCHIVE: "a zipped Notion export"}
+EXPORTS = {EXPORT: msg("It is an Evernote export."), ARCHIVE: msg("It is a zipped Notion export.")}
 PLAIN_TEXT = (".csv", ".tsv", ".html", ".htm", ".xhtml", ".mht", ".mhtml", ".eml", ".url")
 """Their readers take the library's `encoding`."""
 

@@ -9,6 +9,7 @@ from librarian.files.names import portable
 from librarian.filing.relocation import Move, shortened
 from librarian.note import INBOX, stem_and_suffix
 from librarian.text.notion import EXPORT_FOLDER, export_paths, is_wrapper, roots_of
+from state.i18n import join, msg
 
 
 def plan_unzipping(collection: Collection, name: str) -> tuple[Move, list[str]]:
@@ -27,5 +28,10 @@ def plan_unzipping(collection: Collection, name: str) -> tuple[Move, list[str]]:
         collection.path(names[-1])
         placing.copy(names[-1], blobs.folder / digest)
     path = placing.archive(export, ORIGINALS)
-    heading = f"Unpack the {len(names):,} files in {name} into the inbox, and keep it as {path}."
-    return Move(placing.change(), path, "\n".join([heading, *shortened(names)]), about=[export.digest]), names
+    heading = msg(
+        "Unpack the {count:,} files in {name} into the inbox, and keep it as {path}.",
+        count=len(names),
+        name=name,
+        path=path,
+    )
+    return Move(placing.change(), path, join("\n", [heading, *shortened(names)]), about=[export.digest]), names

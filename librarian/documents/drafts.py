@@ -9,16 +9,18 @@ from pydantic import BaseModel
 from librarian.files.disk import digest_of
 from librarian.note import MAX_NOTE_BYTES
 from librarian.text.front_matter import FrontMatter
+from librarian.wording import ClauseError
 from state.atomic_write import atomic_write
 from state.errors import DeskhandError
+from state.i18n import Text, msg
 
 ATTACHED = "attachment:"
 _ATTACHED = re.compile(rf"(?<=\]\(){ATTACHED}([0-9a-f]{{64}})(?=[ )])")
 # Leaves room for the front matter and the links that filing adds.
 MAX_TEXT_BYTES = MAX_NOTE_BYTES - 100_000
-TOO_LONG = f"its text is past the limit of {MAX_TEXT_BYTES / 10**6:g} MB for one note"
-NO_TEXT = "it has no text"
-UNREADABLE_WRITING = "its writing cannot be made out. OCR reads print in English and Chinese"
+TOO_LONG = msg("its text is past the limit of {size:g} MB for one note", size=MAX_TEXT_BYTES / 10**6)
+NO_TEXT = msg("it has no text")
+UNREADABLE_WRITING = msg("its writing cannot be made out. OCR reads print in English and Chinese")
 
 
 class Draft(BaseModel):
@@ -52,7 +54,7 @@ class Conversion(BaseModel):
     """The drafts that a document gave, or why it could not be read."""
 
     drafts: list[Draft] = []
-    failure: str | None = None
+    failure: Text | None = None
     """Why there are none, as the end of a sentence."""
     retry_unless_modified_at: float | None = None
     """A time-out or a crash may be the machine's fault, so it holds only until the file is saved again."""
@@ -71,7 +73,9 @@ class BlobStore:
             with atomic_write(path, sync=False) as file:
                 file.write(data)
         except OSError as error:
-            raise CacheError(f"Cannot write to the cache {self.folder}: {error.strerror}.") from error
+            raise CacheError(
+                msg("Cannot write to the cache {folder}: {reason}", folder=self.folder, reason=error.strerror)
+            ) from error
         return path
 
     def attach(self, draft: Draft, name: str, data: bytes) -> str:
@@ -88,5 +92,5 @@ class NoTextError(DeskhandError):
         super().__init__(NO_TEXT)
 
 
-class CacheError(DeskhandError):
+class CacheError(ClauseError):
     """The cache cannot be written. That is no fault of the document's, so it is not recorded as its failure."""

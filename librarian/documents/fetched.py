@@ -13,6 +13,7 @@ from librarian.documents.plans import DocumentChangeBuilder, name_beside
 from librarian.duplicates.merging import merge
 from librarian.note import Note, parse_note
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,10 @@ def read_downloads(collection: Collection, downloads: Mapping[str, Download]) ->
         try:
             jobs[url] = documents.job(documents.keep(download.data, download.suffix), download.address)
         except DeskhandError as cause:
-            causes[url] = f"{url} gave nothing to keep: {cause}."
+            causes[url] = msg("{url} gave nothing to keep: {cause}.", url=url, cause=cause)
     for (url, job), conversion in zip(jobs.items(), documents.convert(list(jobs.values())), strict=True):
         if conversion.failure:
-            causes[url] = f"{url} gave nothing to keep: {conversion.failure}."
+            causes[url] = msg("{url} gave nothing to keep: {cause}.", url=url, cause=conversion.failure)
         else:
             pages[url] = conversion.drafts[0], BlobStore(job.folder)
     return pages, causes

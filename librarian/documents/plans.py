@@ -16,19 +16,20 @@ from librarian.duplicates.merging import MergedText
 from librarian.files.disk import as_text
 from librarian.files.names import portable
 from librarian.filing.destinations import free_path, topic_folder
-from librarian.filing.moves import comparison
+from librarian.filing.moves import comparison, conflicts_notice, merge_heading
 from librarian.filing.relocation import Move, archive_path, shortened
 from librarian.links.resolving import name_key
 from librarian.naming.filing_name import filing_name
 from librarian.note import INBOX, Note, parse_note, stem_and_suffix, topic_of
 from librarian.text.notices import FINGERPRINTS, ORIGINAL
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from state.text.clip import clip
 
 Properties = Mapping[str, str | list[str]]
 
 _SHOWN_WIDTH = 200
-_DOUBTFUL = (
+_DOUBTFUL = msg(
     "You have the text of its notes, but the export that they came from is gone, so their attributes may differ."
 )
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in " %#?()<>[]|^&'\"\\"})
@@ -121,36 +122,46 @@ def plan_document_filing(
     properties = collection.vault.rulebook.outcome(note).added_to({"summary": summary or "", "tags": tags, **more})
     text = placing.text_with_original(draft, blobs, path, properties)
     placing.write(path, text, blobs)
-    lines = [f"Convert {name} and file it as {path}. The original is kept as {placing.original(topic)}."]
+    lines = [
+        msg(
+            "Convert {name} and file it as {path}. The original is kept as {original}.",
+            name=name,
+            path=path,
+            original=placing.original(topic),
+        )
+    ]
     lines += shortened([f"+{clip(line, _SHOWN_WIDTH)}" for line in text.splitlines()])
-    return Move(placing.change(), path, "\n".join(lines), caution, [note.digest])
+    return Move(placing.change(), path, join("\n", lines), caution, [note.digest])
 
 
-def plan_document_merge(collection: Collection, name: str, into: str, join: Callable[[Note, Note], MergedText]) -> Move:
+def plan_document_merge(
+    collection: Collection, name: str, into: str, combine: Callable[[Note, Note], MergedText]
+) -> Move:
     note, draft, blobs = _open(collection, name)
     placing = DocumentChangeBuilder(collection, note)
     base, _ = collection.read_with_bytes(into)
     converted = parse_note(name, placing.text_with_original(draft, blobs, into, {}).encode(), note.modified)
-    merged = join(base, converted)
+    merged = combine(base, converted)
     placing.rewrite(base, merged.text, blobs)
-    outcome = f"The text of both is kept, and so is the original, as {placing.original(base.topic)}."
-    if merged.conflicts:
-        outcome += f" Conflicting passages to be marked: {merged.conflicts}."
-    preview = f"Merge {name} into {into}. {outcome}\n{comparison(base, converted)}"
+    outcome = msg(
+        "The text of both is kept, and so is the original, as {original}.", original=placing.original(base.topic)
+    )
+    heading = join(" ", [merge_heading([name], into), outcome, conflicts_notice(merged.conflicts)])
+    preview = join("\n", [heading, comparison(base, converted)])
     return Move(placing.change(), into, preview, about=[note.digest, base.digest])
 
 
 def plan_unpacking(collection: Collection, name: str) -> tuple[Move, list[str]]:
     """Each note of an export that the library lacks becomes an inbox note. Also gives their names."""
     if not is_export(name):
-        raise DeskhandError(f"{name} is not an export (.enex or .zip) in the inbox.")
+        raise DeskhandError(msg("{name} is not an export (.enex or .zip) in the inbox.", name=name))
     export, drafts, blobs = collection.documents.open(name, collection.path(name))
     placing, claims = DocumentChangeBuilder(collection, export), collection.documents.claims
     unknown, doubtful = unimported(collection, drafts)
     fresh = [draft for draft in unknown if claims.setdefault(draft.digest, name) == name]
     if not fresh:
         path = placing.archive(export, SET_ASIDE)
-        preview = f"Set {name} aside as {path}: you have all of its notes."
+        preview = msg("Set {name} aside as {path}: you have all of its notes.", name=name, path=path)
         return Move(placing.change(), path, preview, _DOUBTFUL if doubtful else None, [export.digest]), []
     names = [name_beside(collection, name, draft.title, draft.digest) for draft in fresh]
     placing.notes = collection.converted | {
@@ -159,8 +170,14 @@ def plan_unpacking(collection: Collection, name: str) -> tuple[Move, list[str]]:
     for draft, new in zip(fresh, names, strict=True):
         placing.write(new, placing.text_with_original(draft, blobs, new, {}), blobs, draft.modified)
     path = placing.original("")
-    heading = f"Unpack {len(fresh)} of the {len(drafts)} notes in {name} into the inbox, and keep it as {path}."
-    return Move(placing.change(), path, "\n".join([heading, *shortened(names)]), about=[export.digest]), names
+    heading = msg(
+        "Unpack {count} of the {total} notes in {name} into the inbox, and keep it as {path}.",
+        count=len(fresh),
+        total=len(drafts),
+        name=name,
+        path=path,
+    )
+    return Move(placing.change(), path, join("\n", [heading, *shortened(names)]), about=[export.digest]), names
 
 
 def name_beside(collection: Collection, neighbour: str, title: str, owner: str) -> str:
@@ -172,7 +189,7 @@ def name_beside(collection: Collection, neighbour: str, title: str, owner: str) 
 
 def _open(collection: Collection, name: str) -> tuple[Note, Draft, BlobStore]:
     if is_export(name):
-        raise DeskhandError(f"{name} is an export of many notes. Unpack it first.")
+        raise DeskhandError(msg("{name} is an export of many notes. Unpack it first.", name=name))
     note, drafts, blobs = collection.documents.open(name, collection.path(name))
     return note, drafts[0], blobs
 

@@ -13,11 +13,12 @@ from librarian.documents.ocr import pages
 from librarian.documents.readers.layout.page import Page
 from librarian.documents.spawn import WorkerContext
 from librarian.documents.worker import Job, Limits, confine, convert, recognise
+from librarian.wording import as_clause
+from state.i18n import msg
 from state.progress import progress_listener
 
 _MOST_WORKERS = 4
 _BYTES_A_WORKER, _FILES_A_WORKER = 5 * 10**6, 50
-_RETRY = ". Save or touch the file to try again"
 
 Schedule = Callable[[Callable[..., Conversion], list[Any], int], Future[Conversion]]
 """Has a worker call a function with these arguments, for at most so many seconds."""
@@ -30,6 +31,8 @@ class Outcome(NamedTuple):
     conversion: Conversion
     is_settled: bool = True
     """False if the next run should try again whatever the file's state."""
+    cause: str = ""
+    """The failure without its advice, where it has some."""
 
 
 def convert_in_workers(jobs: Sequence[Job], limits: Limits) -> Iterator[Outcome]:
@@ -38,7 +41,7 @@ def convert_in_workers(jobs: Sequence[Job], limits: Limits) -> Iterator[Outcome]
     with _workers(_workers_worth_starting(jobs), limits) as schedule:
         futures = [schedule(convert, [job, limits], limits.seconds) for job in jobs]
         for done, (job, future) in enumerate(zip(jobs, futures, strict=True)):
-            progress_listener().progress("Reading documents", done, len(jobs))
+            progress_listener().progress(msg("Reading documents"), done, len(jobs))
             try:
                 yield _outcome(job, future, limits.seconds)
             except pages.PagesNeeded as needed:
@@ -62,7 +65,7 @@ def _with_ocr(scans: dict[Job, pages.PagesNeeded], limits: Limits) -> Iterator[O
     with _workers(len(tasks), limits) as schedule:
         futures = [schedule(recognise, [job, limits, *page], limits.page_seconds) for job, *page in tasks]
         for done, ((job, _, number), future) in enumerate(zip(tasks, futures, strict=True)):
-            progress_listener().progress("Reading pages by OCR", done, len(tasks))
+            progress_listener().progress(msg("Reading pages by OCR"), done, len(tasks))
             if (outcome := _outcome(job, future, limits.page_seconds)).conversion.failure:
                 failed[job][number] = outcome
         for job in scans:
@@ -76,11 +79,11 @@ def _finished(job: Job, failed: dict[int, Outcome], schedule: Schedule, limits: 
     blobs = BlobStore(job.folder)
     try:
         for number, page in failed.items():
-            cause = str(page.conversion.failure).removesuffix(_RETRY)
+            cause = page.cause or page.conversion.failure
             pages.keep(blobs, number, Page([], 1, 1, notice=f"could not be read: {cause}"))
         outcome = _outcome(job, schedule(convert, [job, limits], limits.seconds), limits.seconds)
     except (CacheError, pages.PagesNeeded):
-        return Outcome(job, Conversion(failure="its pages could not be kept in the cache"), is_settled=False)
+        return Outcome(job, Conversion(failure=msg("its pages could not be kept in the cache")), is_settled=False)
     finally:
         for number in failed:
             pages.forget(blobs, number)
@@ -125,12 +128,13 @@ def _outcome(job: Job, future: Future[Conversion], seconds: int) -> Outcome:
     try:
         return Outcome(job, future.result())
     except TimeoutError:
-        failure = f"reading it took more than the limit of {seconds} seconds"
+        failure = msg("reading it took more than the limit of {seconds} seconds", seconds=seconds)
     except (ProcessExpired, BrokenExecutor) as error:
         if not isinstance(error, ProcessExpired) or abs(error.exitcode) == signal.SIGTERM:
-            failure = "the process that was to read it was stopped. The next run tries again"
+            failure = msg("the process that was to read it was stopped. The next run tries again")
             return Outcome(job, Conversion(failure=failure), is_settled=False)
-        failure = "its parser crashed or ran out of memory"
+        failure = msg("its parser crashed or ran out of memory")
     except CacheError as error:
-        return Outcome(job, Conversion(failure=str(error).rstrip(".")), is_settled=False)
-    return Outcome(job, Conversion(failure=failure + _RETRY, retry_unless_modified_at=job.modified))
+        return Outcome(job, Conversion(failure=as_clause(error)), is_settled=False)
+    advised = msg("{cause}. Save or touch the file to try again", cause=failure)
+    return Outcome(job, Conversion(failure=advised, retry_unless_modified_at=job.modified), cause=failure)

@@ -15,8 +15,11 @@ from librarian.documents.pool import convert_in_workers
 from librarian.documents.worker import Job, Limits
 from librarian.files import disk
 from librarian.note import Note, parse_note
+from librarian.text.coded_json import dump_with_codes, load_with_codes
 from librarian.text.notices import FINGERPRINTS
+from librarian.wording import ClauseError
 from state.errors import DeskhandError
+from state.i18n import Localizable, msg
 
 LIMITS = Limits()
 _FORMAT = 5  # Raised when a reader's output changes.
@@ -55,7 +58,7 @@ class DocumentStore:
             if conversion.failure:
                 raise DeskhandError(conversion.failure)
         except DeskhandError as cause:
-            raise DeskhandError(f"Cannot read {name}: {cause}.") from cause
+            raise ClauseError(msg("Cannot read {name}: {cause}", name=name, cause=cause)) from cause
         return _as_note(name, job, conversion.drafts[0]), conversion.drafts, BlobStore(job.folder)
 
     def job(self, path: Path, address: str = "") -> Job:
@@ -63,7 +66,7 @@ class DocumentStore:
         limit = LIMITS.export_bytes if suffix in EXPORTS else LIMITS.file_bytes
         digest, modified = disk.hash_plain_file(str(path), limit)
         if digest == disk.digest_of(b""):
-            raise DeskhandError("it is empty")
+            raise DeskhandError(msg("it is empty"))
         reader = f"librarian.documents.readers.{READERS[suffix]}"
         encoding = self._encoding if suffix in PLAIN_TEXT else None
         key = disk.digest_of(f"{_FORMAT} {reader} {digest} {address} {encoding}".encode())
@@ -77,10 +80,10 @@ class DocumentStore:
         known = {job.folder: found for job in jobs if (found := _recorded(job))}
         if fresh := {job.folder: job for job in jobs if job.folder not in known}:
             self._prune(keep={job.folder for job in jobs})
-            for job, conversion, is_settled in convert_in_workers(list(fresh.values()), LIMITS):
+            for job, conversion, is_settled, _ in convert_in_workers(list(fresh.values()), LIMITS):
                 known[job.folder] = conversion
                 if is_settled:
-                    BlobStore(job.folder).put(conversion.model_dump_json().encode(), _RECORD)
+                    BlobStore(job.folder).put(dump_with_codes(conversion), _RECORD)
         return [known[job.folder] for job in jobs]
 
     def _prune(self, keep: set[Path]) -> None:
@@ -97,9 +100,11 @@ def _as_note(name: str, job: Job, draft: Draft) -> Note:
 
 def _recorded(job: Job) -> Conversion | None:
     try:
-        conversion = Conversion.model_validate_json((job.folder / _RECORD).read_bytes())
+        conversion = load_with_codes(Conversion, (job.folder / _RECORD).read_bytes())
     except (OSError, ValidationError):
         return None
+    if conversion.failure and not isinstance(conversion.failure, Localizable):
+        return None  # An earlier version kept it in English alone.
     digests = (digest for draft in conversion.drafts for digest in (*draft.files, *draft.members.values()))
     whole = all((job.folder / digest).exists() for digest in digests)
     return conversion if whole and conversion.retry_unless_modified_at in (None, job.modified) else None

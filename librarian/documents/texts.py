@@ -6,9 +6,10 @@ from pathlib import Path
 from librarian.documents import EXPORTS, READERS, suffix_of
 from librarian.documents.drafts import NO_TEXT, UNREADABLE_WRITING, Conversion
 from librarian.documents.store import DocumentStore
-from librarian.text.decoding import decode
+from librarian.text.decoding import UnclearEncodingError, decode
 from state.attachments import File
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def texts_of(files: Sequence[File], scratch: Path) -> list[str | DeskhandError]:
@@ -29,6 +30,8 @@ def _converted(conversion: Conversion) -> str | DeskhandError:
 
 def _plain(data: bytes) -> str | DeskhandError:
     try:
-        return decode(data)[0].replace("\r\n", "\n") if data else DeskhandError("it is empty")
-    except DeskhandError as cause:
-        return DeskhandError(str(cause).partition(", or set ")[0])  # No library's setting applies here.
+        return decode(data)[0].replace("\r\n", "\n") if data else DeskhandError(msg("it is empty"))
+    except UnclearEncodingError as error:
+        return DeskhandError(error.without_setting)  # No library's setting applies here.
+    except DeskhandError as error:
+        return error

@@ -14,8 +14,9 @@ from librarian.documents.ocr import pages
 from librarian.documents.readers.markup import has_text
 from librarian.files.disk import digest_of
 from state.errors import DeskhandError
+from state.i18n import msg, unless_changed
 
-_CHANGED = "it changed while it was being read"
+_CHANGED = msg("it changed while it was being read")
 
 
 @dataclass(frozen=True)
@@ -95,12 +96,12 @@ def _attempt(work: Callable[[], list[Draft]], job: Job, limits: Limits, seconds:
     except DeskhandError as cause:
         return Conversion(failure=str(cause))
     except MemoryError:
-        failure = f"reading it needs more than the limit of {limits.memory_bytes / 10**9:g} GB of memory"
+        failure = msg("reading it needs more than the limit of {size:g} GB of memory", size=limits.memory_bytes / 10**9)
         return Conversion(failure=failure, retry_unless_modified_at=job.modified)
     except Exception as error:  # Each parser has its own ways to say that a file is bad.
         detail = " ".join(str(error).replace(str(job.path), job.path.name).split())[:200] or type(error).__name__
-        detail = detail.encode(errors="replace").decode().rstrip(".")
-        return Conversion(failure=f"it is damaged, or is not what its name says ({detail})")
+        detail = unless_changed(str(error), detail.encode(errors="replace").decode().rstrip("."))
+        return Conversion(failure=msg("it is damaged, or is not what its name says ({detail})", detail=detail))
     finally:
         _end_after(0)
 
@@ -122,4 +123,4 @@ def _end_after(seconds: int) -> None:
 
 def _refuse_network(event: str, _: object) -> None:
     if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
-        raise DeskhandError("its parser tried to reach the network")
+        raise DeskhandError(msg("its parser tried to reach the network"))

@@ -10,6 +10,7 @@ from librarian.note import Note, with_newline
 from librarian.text.diffs import unified_diff
 from librarian.text.tokens import tokens
 from librarian.text.words import words
+from state.i18n import join, msg
 
 _KEPT_WORDS = 0.8
 _SHARE_OF_A_SENTENCE = 0.5
@@ -31,17 +32,17 @@ _LINK = re.compile(
 def fault_in(draft: str, base: Note, other: Note) -> str | None:
     """Why the draft may not stand for the two notes' text."""
     draft, other = with_newline(draft, "\n"), without_site_lines(other, base)
-    for kind, find in (("code", _code), ("link", _links), ("figure", _figures)):
+    for kind, find in ((msg("the code"), _code), (msg("the link"), _links), (msg("the figure"), _figures)):
         kept, wanted = find(draft), find(base.body) | find(other.body)
         if dropped := wanted - kept:
-            return f"it drops the {kind} {next(iter(dropped))[:60]!r}"
+            return msg("it drops {kind} {text}", kind=kind, text=repr(next(iter(dropped))[:60]))
         if added := [each for each in kept if each not in wanted]:
-            return f"it adds the {kind} {added[0][:60]!r}, which neither note has"
+            return msg("it adds {kind} {text}, which neither note has", kind=kind, text=repr(added[0][:60]))
     drafted = set(tokens(draft))
     for note in (base, other):
         own = set(tokens(note.body))
         if len(own & drafted) < _KEPT_WORDS * len(own):
-            return f"it leaves out much of {note.name}"
+            return msg("it leaves out much of {note}", note=note.name)
     return _fault_in_sentences(draft, base.body, other.body)
 
 
@@ -49,13 +50,13 @@ def _fault_in_sentences(draft: str, *sides: str) -> str | None:
     """One sentence is too small a share of a long note for its loss to show in the whole."""
     both = "\n\n".join(sides)
     if dropped := _sentence_missing_from(draft, both):
-        return f"it drops {dropped[:60]!r}"
+        return msg("it drops {text}", text=repr(dropped[:60]))
     if added := _sentence_missing_from(both, draft):
-        return f"it adds {added[:60]!r}, which neither note says"
+        return msg("it adds {text}, which neither note says", text=repr(added[:60]))
     kept, *wanted = (len(_NEGATION.findall(text.lower())) for text in (draft, *sides))
     if kept < max(wanted):
-        return "it drops a negation"
-    return "it adds a negation, which neither note has" if kept and not any(wanted) else None
+        return msg("it drops a negation")
+    return msg("it adds a negation, which neither note has") if kept and not any(wanted) else None
 
 
 def _sentence_missing_from(text: str, source: str) -> str | None:
@@ -74,8 +75,10 @@ def merge_as(draft: str, base: Note, other: Note) -> MergedText:
 
 
 def draft_preview(draft: str, base: Note, other: Note) -> str:
-    diffs = (unified_diff(note.name, note.body, "the draft", with_newline(draft, "\n")) for note in (base, other))
-    return "\n".join([f"Merge {other.name} into {base.name}, as a model drafted it.", *filter(None, diffs)])
+    diffs = (unified_diff(note.name, note.body, msg("the draft"), with_newline(draft, "\n")) for note in (base, other))
+    return join(
+        "\n", [msg("Merge {note} into {into}, as a model drafted it.", note=other.name, into=base.name), *diffs]
+    )
 
 
 def _figures(text: str) -> Counter[str]:

@@ -9,6 +9,8 @@ from librarian.duplicates.names import given_name, keeps_name, names_of, names_t
 from librarian.duplicates.properties import lost_properties, property_values, values_to_keep
 from librarian.duplicates.text import framed, holds_text
 from librarian.note import Note, stem_and_suffix
+from librarian.wording import comma_list
+from state.i18n import msg
 
 
 def losses(note: Note, keeper: Note) -> Iterator[str]:
@@ -16,14 +18,24 @@ def losses(note: Note, keeper: Note) -> Iterator[str]:
     if is_document(note.name) or is_document(keeper.name):
         # A signature, a stamp or a picture is not in the text.
         if not (note.digest == keeper.digest or is_made_from(keeper, note)):
-            yield f"It is not the same file as {keeper.name}, and a document holds more than its text."
+            yield msg(
+                "It is not the same file as {keeper}, and a document holds more than its text.", keeper=keeper.name
+            )
         return
     if keys := lost_properties(note, keeper):
-        yield f"It has properties that {keeper.name} lacks or gives another value: {', '.join(keys)}."
+        yield msg(
+            "It has properties that {keeper} lacks or gives another value: {keys}.",
+            keeper=keeper.name,
+            keys=comma_list(keys),
+        )
     if not holds_text(keeper, note):
-        yield f"It is not an exact copy of {keeper.name}, so what it adds would leave the library's view."
+        yield msg(
+            "It is not an exact copy of {keeper}, so what it adds would leave the library's view.", keeper=keeper.name
+        )
     elif not keeps_name(keeper, note):
-        yield f'{keeper.name} has its text, but not its name, "{stem_and_suffix(note.name)[0]}".'
+        yield msg(
+            '{keeper} has its text, but not its name, "{name}".', keeper=keeper.name, name=stem_and_suffix(note.name)[0]
+        )
 
 
 def is_copy(note: Note, keeper: Note) -> bool:

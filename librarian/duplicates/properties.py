@@ -6,6 +6,7 @@ from librarian.duplicates.text import plain_lines
 from librarian.note import Note, stem_and_suffix, with_newline
 from librarian.text.front_matter import Value
 from librarian.text.notices import FINGERPRINTS
+from state.i18n import msg
 
 _WHEN = r"(?:date|time|last|)(?:{})(?:at|on|date|time|)|(?:{})(?:时间|日期|于)"
 _CREATED = re.compile(_WHEN.format("created|creation|ctime|added", "创建|添加"))
@@ -36,10 +37,10 @@ def lost_properties(note: Note, keeper: Note) -> list[str]:
         return []
     entries = note.front.entries()
     if entries is None:
-        return ["front matter"]
+        return [msg("front matter")]
     kept = {entry.strip() for entry in (keeper.front.entries() or {}).values()}
     return [
-        key or "a comment"
+        key or msg("a comment")
         for key, entry in entries.items()
         if entry.strip() not in kept and (_COMMENT.search(entry) or not _is_kept(key, note, keeper))
     ]

@@ -11,6 +11,7 @@ from io import FileIO
 from pathlib import Path
 
 from state.errors import DeskhandError
+from state.i18n import msg
 
 # Python shows a name's undecodable bytes as lone surrogates, which JSON, SQL and terminals all refuse.
 # Private-use characters stand in for them everywhere but in a Path.
@@ -91,14 +92,21 @@ def _plain_file(path: str, limit: int) -> Iterator[tuple[FileIO, float]]:
     try:
         status = os.lstat(path)
         if stat.S_ISLNK(status.st_mode):
-            raise DeskhandError("it is a symbolic link")
+            raise DeskhandError(msg("it is a symbolic link"))
         if not stat.S_ISREG(status.st_mode):
-            raise DeskhandError("it is not an ordinary file")
+            raise DeskhandError(msg("it is not an ordinary file"))
         if status.st_size > limit:
-            raise DeskhandError(f"it has {status.st_size:,} bytes, and the limit is {limit:,} ({limit / 10**6:g} MB)")
+            raise DeskhandError(
+                msg(
+                    "it has {size:,} bytes, and the limit is {limit:,} ({megabytes:g} MB)",
+                    size=status.st_size,
+                    limit=limit,
+                    megabytes=limit / 10**6,
+                )
+            )
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - Building a Path costs as much as the read.
             yield file, status.st_mtime
     except FileNotFoundError as error:
-        raise DeskhandError("there is no such file") from error
+        raise DeskhandError(msg("there is no such file")) from error
     except OSError as error:
-        raise DeskhandError(f"it cannot be opened ({error.strerror})") from error
+        raise DeskhandError(msg("it cannot be opened ({reason})", reason=error.strerror)) from error

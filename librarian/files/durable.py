@@ -14,6 +14,7 @@ from typing import BinaryIO
 from librarian.files.disk import digest_at
 from librarian.files.metadata import Metadata, copy_native_metadata, is_read_only, write_metadata
 from state.atomic_write import atomic_write, unlink
+from state.i18n import msg
 
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
@@ -32,7 +33,7 @@ def copy(source: Path, path: Path, digest: str, metadata: Metadata, *, scratch: 
         shutil.copyfileobj(original, file)
         file.flush()
         if digest_at(draft) != digest:
-            raise OSError(errno.EIO, "its copy does not have the bytes that were planned on", str(source))
+            raise OSError(errno.EIO, msg("its copy does not have the bytes that were planned on"), str(source))
         copy_native_metadata(source, draft)
         write_metadata(draft, metadata)
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from librarian.files.disk import as_text, placeholder_of
 from state.errors import DeskhandError
+from state.i18n import msg
 
 PAUSE_SECONDS = 1.0
 """How long a file must have been left alone. Some programs close it between one part and the next."""
@@ -24,8 +25,15 @@ _LSOF_SECONDS = 3
 class StillWrittenError(DeskhandError):
     """A file is in use, so the same change may work later."""
 
-    def __init__(self, path: Path, cause: str = "is still being written") -> None:
-        super().__init__(f"{as_text(path)} {cause}, so nothing was changed. Try again when it is whole and closed.")
+    def __init__(self, path: Path, partial_download: Path | None = None) -> None:
+        cause = msg("{path} is still being written", path=as_text(path))
+        if partial_download:
+            cause = msg(
+                "{path} has not been downloaded whole (there is {partial_download})",
+                path=as_text(path),
+                partial_download=as_text(partial_download.name),
+            )
+        super().__init__(msg("{cause}, so nothing was changed. Try again when it is whole and closed.", cause=cause))
         self.path = path
 
 
@@ -63,7 +71,7 @@ def check_finished(paths: Iterable[Path]) -> None:
         time.sleep(pause)
     for path, version in versions.items():
         if partial_download := partial_download_of(path):
-            raise StillWrittenError(path, f"has not been downloaded whole (there is {as_text(partial_download.name)})")
+            raise StillWrittenError(path, partial_download)
         if version and (has_writer(path) or version_of(path) != version):
             raise StillWrittenError(path)
 

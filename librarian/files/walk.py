@@ -8,6 +8,7 @@ from librarian.files.disk import as_path, as_text
 from librarian.foreign_folders import ForeignFolders
 from librarian.note import INBOX
 from state.errors import UsageError
+from state.i18n import msg
 
 
 @dataclass
@@ -28,9 +29,11 @@ def scan_folder(root: Path, prefix: str, leave_out: Path | None, foreign: Foreig
             entries = [(entry, entry.is_dir(follow_symlinks=False)) for entry in os.scandir(folder)]
         except OSError as error:
             if start != prefix:
-                scan.closed[start[:-1]] = f"it is a folder that cannot be opened ({error.strerror})"
+                scan.closed[start[:-1]] = msg("it is a folder that cannot be opened ({reason})", reason=error.strerror)
             elif prefix or not isinstance(error, FileNotFoundError):  # The first filing makes a new library.
-                raise UsageError(f"Cannot open the folder {as_text(root)}: {error.strerror}.") from error
+                raise UsageError(
+                    msg("Cannot open the folder {root}: {reason}.", root=as_text(root), reason=error.strerror)
+                ) from error
             continue
         for entry, is_folder in entries:
             name = start + as_text(entry.name)
@@ -41,7 +44,7 @@ def scan_folder(root: Path, prefix: str, leave_out: Path | None, foreign: Foreig
             elif as_path(entry.path) == leave_out:
                 continue
             elif contents := foreign.contents(Path(entry.path)):
-                scan.closed[name] = f"it is a folder that holds {contents}, not notes"
+                scan.closed[name] = msg("it is a folder that holds {contents}, not notes", contents=contents)
             else:
                 scan.folders.append(name)
                 pending.append((entry.path, f"{name}/"))

@@ -8,6 +8,7 @@ from librarian.files.names import fold, is_portable
 from librarian.note import INBOX
 from librarian.rules import RULES_FILE
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def note_folder(collection: Collection, name: str, topic: str) -> tuple[str, str | None, str | None]:
@@ -27,9 +28,17 @@ def topic_folder(collection: Collection, topic: str) -> tuple[str, str | None]:
     """The topic as the disk spells it, and a caution if its folder is yet to be made and no rule asks for it."""
     topic, caution = spelled_folder(collection, topic)
     if contents := collection.vault.foreign.contents(collection.library / as_path(topic)):
-        raise DeskhandError(f"Notes are never filed into {topic}: it holds {contents}.")
+        raise DeskhandError(
+            msg("Notes are never filed into {topic}: it holds {contents}.", topic=topic, contents=contents)
+        )
     if not collection.vault.may_file_into(topic):
-        raise DeskhandError(f"Notes are never filed into {topic}: Obsidian's settings or {RULES_FILE} say so.")
+        raise DeskhandError(
+            msg(
+                "Notes are never filed into {topic}: Obsidian's settings or {rules_file} say so.",
+                topic=topic,
+                rules_file=RULES_FILE,
+            )
+        )
     return topic, caution
 
 
@@ -37,7 +46,7 @@ def spelled_folder(collection: Collection, topic: str) -> tuple[str, str | None]
     """As `topic_folder`, whether or not notes may go there."""
     topic, is_new = folder_named(collection, topic)
     is_unasked = is_new and not collection.vault.rulebook.sends_to(topic)
-    return topic, f"The folder {topic} does not exist yet." if is_unasked else None
+    return topic, msg("The folder {topic} does not exist yet.", topic=topic) if is_unasked else None
 
 
 def folder_named(collection: Collection, topic: str) -> tuple[str, bool]:
@@ -46,18 +55,22 @@ def folder_named(collection: Collection, topic: str) -> tuple[str, bool]:
         return "", False
     topic = topic.removesuffix("/")
     if topic.startswith(INBOX):
-        raise DeskhandError(f"The topic {topic!r} is not a folder of the library.")
+        raise DeskhandError(msg("The topic {topic} is not a folder of the library.", topic=repr(topic)))
     collection.path(topic)
     folder, parts, is_new = collection.library, [], False
     for part in topic.split("/"):
         existing = collection.listings.find(folder, part)
         if existing is None and not is_portable(part):
-            raise DeskhandError(f"The topic {topic!r} is not a folder name that works on every system.")
+            raise DeskhandError(
+                msg("The topic {topic} is not a folder name that works on every system.", topic=repr(topic))
+            )
         is_new = is_new or existing is None
         parts.append(existing or part)
         folder /= as_path(parts[-1])
         if existing and not folder.is_dir():
-            raise DeskhandError(f"The topic {topic!r} cannot be a folder: {existing} is a file.")
+            raise DeskhandError(
+                msg("The topic {topic} cannot be a folder: {existing} is a file.", topic=repr(topic), existing=existing)
+            )
     if (spelling := "/".join(parts)) != topic:
         collection.path(spelling)
     return spelling, is_new

@@ -15,6 +15,8 @@ from librarian.filing.destinations import free_path, spelled_folder, topic_folde
 from librarian.filing.relocation import Move, Relocation, shortened
 from librarian.index.store import CacheStore, stamp_at
 from librarian.note import INBOX, Note, has_note_suffix, stem_and_suffix
+from librarian.wording import folder_or_top
+from state.i18n import msg
 
 _SAVED_PAGE = "_files/"
 _OF_THE_SYSTEM = ("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r")
@@ -67,9 +69,9 @@ def plan_loose_filing(collection: Collection, files: Sequence[Note], topic: str)
         folder = loose_folder(collection, posixpath.join(topic, *within))[0] if within else topic
         paths[file.name] = free_path(collection, folder, portable(*stem_and_suffix(file.name)), file.name)
     path = paths[files[0].name]
-    lines = [f"Move {files[0].name} to {path}, as it is."]
+    lines = [msg("Move {file} to {path}, as it is.", file=files[0].name, path=path)]
     if files[1:]:
-        lines = [f"Move {len(files):,} files to {topic or 'the top of the library'}, as they are."]
+        lines = [msg("Move {count:,} files to {folder}, as they are.", count=len(files), folder=folder_or_top(topic))]
         lines += shortened([file.relative_name for file in files], _MOST_NAMED)
     move = Relocation(collection, moved=paths).finish(path, lines, [file.digest for file in files], caution)
     return replace(move, followers={**move.followers, **paths}) if files[1:] else move

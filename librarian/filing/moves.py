@@ -21,7 +21,9 @@ from librarian.text.front_matter import FrontMatter
 from librarian.text.page_properties import added_page_properties
 from librarian.text.splice import patched, spliced
 from librarian.text.tags import added
+from librarian.wording import comma_list
 from state.errors import DeskhandError
+from state.i18n import join, msg, unless_changed
 from state.text.clip import clip
 
 _MOST_QUOTED = 1000
@@ -41,7 +43,7 @@ def plan_filing(
     note, data = collection.read_with_bytes(name)
     topic, caution, periodic_name = note_folder(collection, name, topic)
     if not note.in_inbox and note.topic == topic:
-        raise DeskhandError(f"{name} is already there.")
+        raise DeskhandError(msg("{name} is already there.", name=name))
     old = collection.location(name)
     wanted = periodic_name or filing_name(collection, note, linked=collection.links.is_linked(old))
     path = free_path(collection, topic, wanted, name)
@@ -52,8 +54,10 @@ def plan_filing(
     )
     if sorting and sorting.index:
         lines.append(add_to_index(collection, relocation, note, path, sorting))
-        caution = " ".join(filter(None, [caution, f"It adds a line to {sorting.index}."]))
-    return relocation.finish(path, [f"File {name} as {path}.", *lines], [note.digest], caution)
+        caution = join(" ", [caution, msg("It adds a line to {index}.", index=sorting.index)])
+    return relocation.finish(
+        path, [msg("File {name} as {path}.", name=name, path=path), *lines], [note.digest], caution
+    )
 
 
 def add_properties(
@@ -100,23 +104,25 @@ def _with_tags(text: str, tags: Sequence[str], newline: str) -> str:
 
 def plan_set_aside(collection: Collection, name: str, copy_of: str) -> Move:
     (note, data), keeper = collection.read_with_bytes(name, even_a_document=True), collection.read(copy_of)
-    _refuse_one_file(collection, name, copy_of, "set aside as a copy of")
+    if _are_one_file(collection, name, copy_of):
+        raise DeskhandError(msg("{name} cannot be set aside as a copy of itself.", name=name))
     relocation = Relocation(collection, retired={name: copy_of})
     path = relocation.archive(name, data, SET_ASIDE)
-    lines = [f"Set {name} aside as {path}, and keep {copy_of}."]
+    lines = [msg("Set {name} aside as {path}, and keep {copy_of}.", name=name, path=path, copy_of=copy_of)]
     if objections := objections_to_retiring(collection, note, keeper):
         lines += [*objections, comparison(keeper, note)]
     return relocation.finish(path, lines, [note.digest, keeper.digest], *objections)
 
 
 def plan_merge(
-    collection: Collection, names: str | Sequence[str], into: str, join: Callable[[Note, Note], MergedText] = merge
+    collection: Collection, names: str | Sequence[str], into: str, combine: Callable[[Note, Note], MergedText] = merge
 ) -> Move:
-    """`join` is given the notes with their links already fitted to the place of the one that stays."""
+    """`combine` is given the notes with their links already fitted to the place of the one that stays."""
     names = [names] if isinstance(names, str) else list(dict.fromkeys(names))
     saved = {name: collection.read_with_bytes(name) for name in [*names, into]}
     for name in names:
-        _refuse_one_file(collection, name, into, "merged into")
+        if _are_one_file(collection, name, into):
+            raise DeskhandError(msg("{name} cannot be merged into itself.", name=name))
     relocation = Relocation(collection, merged=dict.fromkeys(names, into))
     patches = {name: relocation.patch(collection.location(name)) for name in saved}
     linked = {
@@ -127,39 +133,48 @@ def plan_merge(
     conflicts, site_lines = 0, list[str]()
     for name in names:
         relocation.archive(name, saved[name][1], SET_ASIDE)
-        merged = join(joined, linked[name])
+        merged = combine(joined, linked[name])
         joined, conflicts = parse_note(into, merged.text.encode()), conflicts + merged.conflicts
         site_lines += merged.site_lines
     base_text, text = (side.front.text + side.saved_body for side in (base, joined))
     if with_newline(text, "\n").rstrip() == with_newline(base_text, "\n").rstrip():
-        outcome = "Nothing is added, so that note's text stays as it is."
+        outcome = msg("Nothing is added, so that note's text stays as it is.")
     else:
         if not base.encoding.startswith("utf-8"):
             relocation.archive(into, saved[into][1], ORIGINALS)
         content = Content(patch=patches[into], head=text, skip=len(base_text), encoding=base.encoding)
         replacement = collection.location(into)
         relocation.builder.write(replacement, replacement, saved[into][1], content, same=False)
-        outcome = "All text is kept." if not site_lines else "All other text is kept."
-        outcome += f" Conflicting passages to be marked: {conflicts}." if conflicts else ""
+        outcome = msg("All text is kept.") if not site_lines else msg("All other text is kept.")
+        outcome = join(" ", [outcome, conflicts_notice(conflicts)])
     if site_lines:
-        outcome = f"A site's menus and notices are left out: {clip(' / '.join(site_lines), _MOST_QUOTED)}\n{outcome}"
-    lines = [f"Merge {', '.join(names)} into {into}. {outcome}", *(comparison(base, linked[name]) for name in names)]
+        quoted = clip(" / ".join(site_lines), _MOST_QUOTED)
+        outcome = join("\n", [msg("A site's menus and notices are left out: {quoted}", quoted=quoted), outcome])
+    lines = [join(" ", [merge_heading(names, into), outcome]), *(comparison(base, linked[name]) for name in names)]
     objections = [each for name in names for each in objections_to_merging(collection, saved[name][0], saved[into][0])]
     return relocation.finish(into, lines, [note.digest for note, _ in saved.values()], *objections)
 
 
-def _refuse_one_file(collection: Collection, name: str, other: str, verb: str) -> None:
+def merge_heading(names: Sequence[str], into: str) -> str:
+    return msg("Merge {notes} into {into}.", notes=comma_list(names), into=into)
+
+
+def conflicts_notice(count: int) -> str:
+    return msg("Conflicting passages to be marked: {count}.", count=count) if count else ""
+
+
+def _are_one_file(collection: Collection, name: str, other: str) -> bool:
     # Two spellings are one file on a disk that ignores case.
     these, those = collection.location(name), collection.location(other)
-    if fold(these) == fold(those) and as_path(these).samefile(as_path(those)):
-        raise DeskhandError(f"{name} cannot be {verb} itself.")
+    return fold(these) == fold(those) and as_path(these).samefile(as_path(those))
 
 
 def comparison(base: Note, note: Note) -> str:
     older, newer = sorted([base, note], key=lambda side: side.modified)
-    times = [datetime.fromtimestamp(side.modified).strftime("%Y-%m-%d %H:%M:%S") for side in (newer, older)]
-    age = f"{newer.name} is newer: modified {times[0]}, against {times[1]}."
-    if times[0] == times[1]:
-        age = f"Neither is newer: both were modified {times[0]}."
+    later, earlier = (datetime.fromtimestamp(side.modified).strftime("%Y-%m-%d %H:%M:%S") for side in (newer, older))
+    age = msg("{newer} is newer: modified {later}, against {earlier}.", newer=newer.name, later=later, earlier=earlier)
+    if later == earlier:
+        age = msg("Neither is newer: both were modified {time}.", time=later)
     before, after = (with_newline(side.front.text, "\n") + side.body for side in (base, note))
-    return f"{age}\n{unified_diff(base.name, before, note.name, after)}".rstrip()
+    diff = unified_diff(base.name, before, note.name, after)
+    return join("\n", [age, unless_changed(diff, diff.rstrip())])

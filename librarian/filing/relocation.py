@@ -17,6 +17,7 @@ from librarian.links.syntax import rewrite_target
 from librarian.note import INBOX, has_note_suffix
 from librarian.text.splice import Patch
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 _MOST_SHOWN = 20
 
@@ -62,7 +63,7 @@ class Relocation:
         self._collection, self._index = collection, collection.links
         for name in (*moved, *merged, *retired):
             if not name.startswith(INBOX) and collection.vault.ignores(name):
-                raise DeskhandError(f"{name} is on the library's ignore list, so it stays where it is.")
+                raise DeskhandError(msg("{name} is on the library's ignore list, so it stays where it is.", name=name))
         at = collection.location
         self.shift = Shift(
             moved={at(old): at(new) for old, new in moved.items()},
@@ -98,7 +99,11 @@ class Relocation:
     def keep_unconverted(self, name: str, data: bytes, encoding: str) -> str:
         """Archive a note that is about to be saved as UTF-8. Returns the line that tells of it."""
         self.archive(name, data, ORIGINALS)
-        return f"It is converted from {encoding} to UTF-8, and the original is kept in {ORIGINALS}."
+        return msg(
+            "It is converted from {encoding} to UTF-8, and the original is kept in {originals}.",
+            encoding=encoding,
+            originals=ORIGINALS,
+        )
 
     def finish(self, path: str, lines: Sequence[str], about: Sequence[str], *cautions: str | None) -> Move:
         """Plan all that the caller has not."""
@@ -111,15 +116,28 @@ class Relocation:
                 )
             for link, target in targets.items():
                 if target:
-                    self._lines.append(f"In {self._shown(source)}, the link to {link.target} becomes {target}.")
+                    self._lines.append(
+                        msg(
+                            "In {note}, the link to {old} becomes {new}.",
+                            note=self._shown(source),
+                            old=link.target,
+                            new=target,
+                        )
+                    )
                 else:
-                    broken.append(f"The link to {link.target} in {self._shown(source)} cannot be kept.")
-        caution = " ".join(filter(None, [*cautions, *self._parted_folder_notes(), *broken[:_MOST_SHOWN]])) or None
+                    broken.append(
+                        msg(
+                            "The link to {target} in {note} cannot be kept.",
+                            target=link.target,
+                            note=self._shown(source),
+                        )
+                    )
+        caution = join(" ", [*cautions, *self._parted_folder_notes(), *broken[:_MOST_SHOWN]]) or None
         effects = [*broken[:_MOST_SHOWN], *shortened(self._lines)]
         return Move(
             change=self.builder.change(awaited_by(self._index, self._notes)),
             path=path,
-            preview="\n".join([lines[0], *effects, *lines[1:]]),
+            preview=join("\n", [lines[0], *effects, *lines[1:]]),
             caution=caution,
             about=about,
             lineage=self.builder.lineage,
@@ -137,7 +155,7 @@ class Relocation:
             folder = collection.folder_notes.get(name)
             notes = filter(has_note_suffix, collection.files_under(folder)) if folder else ()
             if any(collection.location(note) not in self._notes for note in notes):
-                yield f"{name} is the folder note of {folder}, which would lose it."
+                yield msg("{name} is the folder note of {folder}, which would lose it.", name=name, folder=folder)
 
     def _plan_files(self) -> None:
         for old, new in (self.shift.gone | self.shift.copied).items():
@@ -152,17 +170,19 @@ class Relocation:
             if old not in self.shift.copied:
                 self.builder.remove(old, digest)
             if old not in self._notes:
-                verb = "is copied" if old in self.shift.copied else "follows"
-                self._lines.append(f"{self._shown(old)} {verb} as {self._shown(new)}.")
-                if old not in self.shift.copied:
-                    self._followers[self._shown(old)] = self._shown(new)
+                name, path = self._shown(old), self._shown(new)
+                if old in self.shift.copied:
+                    self._lines.append(msg("{name} is copied as {path}.", name=name, path=path))
+                else:
+                    self._lines.append(msg("{name} follows as {path}.", name=name, path=path))
+                    self._followers[name] = path
         left = {path: None for note in self.shift.retired for path in attachments_of(self._collection, note)}
         for old in left:
             if old not in self.shift.gone and not is_shared(self._index, old, self.shift.retired):
                 digest = self._digest(old)
                 self._followers[self._shown(old)] = self._archive(self._shown(old), digest, SET_ASIDE)
                 self.builder.remove(old, digest)
-                self._lines.append(f"{self._shown(old)} is set aside with it.")
+                self._lines.append(msg("{name} is set aside with it.", name=self._shown(old)))
 
     def _carry(self, old: str, new: str, digest: str) -> None:
         if patch := self.patch(old):
@@ -178,7 +198,9 @@ class Relocation:
     def _digest(self, path: str) -> str:
         if digest := self.builder.digest_before(path) or file_digest(path):
             return digest
-        raise DeskhandError(f"Cannot read {self._shown(path)}: it is gone, closed to you, or no ordinary file.")
+        raise DeskhandError(
+            msg("Cannot read {path}: it is gone, closed to you, or no ordinary file.", path=self._shown(path))
+        )
 
     def _shown(self, path: str) -> str:
         return self._collection.name_at(path) or posixpath.relpath(path, self._collection.location(""))
@@ -199,4 +221,4 @@ def archive_path(collection: Collection, name: str, digest: str, folder: str) ->
 
 
 def shortened(lines: Sequence[str], most: int = _MOST_SHOWN) -> list[str]:
-    return [*lines[:most], f"… and {len(lines) - most:,} more"] if len(lines) > most else list(lines)
+    return [*lines[:most], msg("… and {count:,} more", count=len(lines) - most)] if len(lines) > most else list(lines)

@@ -13,6 +13,7 @@ from librarian.links.writing import written_link
 from librarian.note import Note, stem_and_suffix
 from librarian.text.encoding import SavedText
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def labelled(collection: Collection, note: Note, text: str, labels: Mapping[str, str]) -> str:
@@ -20,7 +21,11 @@ def labelled(collection: Collection, note: Note, text: str, labels: Mapping[str,
     for key, value in labels.items():
         if not is_label(key, value):
             raise DeskhandError(
-                f"A label is a property such as categories, and a name or a [[link]]: not {key!r} {value!r}."
+                msg(
+                    "A label is a property such as categories, and a name or a [[link]]: not {key} {value}.",
+                    key=repr(key),
+                    value=repr(value),
+                )
             )
         if not has_label(note, key):
             users = [card for card in collection.cards if key in card.labels]
@@ -40,8 +45,16 @@ def add_to_index(collection: Collection, relocation: Relocation, note: Note, pat
 
     splice = index_line(saved.text, sorting.section, path, link_like)
     if splice is None or index.in_inbox or index.name == note.name:
-        raise DeskhandError(f"{index.name} is no library note that lists notes under the heading {sorting.section!r}.")
+        raise DeskhandError(
+            msg(
+                "{index} is no library note that lists notes under the heading {section}.",
+                index=index.name,
+                section=repr(sorting.section),
+            )
+        )
     if relocation.patch(location):
-        raise DeskhandError(f"{index.name} has a link that this move rewrites. File the note without an index line.")
+        raise DeskhandError(
+            msg("{index} has a link that this move rewrites. File the note without an index line.", index=index.name)
+        )
     relocation.builder.write(location, location, data, Content(patch=saved.patch([splice])), same=False)
-    return f"In {index.name}, add the line: {splice[2].strip()}"
+    return msg("In {index}, add the line: {line}", index=index.name, line=splice[2].strip())

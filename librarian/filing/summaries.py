@@ -8,6 +8,7 @@ from librarian.filing.relocation import Move, Relocation
 from librarian.note import Note
 from librarian.text.front_matter import find_front_matter, read_properties
 from state.errors import DeskhandError
+from state.i18n import msg
 
 # Editors follow links and render markup in properties, and nobody reviews a summary.
 _NOT_PLAIN = re.compile(r"://|\bwww\.|\[\[|\]\(|<[a-zA-Z%/!]|[\x00-\x1f\x7f\ud800-\udfff]")
@@ -17,8 +18,14 @@ _OLD_ENTRY = re.compile(r"(?im)^[\"']?summary[\"']?[ \t]*:.*\n(?:(?:[ \t].*|-[ \
 def plain_summary(text: str, limit: int) -> str:
     summary = " ".join(text.split())
     if not 0 < len(summary) <= limit:
-        raise DeskhandError(f"The summary has {len(summary)} characters. Write one sentence of at most {limit}.")
-    check_plain(summary, "the summary")
+        raise DeskhandError(
+            msg(
+                "The summary has {count} characters. Write one sentence of at most {limit}.",
+                count=len(summary),
+                limit=limit,
+            )
+        )
+    check_plain(summary, msg("the summary"))
     return summary
 
 
@@ -28,21 +35,25 @@ def is_plain(text: str) -> bool:
 
 def check_plain(text: str, what: str) -> None:
     if not is_plain(text):
-        raise DeskhandError(f"Write {what} as plain text, with no link or markup.")
+        raise DeskhandError(msg("Write {what} as plain text, with no link or markup.", what=what))
 
 
 def plan_summary(collection: Collection, name: str, summary: str) -> Move:
     note, data = collection.read_with_bytes(name)
     old = note.front.get("summary")
     if old == summary:
-        raise DeskhandError(f"{name} already has this summary.")
+        raise DeskhandError(msg("{name} already has this summary.", name=name))
     content = Content(head=front_with(note, summary), skip=len(note.front.text), encoding=note.encoding)
     relocation = Relocation(collection)
     relocation.builder.write(collection.location(name), collection.location(name), data, content)
-    lines = [f"Write the summary of {name}.", *([f"-summary: {old}"] if old else []), f"+summary: {summary}"]
+    lines = [
+        msg("Write the summary of {name}.", name=name),
+        *([f"-summary: {old}"] if old else []),
+        f"+summary: {summary}",
+    ]
     if not note.encoding.startswith("utf-8"):
         lines.append(relocation.keep_unconverted(name, data, note.encoding))
-    caution = "It replaces the summary that the note has." if old else None
+    caution = msg("It replaces the summary that the note has.") if old else None
     return relocation.finish(name, lines, [note.digest], caution)
 
 
@@ -54,5 +65,7 @@ def front_with(note: Note, summary: str) -> str:
         front = find_front_matter(front.opening + source + front.closing)
     text = front.with_added({"summary": summary}, note.newline)
     if text == front.text:
-        raise DeskhandError(f"The front matter of {note.name} is not plain YAML, so it is left as it is.")
+        raise DeskhandError(
+            msg("The front matter of {note} is not plain YAML, so it is left as it is.", note=note.name)
+        )
     return text

@@ -14,6 +14,7 @@ from librarian.filing.attachments import file_digest
 from librarian.links.index import holds_links
 from librarian.note import Note, parse_note, stem_and_suffix
 from librarian.text.splice import spliced
+from state.i18n import msg
 
 _ANCHOR = re.compile(
     r"(?m)^[ \t>]*#{1,6}[ \t]+(.+)|^(\S.*)\n(?:==|--)|(?<!\S)(\^[\w-]+)[ \t]*$|\b(?:id|name)=\"(.+?)\""
@@ -25,21 +26,29 @@ def objections_to_retiring(collection: Collection, note: Note, keeper: Note) -> 
     """A sentence for each reason why `note` must not be set aside unasked."""
     objections = list(losses(note, keeper)) and list(losses(*_linking_alike(collection, note, keeper)))
     if not keeper.in_inbox and collection.vault.ignores(keeper.name):
-        objections.append(f"{keeper.name} is on the library's ignore list.")
+        objections.append(msg("{keeper} is on the library's ignore list.", keeper=keeper.name))
     return objections + _lost_links(collection, note, keeper)
 
 
 def objections_to_merging(collection: Collection, note: Note, base: Note) -> list[str]:
     objections = exposure(collection, note, base)
     if are_separate(note, base, made_from(collection.template_lines)):
-        objections.append(f"{note.name} and {base.name} look like separate notes, not versions of one.")
+        objections.append(
+            msg("{note} and {base} look like separate notes, not versions of one.", note=note.name, base=base.name)
+        )
     return objections
 
 
 def exposure(collection: Collection, note: Note, base: Note) -> list[str]:
     """A merged note keeps its own mode, whatever it takes in."""
     if has_more_readers(collection.path(base.name), collection.path(note.name)) and not holds_text(base, note):
-        return [f"A merge would show the text of {note.name} to users who may read only {base.name}."]
+        return [
+            msg(
+                "A merge would show the text of {note} to users who may read only {base}.",
+                note=note.name,
+                base=base.name,
+            )
+        ]
     return []
 
 
@@ -68,15 +77,22 @@ def _lost_links(collection: Collection, note: Note, keeper: Note) -> list[str]:
     index, old, replacement = collection.links, collection.location(note.name), collection.location(keeper.name)
     lost = []
     if fold(stem_and_suffix(note.name)[0]) != fold(stem_and_suffix(keeper.name)[0]) and index.is_linked(old):
-        lost.append(f"Links to it would lead to {keeper.name}, which has another name.")
+        lost.append(msg("Links to it would lead to {keeper}, which has another name.", keeper=keeper.name))
     if own := index.targets(old) - {old, replacement}:
         kept = set(map(_identity, index.targets(replacement)))
         missing = [collection.name_at(path) or path for path in sorted(own) if _identity(path) not in kept]
-        lost += [f"It links to {name}, and {keeper.name} does not." for name in missing]
+        lost += [msg("It links to {name}, and {keeper} does not.", name=name, keeper=keeper.name) for name in missing]
     for source, spot in index.uses(old):
         anchor = _anchor_key(spot.anchor.rpartition("#")[2])
         if anchor and source != old and anchor in _anchors(note) - _anchors(keeper):
-            lost.append(f"{collection.name_at(source) or source} links to #{spot.anchor}, which {keeper.name} lacks.")
+            lost.append(
+                msg(
+                    "{note} links to #{anchor}, which {keeper} lacks.",
+                    note=collection.name_at(source) or source,
+                    anchor=spot.anchor,
+                    keeper=keeper.name,
+                )
+            )
     return list(dict.fromkeys(lost))[:_MOST_NAMED]
 
 

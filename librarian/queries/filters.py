@@ -11,6 +11,7 @@ from librarian.files.names import fold
 from librarian.note import Note, stem_and_suffix
 from librarian.text.tags import all_tags, is_under
 from state.errors import UsageError
+from state.i18n import msg
 
 OPERATOR = re.compile(r'(?i)(?<!\S)(tag|folder|since|until):(?:"([^"]+)"|([^\s"]+))')
 _PERIOD = re.compile(r"(\d{4})(?:[-/.年](\d\d?)(?:[-/.月](\d\d?)日?|月)?|年)?")
@@ -44,7 +45,7 @@ class Filters:
             else:
                 until = min(until, _period(value)[1])
         if since > until:
-            raise UsageError(f"No day is both since {since} and until {until}.")
+            raise UsageError(msg("No day is both since {since} and until {until}.", since=since, until=until))
         return Filters(tuple(tags), tuple(folders), since, until)
 
     def passes(self, note: Note) -> bool:
@@ -106,4 +107,6 @@ def _period(text: str) -> tuple[date, date]:
             year, month, days = int(found[1]), int(found[2] or 12), found[3]
             first = date(year, int(found[2] or 1), int(days or 1))
             return first, first if days else date(year, month, monthrange(year, month)[1])
-    raise UsageError(f"{text!r} is not a date. Write 2026, 2026-03 or 2026-03-14, or an age such as 10d or 2w.")
+    raise UsageError(
+        msg("{text} is not a date. Write 2026, 2026-03 or 2026-03-14, or an age such as 10d or 2w.", text=repr(text))
+    )

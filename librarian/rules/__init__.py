@@ -10,6 +10,7 @@ from librarian.files.disk import as_text
 from librarian.rules.checks import check_rules, explain_rule
 from librarian.rules.schema import Rules
 from state.errors import UsageError
+from state.i18n import join, msg
 from state.text.validation_errors import explain, suggest
 from state.yaml_files.load import load
 
@@ -22,30 +23,34 @@ def read_rules(library: Path) -> Rules:
     path = library / RULES_FILE
     for stray in (library / name for name in _NEAR_MISSES):
         if _holds_rules(stray):
-            raise UsageError(f"{as_text(stray)} is not read. Move its rules to {as_text(path)}.")
+            raise UsageError(
+                msg("{stray} is not read. Move its rules to {path}.", stray=as_text(stray), path=as_text(path))
+            )
     try:
         return parse_rules(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return Rules()
     except UsageError as error:
-        raise UsageError(f"{as_text(path)}: {error}") from error
+        raise UsageError(msg("{path}: {error}", path=as_text(path), error=error)) from error
     except (OSError, yaml.YAMLError) as error:
-        raise UsageError(f"Cannot read {as_text(path)}: {error}") from error
+        raise UsageError(msg("Cannot read {path}: {error}", path=as_text(path), error=error)) from error
 
 
 def parse_rules(data: bytes) -> Rules:
     """Raises UsageError or YAMLError."""
     keys = _keys(data)
     if repeated := next((key for key in keys if keys.count(key) > 1), None):
-        raise UsageError(f"{repeated} is there twice. Make one list of the two.")
+        raise UsageError(msg("{repeated} is there twice. Make one list of the two.", repeated=repeated))
     written = load(data, as_text=AS_TEXT) or {}
     try:
         rules = Rules.model_validate(written)
     except ValidationError as error:
         place = error.errors()[0]["loc"]
         if place[:1] == ("rules",) and len(place) > 1 and isinstance(place[1], int):
-            raise UsageError(f"rule {place[1] + 1}: {explain_rule(written['rules'][place[1]])}") from error
-        raise UsageError(f"{explain(error, Rules.model_fields)}{_nested(error)}") from error
+            raise UsageError(
+                msg("rule {number}: {problem}", number=place[1] + 1, problem=explain_rule(written["rules"][place[1]]))
+            ) from error
+        raise UsageError(join(" ", [explain(error, Rules.model_fields), _nested(error)])) from error
     check_rules(rules)
     return rules
 
@@ -68,7 +73,6 @@ def _nested(error: ValidationError) -> str:
     for problem in error.errors():
         if problem["type"] in ("list_type", "string_type") and isinstance(problem["input"], dict) and problem["input"]:
             key = str(next(iter(problem["input"])))
-            return (
-                f" {key} is not a known key under {problem['loc'][0]}.{suggest(key, Rules.model_fields.keys() - {key})}"
-            )
+            unknown = msg("{key} is not a known key under {parent}.", key=key, parent=problem["loc"][0])
+            return unknown + suggest(key, Rules.model_fields.keys() - {key})
     return ""

@@ -17,6 +17,7 @@ from librarian.rules.checks import check_rules
 from librarian.rules.schema import Rule, Rules
 from state.atomic_write import atomic_write
 from state.errors import UsageError
+from state.i18n import msg
 from state.yaml_files.edit import with_item, without_item
 
 
@@ -73,16 +74,16 @@ def _rewrite(path: Path, wanted: Rules, edit: Callable[[str], str]) -> None:
         text = old.decode(encoding)
         new = with_newline(edit(with_newline(text, "\n")), "\r\n" if "\r\n" in text else "\n").encode(encoding)
         if not _holds(new, wanted):
-            raise UsageError(f"Cannot change {as_text(path)} safely, as it is written. Edit it by hand.")
+            raise UsageError(msg("Cannot change {path} safely, as it is written. Edit it by hand.", path=as_text(path)))
         path.parent.mkdir(exist_ok=True)
         mode = stat.S_IMODE(path.stat().st_mode if old else path.parent.stat().st_mode & 0o666)
         if not mode & stat.S_IWUSR:
-            raise UsageError(f"{as_text(path)} is read-only, so nothing was changed.")
+            raise UsageError(msg("{path} is read-only, so nothing was changed.", path=as_text(path)))
         with atomic_write(path) as file:
             file.write(new)
         path.chmod(mode)
     except OSError as error:
-        raise UsageError(f"Cannot write {as_text(path)}: {error.strerror}.") from error
+        raise UsageError(msg("Cannot write {path}: {reason}.", path=as_text(path), reason=error.strerror)) from error
 
 
 def _holds(data: bytes, wanted: Rules) -> bool:

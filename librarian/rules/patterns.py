@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from librarian.text.words import fold
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.text.chinese import CJK
 from state.text.stemmer import is_same_word
 
@@ -36,7 +37,7 @@ def is_wildcard(pattern: str) -> bool:
 def check_pattern(pattern: str) -> None:
     """Raises ValueError if it could match nothing, or would take too long."""
     if len(pattern) > LONGEST_PATTERN:
-        raise ValueError(f"a pattern has at most {LONGEST_PATTERN} characters")
+        raise ValueError(msg("a pattern has at most {limit} characters", limit=LONGEST_PATTERN))
     if is_expression(pattern):
         _expression(pattern)
 
@@ -85,21 +86,29 @@ def _expression(pattern: str) -> Search:
     source = pattern[1:-1]
     # Compiling writes a repeat out, so a large one would use up the memory.
     if math.prod(max(1, int(count)) for count in re.findall(r"(?<!\\)\{(\d+)", source)) > MOST_REPEATS:
-        raise ValueError(f"{pattern} repeats too often: its counts multiply to over {MOST_REPEATS:,}")
+        raise ValueError(
+            msg(
+                "{pattern} repeats too often: its counts multiply to over {limit:,}",
+                pattern=pattern,
+                limit=MOST_REPEATS,
+            )
+        )
     try:
         compiled = regex.compile(source, regex.IGNORECASE | regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError) as error:
-        raise ValueError(f"{pattern} is not a regular expression: {error}") from error
+        raise ValueError(msg("{pattern} is not a regular expression: {error}", pattern=pattern, error=error)) from error
 
     def search(text: str) -> bool:
         try:
             return compiled.search(text, timeout=_SECONDS) is not None
         except TimeoutError as error:
-            raise RunawayPatternError(f"its pattern {pattern} takes too long") from error
+            raise RunawayPatternError(msg("its pattern {pattern} takes too long", pattern=pattern)) from error
 
     try:
         for character in {"a", "1", " ", *re.findall(r"\w(?=[+*|)])", source)[:5]}:
             search(character * _PROBE_LENGTH + "\0")
     except RunawayPatternError as error:
-        raise ValueError(f"{pattern} takes too long on some texts. Avoid a repeat inside a repeat") from error
+        raise ValueError(
+            msg("{pattern} takes too long on some texts. Avoid a repeat inside a repeat", pattern=pattern)
+        ) from error
     return search

@@ -12,6 +12,8 @@ from librarian.rules.patterns import RunawayPatternError
 from librarian.rules.schema import Rule, Rules
 from librarian.subfolders import is_subfolder
 from librarian.text.front_matter import Unquoted
+from librarian.wording import ruled_folder
+from state.i18n import msg
 from state.text.chinese import CHINESE
 
 _NO_TEXT = re.compile(r"true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?|\d{4}-\d\d-\d\d")
@@ -35,7 +37,7 @@ class Outcome:
 
     @property
     def reason(self) -> str:
-        return f"Your rule “{self.rule}” files it under {self.folder or 'the top folder'}."
+        return msg("Your rule “{rule}” files it under {folder}.", rule=self.rule, folder=ruled_folder(self.folder))
 
     def added_to(self, guessed: Mapping[str, str | list[str]]) -> dict[str, str | list[str]]:
         """The properties to give a note. The rules' come before those that were guessed."""
@@ -85,11 +87,13 @@ class Rulebook:
                 if meets(rule.when, note, path):
                     applying.append(rule)
             except RunawayPatternError as error:
-                return Outcome([rule], f"the rule “{rule.label}” cannot be checked: {error}")
+                return Outcome(
+                    [rule], msg("the rule “{rule}” cannot be checked: {error}", rule=rule.label, error=error)
+                )
             if applying and rule.leave:
-                return Outcome([rule], f"your rule “{rule.label}” says to leave it alone")
+                return Outcome([rule], msg("your rule “{rule}” says to leave it alone", rule=rule.label))
         if held := self._hold_tag(note):
-            return Outcome([], f"it is tagged #{held}, so it is not ready")
+            return Outcome([], msg("it is tagged #{tag}, so it is not ready", tag=held))
         folder = applying[0].folder if applying else None
         return Outcome(
             applying,

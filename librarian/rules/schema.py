@@ -10,11 +10,14 @@ from librarian.files.names import is_portable
 from librarian.rules.dates import FIELDS, PLACEHOLDER
 from librarian.rules.file_kinds import KINDS, as_kind
 from librarian.rules.patterns import check_pattern
+from librarian.wording import comma_list, ruled_folder
+from state.i18n import join, msg
+from state.text.lists import any_of
 from state.text.validation_errors import suggest
 
 MOST_RULES = 500
 ANY_VALUE = "*"
-_EMPTY = 'it is empty. YAML reads # as a comment, so write a tag without it or in quotes, as "#wip"'
+_EMPTY = msg('it is empty. YAML reads # as a comment, so write a tag without it or in quotes, as "#wip"')
 
 
 def _as_list(given: object) -> object:
@@ -32,7 +35,9 @@ def _legacy_encoding(label: str) -> str:
     with suppress(LookupError, UnicodeError):
         if codec and "a\n".encode(codec) == b"a\n":
             return codec
-    raise ValueError(f"{label} is not an encoding such as gbk, big5 or cp1252. UTF-16 needs no setting")
+    raise ValueError(
+        msg("{label} is not an encoding such as gbk, big5 or cp1252. UTF-16 needs no setting", label=label)
+    )
 
 
 def _pattern(text: str) -> str:
@@ -43,22 +48,26 @@ def _pattern(text: str) -> str:
 def _tag(text: str) -> str:
     tag = text.strip().lstrip("#")
     if not tag or re.search(r"[\s,，#]", tag):
-        raise ValueError(f"{text!r} is not a tag: a tag has no space or comma. Write several as [one, two]")
+        raise ValueError(
+            msg("{text} is not a tag: a tag has no space or comma. Write several as [one, two]", text=repr(text))
+        )
     return tag
 
 
 def _kind(word: str) -> str:
     if kind := as_kind(word):
         return kind
-    advice = suggest(word.lower(), KINDS) or f" Use one of {', '.join(KINDS)}, or an extension such as .gpx"
-    raise ValueError(f"{word} is not a kind of file.{advice}")
+    choices = msg("Use one of {kinds}, or an extension such as .gpx", kinds=comma_list(KINDS))
+    raise ValueError(msg("{word} is not a kind of file.", word=word) + (suggest(word.lower(), KINDS) or " " + choices))
 
 
 def _inside(path: str) -> str:
     """A path from the top of the library, with no slash at either end."""
     text = path.strip().replace("\\", "/").removeprefix("./")
     if re.match(r"/|~/|[a-zA-Z]:/|inbox:", text) or ".." in text.split("/"):
-        raise ValueError(f"{path} is outside the library. Give a path from the top of it, such as Finance/2026")
+        raise ValueError(
+            msg("{path} is outside the library. Give a path from the top of it, such as Finance/2026", path=path)
+        )
     return text.rstrip("/")
 
 
@@ -69,11 +78,13 @@ def _destination(path: str) -> str:
     for field in PLACEHOLDER.findall(folder):
         if field not in FIELDS:
             known = [f"{{{each}}}" for each in FIELDS]
-            advice = suggest(f"{{{field.lower()}}}", known) or f" Use {', '.join(known)}"
-            raise ValueError(f"{{{field}}} is not a part of a date.{advice}")
+            advice = suggest(f"{{{field.lower()}}}", known) or " " + msg("Use {fields}", fields=comma_list(known))
+            raise ValueError(msg("{field} is not a part of a date.", field=f"{{{field}}}") + advice)
     for part in PLACEHOLDER.sub("1", folder).split("/"):
         if not part or part[0] == "." or re.search("[{}]", part) or not is_portable(part):
-            raise ValueError(f"{path!r} is not a folder name that works on every system, or it is hidden")
+            raise ValueError(
+                msg("{path} is not a folder name that works on every system, or it is hidden", path=repr(path))
+            )
     return folder
 
 
@@ -111,11 +122,21 @@ class When(_Strict):
         return all(key in theirs and theirs[key] <= entries for key, entries in ours)
 
     def in_words(self) -> str:
-        verbs = {"about": "about", "name": "name has", "text": "text has", "tag": "tagged", "path": "in"}
-        return ", and ".join(
-            f"{verbs.get(key, key if key.endswith(':') else f'{key} is')} {' or '.join(entries)}"
-            for key, entries in self.given().items()
-        )
+        return join(msg(", and "), (_condition_in_words(key, any_of(each)) for key, each in self.given().items()))
+
+
+def _condition_in_words(key: str, values: str) -> str:
+    words = {
+        "about": msg("about {values}", values=values),
+        "name": msg("name has {values}", values=values),
+        "text": msg("text has {values}", values=values),
+        "tag": msg("tagged {values}", values=values),
+        "kind": msg("kind is {values}", values=values),
+        "sender": msg("sender is {values}", values=values),
+        "source": msg("source is {values}", values=values),
+        "path": msg("in {values}", values=values),
+    }
+    return words.get(key) or join(" ", [key, values])
 
 
 class Rule(_Strict):
@@ -134,7 +155,7 @@ class Rule(_Strict):
     @classmethod
     def _no_tags(cls, properties: dict[str, Any]) -> dict[str, Any]:
         if any(key.lower() in ("tags", "tag") or not key.strip() for key in properties):
-            raise ValueError("a property needs a name, and tags go under the rule's own key, tags")
+            raise ValueError(msg("a property needs a name, and tags go under the rule's own key, tags"))
         return properties
 
     @model_validator(mode="after")
@@ -142,13 +163,15 @@ class Rule(_Strict):
         files = self.folder is not None or bool(self.tags or self.properties)
         if self.never_file_into:
             if files or self.leave or self.when.given():
-                raise ValueError("never_file_into stands alone in a rule. Make two rules of it")
+                raise ValueError(msg("never_file_into stands alone in a rule. Make two rules of it"))
         elif not self.when.given():
-            raise ValueError("it does not say which notes it is for. Add a condition, as in when: {name: invoice}")
+            raise ValueError(
+                msg("it does not say which notes it is for. Add a condition, as in when: {{name: invoice}}")
+            )
         elif self.leave and files:
-            raise ValueError("it both leaves notes alone and files or labels them. Choose one")
+            raise ValueError(msg("it both leaves notes alone and files or labels them. Choose one"))
         elif not (self.leave or files):
-            raise ValueError("it does nothing. Give it a folder, tags or properties, or leave: true")
+            raise ValueError(msg("it does nothing. Give it a folder, tags or properties, or leave: true"))
         return self
 
     @property
@@ -164,18 +187,18 @@ class Rule(_Strict):
 
     def effect_in_words(self) -> str:
         if self.never_file_into:
-            return f"file nothing under {self.never_file_into}"
-        values = {key: value if isinstance(value, str) else ", ".join(value) for key, value in self.properties.items()}
+            return msg("file nothing under {folder}", folder=self.never_file_into)
+        values = {key: value if isinstance(value, str) else comma_list(value) for key, value in self.properties.items()}
         effects = [
-            "leave it alone" if self.leave else "",
-            f"file under {'the top folder' if self.folder == '.' else self.folder}" if self.folder else "",
-            f"tag {', '.join(self.tags)}" if self.tags else "",
-            *(f"set {key}: {value}" for key, value in values.items()),
+            msg("leave it alone") if self.leave else "",
+            msg("file under {folder}", folder=ruled_folder(self.folder)) if self.folder else "",
+            msg("tag {tags}", tags=comma_list(self.tags)) if self.tags else "",
+            *(msg("set {key}: {value}", key=key, value=value) for key, value in values.items()),
         ]
-        return "; ".join(filter(None, effects))
+        return join("; ", effects)
 
     def in_words(self) -> str:
-        return " → ".join(filter(None, [self.when.in_words(), self.effect_in_words()]))
+        return join(" → ", [self.when.in_words(), self.effect_in_words()])
 
     def as_written(self) -> dict[str, Any]:
         """For library.yaml, where one entry needs no list."""

@@ -19,8 +19,9 @@ from librarian.subfolders.members import members_of, start_of
 from librarian.subfolders.notion_rows import Rewriter, row_rewriter
 from librarian.subfolders.paths import filed_paths
 from librarian.text.splice import patched
-from librarian.tidy import counted
+from librarian.wording import counted_files
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 Properties = Mapping[str, str | list[str]]
 
@@ -51,15 +52,17 @@ def plan_subfolder_filing(
     folder = posixpath.commonpath([new for new in wanted.values() if posixpath.dirname(new) != topic] or [topic])
     folder = posixpath.dirname(folder) if folder in wanted.values() else folder
     numbered = sum(new != wanted[old] for old, new in moved.items())
-    heading = " ".join(
-        [f"File {name} as {folder}/, with {counted(len(wanted), 'file')}."]
-        + [f"Set aside, since the library has them there already: {len(copies):,}."] * bool(copies)
-        + [f"Numbered, since a different file has the name: {numbered:,}."] * bool(numbered)
+    files = counted_files(len(wanted))
+    heading = join(
+        " ",
+        [msg("File {name} as {folder}/, with {files}.", name=name, folder=folder, files=files)]
+        + [msg("Set aside, since the library has them there already: {count:,}.", count=len(copies))] * bool(copies)
+        + [msg("Numbered, since a different file has the name: {count:,}.", count=numbered)] * bool(numbered),
     )
     listed = shortened([f"{old.removeprefix(INBOX)} → {new}" for old, new in moved.items()])
-    caution = new_topic or f"It moves {counted(len(wanted), 'file')} at once."
+    caution = new_topic or msg("It moves {files} at once.", files=files)
     move = relocation.finish(folder, [heading], about, caution, *objections)
-    preview = "\n".join([heading, *listed, *shortened(list(dict.fromkeys(lines))), *move.side_effects])
+    preview = join("\n", [heading, *listed, *shortened(list(dict.fromkeys(lines))), *move.side_effects])
     return replace(move, preview=preview, followers={**move.followers, **moved, **archived})
 
 
@@ -67,7 +70,7 @@ def _wanted_paths(collection: Collection, name: str, topic: str) -> dict[str, st
     """A symbolic link, or a file that is closed to us, stays in the inbox."""
     members = [each for each in members_of(name, collection.inbox_files) if file_digest(collection.location(each))]
     if not members:
-        raise DeskhandError(f"{name} holds no file that can be moved.")
+        raise DeskhandError(msg("{name} holds no file that can be moved.", name=name))
     start = start_of(name)
 
     @cache

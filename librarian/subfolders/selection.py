@@ -10,6 +10,7 @@ from librarian.subfolders import Mode
 from librarian.subfolders.members import members_of
 from librarian.subfolders.standing import standing_notes
 from librarian.text.notion import is_notion_file
+from state.i18n import msg
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,15 @@ def _reason(collection: Collection, name: str, files: list[str], own_notes: list
     pages = [file for file in files if has_note_suffix(file) or is_notion_file(file, ".csv", ".html")]
     exported = sum(is_notion_file(file, ".md", ".csv", ".html") for file in pages)
     if exported > 1 and 2 * exported >= len(pages):
-        return "It is a Notion export"
+        return msg("It is a Notion export")
     if own_notes and len(pages) > 1:
-        return f"It has a folder note, {own_notes[0]}"
+        return msg("It has a folder note, {note}", note=own_notes[0])
     if mode != "whole" or name.count("/") > 1:
         return None
     has_notes = any(page.startswith(name) for page in pages)
-    return "Subfolders are set to move whole" if has_notes or not _are_attachments(collection, name, files) else None
+    return (
+        msg("Subfolders are set to move whole") if has_notes or not _are_attachments(collection, name, files) else None
+    )
 
 
 def _are_attachments(collection: Collection, name: str, files: list[str]) -> bool:

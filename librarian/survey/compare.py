@@ -15,6 +15,7 @@ from librarian.links.merge_safety import exposure, is_copy_but_for_links
 from librarian.note import Note
 from librarian.survey.finding import Finding, finding_for
 from librarian.text.boilerplate import recurring_lines
+from state.i18n import join, msg
 
 
 def compare(
@@ -23,10 +24,10 @@ def compare(
     from librarian.duplicates.versions import find_alike, having
     from librarian.index.catalog import possible_keepers
 
-    progress("Comparing notes", 0, len(notes))
+    progress(msg("Comparing notes"), 0, len(notes))
     cards = collection.cards
     copies = find_copies(notes, possible_keepers(notes, cards) + waiting)
-    progress("Comparing notes", len(copies), len(notes))
+    progress(msg("Comparing notes"), len(copies), len(notes))
     rest = [note for note in notes if note.name not in copies]
     alike = find_alike(rest, [*cards, *waiting], collection.template_lines) if rest else {}
     candidates, doubtful = having(alike, "version", "doubtful"), having(alike, "doubtful")
@@ -43,12 +44,14 @@ def compare(
 
     def judge(note: Note) -> Finding:
         if keeper := copies.get(note.name):
-            return finding_for(note, "copy", f"All of its text is already in {keeper.name}.", keeper)
+            return finding_for(note, "copy", msg("All of its text is already in {keeper}.", keeper=keeper.name), keeper)
         if other := matches.get(note.name):
             return _match(collection, note, other, other in doubtful.get(note.name, ()), recurring)
         if others := candidates.get(note.name):
             return finding_for(
-                note, "new", f"It shares much of its text with {others[0].name}, which waits as a merge."
+                note,
+                "new",
+                msg("It shares much of its text with {other}, which waits as a merge.", other=others[0].name),
             )
         finding = finding_for(note, "new", "")
         if (nearest := related.get(note.name)) and not one_cites_the_other(note, nearest[0]):
@@ -56,7 +59,7 @@ def compare(
         return finding
 
     judged = [(note, judge(note)) for note in notes]
-    progress("Comparing notes", len(notes), len(notes))
+    progress(msg("Comparing notes"), len(notes), len(notes))
     return judged
 
 
@@ -64,7 +67,9 @@ def as_paraphrase(collection: Collection, note: Note, other: Note) -> Finding | 
     """For notes that are near in meaning, which notes on one subject also are."""
     if are_separate(note, other, made_from(collection.template_lines)) or one_cites_the_other(note, other):
         return None
-    finding = finding_for(note, "match", f"It seems to say what {other.name} says, in other words.", other)
+    finding = finding_for(
+        note, "match", msg("It seems to say what {other} says, in other words.", other=other.name), other
+    )
     finding.keep_both = are_named_apart(note, other)
     return finding
 
@@ -72,12 +77,17 @@ def as_paraphrase(collection: Collection, note: Note, other: Note) -> Finding | 
 def _match(collection: Collection, note: Note, other: Note, is_doubtful: bool, recurring: frozenset[str]) -> Finding:
     finding = finding_for(note, "match", "", other)
     if holds_text(other, note):
-        finding.reason, finding.keep_both = " ".join(losses(note, other)), may_be_separate(note, other)
+        finding.reason, finding.keep_both = join(" ", losses(note, other)), may_be_separate(note, other)
     elif adds_only_boilerplate(note, other, recurring) and not lost_properties(note, other):
-        finding.reason, finding.boilerplate_only = f"It adds only a site's boilerplate to {other.name}.", True
+        finding.reason, finding.boilerplate_only = (
+            msg("It adds only a site's boilerplate to {other}.", other=other.name),
+            True,
+        )
     else:
         exposed = exposure(collection, note, other)
-        how = "may be a note of its own" if is_doubtful else "differs"
-        finding.reason = " ".join([f"It shares much of its text with {other.name}, but {how}.", *exposed])
+        reason = msg("It shares much of its text with {other}, but differs.", other=other.name)
+        if is_doubtful:
+            reason = msg("It shares much of its text with {other}, but may be a note of its own.", other=other.name)
+        finding.reason = join(" ", [reason, *exposed])
         finding.keep_both = is_doubtful or bool(exposed)
     return finding

@@ -33,7 +33,7 @@ class Finding(BaseModel):
     new_topic: str | None = None
     other_names: list[str] = []
     """For the new topic."""
-    rule: str | None = None
+    rule: Text | None = None
     """The owner's rule that files, labels or leaves it."""
     sure: bool = False
     likely: bool = True

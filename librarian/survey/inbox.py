@@ -12,8 +12,10 @@ from librarian.survey.finding import Finding, finding_for
 from librarian.survey.loose_files import loose_findings
 from librarian.survey.place import choose_topics
 from librarian.survey.rules import apply_rules, left_alone
+from librarian.wording import comma_list
+from state.i18n import msg
 
-_HELD = "It waits for a decision, or you chose to leave it."
+_HELD = msg("It waits for a decision, or you chose to leave it.")
 
 
 def survey(
@@ -31,7 +33,7 @@ def survey(
 
     `loose` are the files that may be filed as they are.
     """
-    progress("Reading notes", 0, 1)
+    progress(msg("Reading notes"), 0, 1)
     as_they_are = {file.name for file in loose}
     findings = [
         _skipped(name, _use_of(collection, name) or cause)
@@ -45,19 +47,21 @@ def survey(
         if left := left_alone(collection, note):
             findings.append(left)
         elif note.name in standing:
-            findings.append(finding_for(note, "skipped", "It stays in the inbox because it is a folder note there."))
+            findings.append(
+                finding_for(note, "skipped", msg("It stays in the inbox because it is a folder note there."))
+            )
         elif note.name in held:
             waiting += [] if is_export(note.name) else [note]
             findings.append(finding_for(note, "held", _HELD))
         elif is_export(note.name):
-            findings.append(finding_for(note, "export", f"It is {EXPORTS[suffix_of(note.name)]}."))
+            findings.append(finding_for(note, "export", EXPORTS[suffix_of(note.name)]))
         elif note.body.strip() or note.front.source.strip():
             notes.append(note)
         else:
-            findings.append(finding_for(note, "skipped", "It stays in the inbox because it is empty."))
+            findings.append(finding_for(note, "skipped", msg("It stays in the inbox because it is empty.")))
     if notes:
         _ = collection.cards  # Read now, so that the progress shown is that of reading.
-    progress("Reading notes", 1, 1)
+    progress(msg("Reading notes"), 1, 1)
 
     judged = compare(collection, notes, waiting, progress) if notes else []
     unlike = [note for note, finding in judged if not (finding.reason or finding.related)]
@@ -68,16 +72,16 @@ def survey(
     if unplaced := [(note, finding) for note, finding in judged if finding.kind != "copy"]:
         from librarian.survey.additions import Additions
 
-        progress("Choosing topics", 0, len(unplaced))
+        progress(msg("Choosing topics"), 0, len(unplaced))
         choose_topics(collection, unplaced, tags)
         additions = Additions(collection, summaries, tags, summary_limit)
         for done, (note, finding) in enumerate(unplaced, 1):
             apply_rules(collection, note, finding)
             is_list = finding.kind == "new" and not finding.rule and listed_links(note)
             if is_list and not collection.links.is_linked(collection.location(note.name)):
-                finding.kind, finding.reason = "links", "It is only links."
+                finding.kind, finding.reason = "links", msg("It is only links.")
             additions.choose(note, finding)
-            progress("Choosing topics", done, len(unplaced))
+            progress(msg("Choosing topics"), done, len(unplaced))
     return sorted(findings + [finding for _, finding in judged], key=lambda finding: finding.note)
 
 
@@ -85,9 +89,9 @@ def _use_of(collection: Collection, name: str) -> str | None:
     if has_note_suffix(name):
         return None
     users = (collection.name_at(source) or source for source, _ in collection.links.uses(collection.location(name)))
-    listed = ", ".join(list(dict.fromkeys(user.removeprefix(INBOX) for user in users))[:3])
-    return f"it is an attachment of {listed}" if listed else None
+    notes = comma_list(list(dict.fromkeys(user.removeprefix(INBOX) for user in users))[:3])
+    return msg("it is an attachment of {notes}", notes=notes) if notes else None
 
 
 def _skipped(name: str, cause: str) -> Finding:
-    return Finding(note=name, kind="skipped", reason=f"It stays in the inbox because {cause}.")
+    return Finding(note=name, kind="skipped", reason=msg("It stays in the inbox because {cause}.", cause=cause))

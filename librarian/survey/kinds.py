@@ -17,6 +17,8 @@ from librarian.note import Note, stem_and_suffix
 from librarian.text.words import fold
 from librarian.topics.folders import are_nested
 from librarian.topics.placement import Placement
+from librarian.wording import folder_or_top
+from state.i18n import join, msg
 
 _HOPELESS_CHANCE = 0.3
 _LIKELY_CHANCE = 0.5
@@ -51,7 +53,9 @@ class _KindPlacer:
 
     def place(self, note: Note, placement: Placement) -> Placement:
         if self._scheme and self._value_folder and fold(stem_and_suffix(note.name)[0]) in self._scheme.values:
-            reason = f"Other notes are sorted under its name, as they are under those in {self._value_folder}."
+            reason = msg(
+                "Other notes are sorted under its name, as they are under those in {folder}.", folder=self._value_folder
+            )
             return _led_by(placement, self._value_folder, False, reason)
         placement = self._without_value_folder(placement)
         guess = self._model.guess(traits_of(note)) if self._model else None
@@ -69,13 +73,17 @@ class _KindPlacer:
         topics = tuple(topic for topic in placement.topics if topic != self._value_folder)
         if not topics or topics[0] == placement.topics[0]:
             return replace(placement, topics=topics or placement.topics)
-        reason = f"It is not much like the notes in any folder; the nearest is {topics[0]}."
+        reason = msg("It is not much like the notes in any folder; the nearest is {folder}.", folder=topics[0])
         return replace(placement, topics=topics, sure=False, likely=False, chance=0, reason=reason, spans=())
 
     def _by_name(self, note: Note) -> KindFolder | None:
         template = self._templates[note.name]
         if template and template.folder and self._vault.may_file_into(template.folder):
-            reason = f"It follows the template {template.name}, which Templater gives the notes of {template.folder}."
+            reason = msg(
+                "It follows the template {template}, which Templater gives the notes of {folder}.",
+                template=template.name,
+                folder=template.folder,
+            )
             return KindFolder(template.folder, True, reason)
         return self._folders.folder_for(note, self._kinds[note.name])
 
@@ -90,7 +98,7 @@ class _KindPlacer:
             return placement
         folder = self._default.folder
         if guess and guess.folder != folder and self._default.in_use and not placement.likely:
-            reason = f"Its form is most like that of the notes in {_named(guess.folder)}."
+            reason = msg("Its form is most like that of the notes in {folder}.", folder=folder_or_top(guess.folder))
             return _with_option(_led_by(placement, guess.folder, False, reason, guess.chance), folder)
         is_plain = guess is None or (guess.folder == folder and guess.chance >= _STRONG_CHANCE)
         is_hopeful = _is_hopeful(placement)
@@ -102,16 +110,20 @@ class _KindPlacer:
         if has_rival:
             return _with_option(placement, folder)
         if is_plain and self._default.in_use:
-            return _led_by(placement, folder, True, f"No other folder fits it. {self._default.why}")
+            return _led_by(placement, folder, True, join(" ", [msg("No other folder fits it."), self._default.why]))
         chance = guess.chance if guess and guess.folder == folder else _LIKELY_CHANCE * self._default.in_use
-        return _led_by(placement, folder, False, f"No folder fits it well. {self._default.why}", chance)
+        return _led_by(placement, folder, False, join(" ", [msg("No folder fits it well."), self._default.why]), chance)
 
 
 def _by_traits(placement: Placement, guess: KindGuess) -> Placement | None:
     """None where the traits say too little."""
     if guess.trait is None or guess.chance < _LIKELY_CHANCE:
         return None
-    reason = f"It has the form of the notes in {_named(guess.folder)}, such as {guess.trait}."
+    reason = msg(
+        "It has the form of the notes in {folder}, such as {trait}.",
+        folder=folder_or_top(guess.folder),
+        trait=guess.trait,
+    )
     agrees = (placement.new_topic or next(iter(placement.topics), None)) == guess.folder
     is_strong = guess.chance >= _STRONG_CHANCE
     # A folder and its subfolders share their form, so it cannot choose between them.
@@ -125,7 +137,8 @@ def _by_traits(placement: Placement, guess: KindGuess) -> Placement | None:
     if (placement.likely or placement.sure or placement.new_topic) and not (is_strong and guess.tested):
         return None
     if placement.sure:
-        return _led_by(placement, guess.folder, False, f"{reason} Its words are like those in {placement.topics[0]}.")
+        rival = msg("Its words are like those in {folder}.", folder=placement.topics[0])
+        return _led_by(placement, guess.folder, False, join(" ", [reason, rival]))
     if _is_hopeful(placement) and not is_strong:
         return None
     return _led_by(placement, guess.folder, is_tested, reason, guess.chance)
@@ -144,7 +157,3 @@ def _led_by(placement: Placement, folder: str, sure: bool, reason: str, chance: 
 
 def _with_option(placement: Placement, folder: str) -> Placement:
     return replace(placement, topics=tuple(dict.fromkeys([*placement.topics[: _GUESSES - 1], folder])))
-
-
-def _named(folder: str) -> str:
-    return folder or "the top of the library"

@@ -8,6 +8,8 @@ from librarian.naming.filing_name import filing_name
 from librarian.note import INBOX, Note
 from librarian.subfolders import is_subfolder
 from librarian.survey.destination import Destination, Finder
+from librarian.wording import folder_or_top
+from state.i18n import msg
 
 _USUAL_SHARE = 0.8
 
@@ -19,7 +21,7 @@ def page_finder(collection: Collection) -> Finder:
         return lambda _: None
     topics = [card.topic for card in collection.topic_cards if card.topic or not pages]
     is_flat = sum(fold(topic) == fold(pages) for topic in topics) >= _USUAL_SHARE * len(topics)
-    reason = f"Logseq keeps pages in {pages or 'the top of the library'}."
+    reason = msg("Logseq keeps pages in {folder}.", folder=folder_or_top(pages))
     claimed: dict[str, str] = {}
 
     def find(note: Note) -> Destination | None:
@@ -29,11 +31,16 @@ def page_finder(collection: Collection) -> Finder:
         stem = posixpath.splitext(filing_name(collection, note, linked=linked))[0]
         page = str(note.front.get("title") or graph.page_name(stem))
         if other := _page_called(collection, page):
-            return Destination(other.topic, f"The graph already has the page {page}, as {other.name}.", False, other)
+            return Destination(
+                other.topic,
+                msg("The graph already has the page {page}, as {other}.", page=page, other=other.name),
+                False,
+                other,
+            )
         if not is_flat:
             return None
         if (first := claimed.setdefault(fold(page), note.name)) != note.name:
-            return Destination(pages, f"{first} is a page of the same name.", sure=False)
+            return Destination(pages, msg("{first} is a page of the same name.", first=first), sure=False)
         return Destination(pages, reason)
 
     return find

@@ -14,6 +14,7 @@ from librarian.rules.file_kinds import kind_of
 from librarian.survey.finding import Finding, finding_for
 from librarian.text.words import is_mostly_chinese, words
 from state.errors import DeskhandError
+from state.i18n import msg, plural
 
 # For each kind of file, the usual names of its folder. A new one takes the first in the library's language.
 _FOLDERS = {
@@ -38,7 +39,7 @@ def loose_findings(collection: Collection, files: Sequence[Note]) -> list[Findin
             known = {"topics": [outcome.folder], "sure": True, "rule": outcome.rule}
             findings.append(finding_for(file, "new", outcome.reason).model_copy(update=known))
         elif not _subfolder(file) and len(named := folders.named_in(stem_and_suffix(file.name)[0])) == 1:
-            reason = f"It has no text, and its name says {named[0]}."
+            reason = msg("It has no text, and its name says {folder}.", folder=named[0])
             findings.append(finding_for(file, "new", reason).model_copy(update={"topics": named, "sure": True}))
         else:
             unsure.append(file)
@@ -59,8 +60,12 @@ def _for_group(folders: "_Folders", files: Sequence[Note], guess: str | None, ho
         parents = [*folders.named_in(subfolder)[:1], home]
         is_same = [fold(posixpath.basename(each)) == fold(subfolder) for each in parents]
         topics = [each if same else f"{each}/{subfolder}" for each, same in zip(parents, is_same, strict=True)] + [home]
-    reason = f"It is one of {len(files):,} files with no text, which move" if files[1:] else "It has no text, and moves"
-    finding = finding_for(files[0], "new", f"{reason} unchanged.")
+    reason = plural(
+        "It has no text, and moves unchanged.",
+        "It is one of {count:,} files with no text, which move unchanged.",
+        len(files),
+    )
+    finding = finding_for(files[0], "new", reason)
     finding.topics = list(dict.fromkeys(filter(folders.is_usable, topics)))[:_CHOICES] or [""]
     finding.files = [file.name for file in files] if files[1:] else []
     return finding

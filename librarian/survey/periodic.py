@@ -4,10 +4,19 @@ from collections import Counter
 
 from librarian.collection import Collection
 from librarian.conventions.periodic import PeriodicPath
-from librarian.conventions.periodic_settings import ADJECTIVES
 from librarian.files.names import fold
 from librarian.note import Note
 from librarian.survey.destination import Destination, Finder
+from librarian.wording import folder_or_top
+from state.i18n import join, msg
+
+_WORDS = {
+    "day": (msg("daily note"), msg("day")),
+    "week": (msg("weekly note"), msg("week")),
+    "month": (msg("monthly note"), msg("month")),
+    "quarter": (msg("quarterly note"), msg("quarter")),
+    "year": (msg("yearly note"), msg("year")),
+}
 
 
 def periodic_finder(collection: Collection) -> Finder:
@@ -17,17 +26,28 @@ def periodic_finder(collection: Collection) -> Finder:
     def find(note: Note) -> Destination | None:
         if not (place := collection.periodic.path_for(note.name)):
             return None
-        kind, where = f"{ADJECTIVES[place.series.unit]} note", place.series.folder or "the top of the library"
+        (kind, period), folder = _WORDS[place.series.unit], folder_or_top(place.series.folder)
         if rival := _rival_folder(collection, note, place):
-            reason = f"It is named like a {kind}, but has the form of the dated notes in {rival}."
+            reason = msg(
+                "It is named like a {kind}, but has the form of the dated notes in {rival}.", kind=kind, rival=rival
+            )
             return Destination(rival, reason, sure=False, also=(place.folder,))
         if (card := cards.get(fold(place.path))) and (other := card.note):
-            return Destination(place.folder, f"The library already has this {kind}, as {other.name}.", False, other)
+            return Destination(
+                place.folder,
+                msg("The library already has this {kind}, as {other}.", kind=kind, other=other.name),
+                False,
+                other,
+            )
         if (first := claimed.setdefault(fold(place.path), note.name)) != note.name:
-            return Destination(place.folder, f"{first} is the same {place.series.unit}'s note.", sure=False)
-        source = "The vault's settings put" if place.is_set else "The library keeps"
-        doubt = "" if place.sure else " Not all of its dated notes agree."
-        return Destination(place.folder, f"{source} {kind}s in {where}.{doubt}", place.sure)
+            return Destination(
+                place.folder, msg("{first} is the same {period}'s note.", first=first, period=period), sure=False
+            )
+        reason = msg("The library keeps {kind}s in {folder}.", kind=kind, folder=folder)
+        if place.is_set:
+            reason = msg("The vault's settings put {kind}s in {folder}.", kind=kind, folder=folder)
+        doubt = "" if place.sure else msg("Not all of its dated notes agree.")
+        return Destination(place.folder, join(" ", [reason, doubt]), place.sure)
 
     return find
 

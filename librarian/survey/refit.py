@@ -11,6 +11,7 @@ from librarian.index.cards import notes_of
 from librarian.note import Note
 from librarian.survey.finding import Finding
 from librarian.topics.placement import Placement
+from state.i18n import msg
 
 # A person waits for each fit.
 _MOST_EXAMPLES = 1500
@@ -95,7 +96,7 @@ def _with_its_group(finding: Finding, placement: Placement, went_to: str, made: 
         agrees = placement.topics[0] == went_to
         topics = list(dict.fromkeys([went_to, *placement.topics]))[:_GUESSES]
         chance = max(finding.chance or 0, placement.chance * agrees)
-        reason = f"It belongs with a note that you put in {went_to}."
+        reason = msg("It belongs with a note that you put in {folder}.", folder=went_to)
         changes = {"topics": topics, "new_topic": None, "other_names": [], "chance": chance, "reason": reason}
         return finding.model_copy(update=changes | {"likely": agrees and (finding.likely or placement.likely)})
     return _placed(finding, placement) if placement.likely else finding.model_copy(update={"likely": False})

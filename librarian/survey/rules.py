@@ -4,6 +4,7 @@ from librarian.collection import Collection
 from librarian.note import Note
 from librarian.survey.destination import Destination, Finder
 from librarian.survey.finding import Finding, finding_for
+from state.i18n import msg
 
 
 def rule_finder(collection: Collection) -> Finder:
@@ -19,7 +20,7 @@ def left_alone(collection: Collection, note: Note) -> Finding | None:
     outcome = collection.vault.rulebook.outcome(note)
     if not outcome.stays:
         return None
-    finding = finding_for(note, "skipped", f"It stays in the inbox because {outcome.stays}.")
+    finding = finding_for(note, "skipped", msg("It stays in the inbox because {cause}.", cause=outcome.stays))
     finding.rule = outcome.rule
     return finding
 
@@ -30,6 +31,8 @@ def apply_rules(collection: Collection, note: Note, finding: Finding) -> None:
     outcome = rulebook.outcome(note)
     finding.rule = outcome.rule
     if finding.kind == "match" and (why := rulebook.leaving(collection.note_or_name(str(finding.other))).stays):
-        finding.reason = f"It is much like {finding.other}, but is not merged into it, because {why}."
+        finding.reason = msg(
+            "It is much like {other}, but is not merged into it, because {cause}.", other=finding.other, cause=why
+        )
         finding.kind, finding.related, finding.other = "new", finding.other, None
         finding.sure = outcome.folder is not None

@@ -13,6 +13,7 @@ from librarian.subfolders.selection import Subfolder
 from librarian.survey.finding import Finding, finding_for
 from librarian.survey.place import choose_topics
 from librarian.survey.rules import left_alone
+from state.i18n import join, msg
 
 _MOST_CHOICES = 3
 _IMPORTS = "Imported"
@@ -26,8 +27,9 @@ def subfolder_findings(collection: Collection, subfolders: Sequence[Subfolder], 
         choose_topics(collection, open_ones, tags=False)
     findings = []
     for subfolder, (note, guess) in zip(subfolders, guesses, strict=True):
-        reason = (
-            f"{subfolder.reason}, so it moves as one. To file its notes one by one, organise with --subfolders split."
+        reason = msg(
+            "{reason}, so it moves as one. To file its notes one by one, organise with --subfolders split.",
+            reason=subfolder.reason,
         )
         finding = finding_for(note, "held" if note.name in held else "subfolder", reason)
         # A folder that the library has under the same name is joined, and not nested in.
@@ -36,9 +38,8 @@ def subfolder_findings(collection: Collection, subfolders: Sequence[Subfolder], 
         members = map(collection.note_or_name, filter(has_note_suffix, subfolder.files))
         if left := next(filter(None, (left_alone(collection, each) for each in chain([note], members))), None):
             finding.kind, finding.rule = "skipped", left.rule
-            finding.reason = (
-                f"Its folder moves as one, and {left.note.removeprefix(INBOX)} holds it back. {left.reason}"
-            )
+            held_back = msg("Its folder moves as one, and {note} holds it back.", note=left.note.removeprefix(INBOX))
+            finding.reason = join(" ", [held_back, left.reason])
         else:
             finding.rule = collection.vault.rulebook.outcome(note).rule
         finding.files = subfolder.files

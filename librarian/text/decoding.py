@@ -4,10 +4,22 @@ import codecs
 from contextlib import suppress
 
 from state.errors import DeskhandError
+from state.i18n import msg
+from state.text.lists import any_of
 
 _RIVAL_SHARE = 0.7  # Of the best guess's confidence.
 _NOISE = 0.002  # A confidence that tells nothing, as every guess has for damaged UTF-8.
-_SETTING = "encoding: in .deskhand/library.yaml"
+_SETTING = msg("encoding: in .deskhand/library.yaml")
+
+
+class UnclearEncodingError(DeskhandError):
+    """Several encodings fit the bytes."""
+
+    def __init__(self, rivals: list[str]) -> None:
+        self.without_setting = msg(
+            "its encoding is unclear: it could be {encodings}. Save it as UTF-8", encodings=any_of(rivals)
+        )
+        super().__init__(msg("{advice}, or set {setting}", advice=self.without_setting, setting=_SETTING))
 
 
 def is_wide(data: bytes) -> bool:
@@ -33,7 +45,14 @@ def decode(data: bytes, legacy: str | None = None, declared: str | None = None) 
     try:
         return data.decode(legacy), legacy
     except UnicodeDecodeError as error:
-        raise DeskhandError(f"byte {error.start:,} of it is not {legacy}, as {_SETTING} says it is") from error
+        raise DeskhandError(
+            msg(
+                "byte {position:,} of it is not {encoding}, as {setting} says it is",
+                position=error.start,
+                encoding=legacy,
+                setting=_SETTING,
+            )
+        ) from error
 
 
 def _detected(data: bytes, sample: bytes) -> tuple[str, str]:
@@ -52,14 +71,15 @@ def _detected(data: bytes, sample: bytes) -> tuple[str, str]:
         if (name := guess["encoding"]) and guess["confidence"] + _NOISE >= _RIVAL_SHARE * guesses[0]["confidence"]:
             readings.setdefault(data.decode(name, "replace").lstrip("\ufeff"), name)
     if len(readings) > 1:
-        rivals = " or ".join(list(readings.values())[:3])
-        raise DeskhandError(f"its encoding is unclear: it could be {rivals}. Save it as UTF-8, or set {_SETTING}")
+        raise UnclearEncodingError(list(readings.values())[:3])
     text, encoding = next(iter(readings.items()), ("\0", ""))
     if "\0" in text:
-        zero = f" (byte {data.index(0):,} is a zero)" if 0 in data else ""
-        raise DeskhandError(f"it is not text in any known encoding{zero}")
+        zero = msg(" (byte {position:,} is a zero)", position=data.index(0)) if 0 in data else ""
+        raise DeskhandError(msg("it is not text in any known encoding") + zero)
     try:
         data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise DeskhandError(f"it is {encoding} text that is damaged at byte {error.start:,}") from error
+        raise DeskhandError(
+            msg("it is {encoding} text that is damaged at byte {position:,}", encoding=encoding, position=error.start)
+        ) from error
     return text, encoding

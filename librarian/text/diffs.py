@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
+from state.i18n import join, msg
+
 Opcode = tuple[Literal["replace", "delete", "insert", "equal"], int, int, int, int]
 
 _MAX_PAIRS = 4_000_000
@@ -39,13 +41,13 @@ def unified_diff(old_name: str, old_text: str, new_name: str, new_text: str) -> 
     old, new = ([line.rstrip() for line in text.rstrip().split("\n")] for text in (old_text, new_text))
     if old == new:
         return ""
-    lines = [f"--- {old_name}", f"+++ {new_name}"]
+    lines = ["--- " + old_name, "+++ " + new_name]
     for hunk in Comparison(old, new).get_grouped_opcodes(2):
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
         lines.append(f"@@ -{old_start + 1},{old_end - old_start} +{new_start + 1},{new_end - new_start} @@")
         for tag, a, b, c, d in hunk:
             lines += [(" " if tag == "equal" else "-") + line for line in old[a:b]]
             lines += [f"+{line}" for line in new[c:d] if tag != "equal"]
-    if len(lines) > _MAX_DIFF_LINES:
-        lines[_MAX_DIFF_LINES:] = [f"… and {len(lines) - _MAX_DIFF_LINES:,} more lines of differences"]
-    return "\n".join(lines)
+    if more := len(lines[_MAX_DIFF_LINES:]):
+        lines[_MAX_DIFF_LINES:] = [msg("… and {count:,} more lines of differences", count=more)]
+    return join("\n", lines)

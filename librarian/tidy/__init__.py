@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from librarian.files.disk import digest_of
 from librarian.note import Note
+from state.i18n import Text
 
 TidyKind = Literal[
     "duplicates", "join", "tags", "summaries", "source", "links", "misfiled", "split", "overlap", "spans", "index"
@@ -23,7 +24,7 @@ class Suggestion(BaseModel):
     kind: TidyKind
     sureness: float
     """From 0 to 1. It orders suggestions, and is no measured probability."""
-    reason: str
+    reason: Text
     args: dict[str, Any]
     """For the tool that carries it out."""
     claims: list[str]
@@ -63,7 +64,3 @@ def claim(kind: str, *subjects: str) -> str:
 
 def is_within(name: str, folder: str) -> bool:
     return f"{name}/".startswith(f"{folder}/")
-
-
-def counted(count: int, noun: str = "note") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

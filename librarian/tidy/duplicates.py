@@ -16,6 +16,7 @@ from librarian.note import Note
 from librarian.text.boilerplate import trim
 from librarian.text.tokens import tokens
 from librarian.tidy import Scope, Suggestion
+from state.i18n import msg
 
 _FEWEST_WORDS = 6
 _LARGEST_GROUP = 10
@@ -46,9 +47,9 @@ def duplicates(scope: Scope, links_to: Callable[[Note], int]) -> Iterator[Sugges
             yield Suggestion(
                 kind="duplicates",
                 sureness=sureness,
-                reason="One of these notes has all the text of the rest."
+                reason=msg("One of these notes has all the text of the rest.")
                 if sureness == 1
-                else "These notes share much of their text.",
+                else msg("These notes share much of their text."),
                 args={"notes": [note.name for note in others], "into": keeper.name},
                 claims=sorted({scope.claim_on("same", *pair) for pair in combinations([keeper, *others], 2)}),
                 moves=[note.name for note in (keeper, *others)],

@@ -17,8 +17,10 @@ from librarian.note import Note, with_newline
 from librarian.text.diffs import unified_diff
 from librarian.text.encoding import SavedText
 from librarian.text.words import is_mostly_chinese
-from librarian.tidy import Scope, Suggestion, claim, counted
+from librarian.tidy import Scope, Suggestion, claim
+from librarian.wording import counted_notes
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 START, END = "<!-- Deskhand rewrites this list. Write above or below it. -->", "<!-- End of the list. -->"
 _LIST = re.compile(f"{re.escape(START)}.*?{re.escape(END)}", re.DOTALL)
@@ -34,7 +36,11 @@ def missing_indexes(scope: Scope, collection: Collection, notes: Sequence[Note])
         own = [note for note in notes if note.topic == topic]
         index = next(filter(is_index, own), None)
         if index is None or _listing(collection, own) not in index.body:
-            reason = f"{topic} has {counted(size)}, and {'its index is out of date' if index else 'no index'}."
+            reason = msg("{topic} has {notes}, and no index.", topic=topic, notes=counted_notes(size))
+            if index:
+                reason = msg(
+                    "{topic} has {notes}, and its index is out of date.", topic=topic, notes=counted_notes(size)
+                )
             yield Suggestion(
                 kind="index", sureness=0.3, reason=reason, args={"topic": topic}, claims=[claim("index", topic)]
             )
@@ -43,7 +49,7 @@ def missing_indexes(scope: Scope, collection: Collection, notes: Sequence[Note])
 def plan_index(collection: Collection, topic: str, notes: Sequence[Note]) -> Move:
     """`notes` are the topic's own."""
     if all(map(is_index, notes)):
-        raise DeskhandError(f"{topic} holds no note to list.")
+        raise DeskhandError(msg("{topic} holds no note to list.", topic=topic))
     builder, listing = ChangeBuilder(), _listing(collection, notes)
     for note in notes:
         builder.rely_on(collection.location(note.name), note.digest)
@@ -52,14 +58,14 @@ def plan_index(collection: Collection, topic: str, notes: Sequence[Note]) -> Mov
         saved, path = SavedText.of(data, collection.vault.encoding), collection.location(name)
         old = _LIST.search(saved.text)
         if old is None or listing in index.body:
-            raise DeskhandError(f"{name} needs no new list.")
+            raise DeskhandError(msg("{name} needs no new list.", name=name))
         patch = saved.patch([(*old.span(), with_newline(listing, index.newline))])
         builder.write(path, path, data, Content(patch=patch), same=False)
-        preview = f"Bring {name} up to date.\n{unified_diff(name, old[0], name, listing)}"
+        preview = msg("Bring {name} up to date.", name=name) + "\n" + unified_diff(name, old[0], name, listing)
         return Move(builder.change(), name, preview, about=[index.digest])
     name, text = _new_name(collection, topic, notes), f"# {posixpath.basename(topic)}\n\n{listing}\n"
     builder.create(collection.location(name), text)
-    return Move(builder.change(), name, f"Create {name}.\n{text}".rstrip())
+    return Move(builder.change(), name, join("\n", [msg("Create {name}.", name=name), text.rstrip()]))
 
 
 def _listing(collection: Collection, notes: Sequence[Note]) -> str:

@@ -19,8 +19,10 @@ from librarian.text.encoding import SavedText
 from librarian.text.splice import Splice
 from librarian.text.tags import added, all_tags, renamed, renamed_tag, tag_for
 from librarian.text.words import fold, words
-from librarian.tidy import Scope, Suggestion, claim, counted
+from librarian.tidy import Scope, Suggestion, claim
+from librarian.wording import counted_notes
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 MOST_AT_ONCE = 200
 _FEWEST_WORDS = 3
@@ -34,7 +36,9 @@ _WALL = re.compile(
 
 def missing_summaries(scope: Scope, limit: int) -> Iterator[Suggestion]:
     lacking = (note.name for note in scope.notes if _summary_splices(note, limit))
-    yield from _batch(scope, "summaries", "notes", list(islice(lacking, MOST_AT_ONCE)), "could open with a summary")
+    batch = list(islice(lacking, MOST_AT_ONCE))
+    reason = msg("{notes} could open with a summary.", notes=counted_notes(len(batch)))
+    yield from _batch(scope, "summaries", "notes", batch, reason)
 
 
 def missing_topic_tags(scope: Scope, spans: Mapping[str, Sequence[str]]) -> Iterator[Suggestion]:
@@ -46,7 +50,8 @@ def missing_topic_tags(scope: Scope, spans: Mapping[str, Sequence[str]]) -> Iter
         if new and added(note.front.text + note.saved_body, new, note.newline):
             tags[note.name] = new
     batch = dict(islice(tags.items(), MOST_AT_ONCE))
-    yield from _batch(scope, "spans", "tags", batch, "could be tagged with another topic that the text is about")
+    reason = msg("{notes} could be tagged with another topic that the text is about.", notes=counted_notes(len(batch)))
+    yield from _batch(scope, "spans", "tags", batch, reason)
 
 
 def weakness(note: Note) -> str | None:
@@ -54,19 +59,24 @@ def weakness(note: Note) -> str | None:
     if not isinstance(summary, str) or not (summary := summary.strip()):
         return None
     if is_boilerplate(summary) or _WALL.search(summary):
-        return "it is a site's notice"
+        return msg("it is a site's notice")
     if words(summary) == words(note.title):
-        return "it repeats the title"
+        return msg("it repeats the title")
     if summary.endswith(("...", "…")):
-        return "it is cut off"
-    return "it is too short" if len(summary.split()) < _FEWEST_WORDS > len(words(summary)) else None
+        return msg("it is cut off")
+    return msg("it is too short") if len(summary.split()) < _FEWEST_WORDS > len(words(summary)) else None
 
 
 def plan_summaries(collection: Collection, notes: Sequence[Note], limit: int) -> Move:
     def edit(note: Note, text: str) -> tuple[list[Splice], str]:
         return _summary_splices(note, limit), str(lead_sentence(note, limit))
 
-    return _plan(collection, [note.name for note in notes], edit, "Give {} the first sentence as a summary:")
+    return _plan(
+        collection,
+        [note.name for note in notes],
+        edit,
+        lambda notes: msg("Give {notes} the first sentence as a summary:", notes=notes),
+    )
 
 
 def plan_tagging(collection: Collection, notes: Sequence[Note], tags: Mapping[str, Sequence[str]]) -> Move:
@@ -74,7 +84,7 @@ def plan_tagging(collection: Collection, notes: Sequence[Note], tags: Mapping[st
         new = [tag for tag in tags[note.name] if fold(tag) not in map(fold, note.tags)]
         return added(text, new, note.newline) if new else [], " ".join(f"#{tag}" for tag in new)
 
-    return _plan(collection, [note.name for note in notes], edit, "Tag {}:")
+    return _plan(collection, [note.name for note in notes], edit, lambda notes: msg("Tag {notes}:", notes=notes))
 
 
 def plan_renaming(collection: Collection, notes: Sequence[Note], old: str, new: str, bases: Sequence[str] = ()) -> Move:
@@ -83,19 +93,20 @@ def plan_renaming(collection: Collection, notes: Sequence[Note], old: str, new: 
     def edit(note: Note, text: str) -> tuple[list[Splice], str]:
         named = [(start, end, renamed_tag(tag, old, new), tag) for start, end, tag in base_tags(note.name, text)]
         splices = [(start, end, after) for start, end, after, tag in named if after != tag]
-        return splices + ([] if is_base(note.name) else renamed(text, old, new)), f"#{old} becomes #{new}"
+        return splices + ([] if is_base(note.name) else renamed(text, old, new)), msg(
+            "#{old} becomes #{new}", old=old, new=new
+        )
 
     tagged = [note.name for note in notes if fold(old) in fold(note.front.source + note.body)]
-    return _plan(collection, [*tagged, *bases], edit, "Retag {}:")
+    return _plan(collection, [*tagged, *bases], edit, lambda notes: msg("Retag {notes}:", notes=notes))
 
 
 def _batch(
-    scope: Scope, kind: Literal["summaries", "spans"], key: str, batch: Sized, predicate: str
+    scope: Scope, kind: Literal["summaries", "spans"], key: str, batch: Sized, reason: str
 ) -> Iterator[Suggestion]:
     """One question for many notes. A no holds for the folder and all under it."""
     above = ["", *accumulate(scope.folder.split("/"), posixpath.join)]
     if batch and not any(claim(kind, folder) in scope.decided for folder in above):
-        reason = f"{counted(len(batch))} {predicate}."
         yield Suggestion(kind=kind, sureness=0.4, reason=reason, args={key: batch}, claims=[claim(kind, scope.folder)])
 
 
@@ -115,7 +126,10 @@ def _read(collection: Collection, name: str) -> tuple[Note, bytes]:
 
 
 def _plan(
-    collection: Collection, names: Sequence[str], edit: Callable[[Note, str], tuple[list[Splice], str]], heading: str
+    collection: Collection,
+    names: Sequence[str],
+    edit: Callable[[Note, str], tuple[list[Splice], str]],
+    heading: Callable[[str], str],
 ) -> Move:
     builder, lines, about = ChangeBuilder(), [], []
     for note, data in (_read(collection, name) for name in names):
@@ -123,9 +137,9 @@ def _plan(
         splices, told = edit(note, saved.text)
         if splices:
             builder.write(path, path, data, Content(patch=saved.patch(splices)))
-            lines.append(f"{note.name}: {told}")
+            lines.append(f"{note.name}: " + told)
             about.append(note.digest)
     if not lines:
-        raise DeskhandError("No note needs this change any more, or none has front matter that can be patched.")
-    preview = "\n".join([heading.format(counted(len(lines))), *lines])
+        raise DeskhandError(msg("No note needs this change any more, or none has front matter that can be patched."))
+    preview = join("\n", [heading(counted_notes(len(lines))), *lines])
     return Move(builder.change(), "", preview, about=about, lineage=builder.lineage)

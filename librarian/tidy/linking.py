@@ -16,7 +16,9 @@ from librarian.text.encoding import SavedText
 from librarian.text.splice import Splice
 from librarian.text.words import is_mostly_chinese
 from librarian.tidy import Scope, Suggestion
+from librarian.wording import comma_list
 from state.errors import DeskhandError
+from state.i18n import join, msg
 
 PROPERTY = "related"
 _LAST_LINE = re.compile(r"(?:- )?(?:Related: |相关：)\[.*[\])]")
@@ -31,7 +33,7 @@ def missing_links(scope: Scope, are_linked: Callable[[Note, Note], bool]) -> Ite
             yield Suggestion(
                 kind="links",
                 sureness=0.5,
-                reason=f"It repeats part of {other.name}, but is a note of its own.",
+                reason=msg("It repeats part of {other}, but is a note of its own.", other=other.name),
                 args={"note": name, "to": [other.name]},
                 claims=[claim],
                 moves=[name],
@@ -45,7 +47,11 @@ def plan_links(collection: Collection, name: str, others: Sequence[Note]) -> Mov
     known = {path, *collection.links.targets(path)}
     if not (new := [other for other in others if collection.location(other.name) not in known]):
         is_itself = any(other.name == name for other in others)
-        raise DeskhandError(f"{name} cannot link to itself." if is_itself else f"{name} has that link already.")
+        raise DeskhandError(
+            msg("{name} cannot link to itself.", name=name)
+            if is_itself
+            else msg("{name} has that link already.", name=name)
+        )
     as_wiki_link = collection.vault.prefers_wiki_links or (not collection.vault.is_obsidian and "[[" in note.body)
     links = [
         written_link(collection, note.topic, other.name, stem_and_suffix(other.name)[0], as_wiki_link) for other in new
@@ -55,7 +61,8 @@ def plan_links(collection: Collection, name: str, others: Sequence[Note]) -> Mov
     builder.write(path, path, data, Content(patch=saved.patch([splice])))
     for other in new:
         builder.rely_on(collection.location(other.name), other.digest)
-    preview = f"Link {name} to {', '.join(other.name for other in new)}.\n+{splice[2].strip().lstrip(', ')}"
+    heading = msg("Link {name} to {notes}.", name=name, notes=comma_list(other.name for other in new))
+    preview = join("\n", [heading, f"+{splice[2].strip().lstrip(', ')}"])
     return Move(builder.change(), name, preview, about=[note.digest], lineage=builder.lineage)
 
 
@@ -63,7 +70,13 @@ def _as_property(note: Note, links: list[str]) -> Splice:
     """A plugin owns the text of its files, and would drop a line that it does not know."""
     front = note.front
     if (patched := front.with_added({PROPERTY: links}, note.newline)) == front.text:
-        raise DeskhandError(f"{note.name} is a plugin's file, and no `{PROPERTY}` property can be added to it.")
+        raise DeskhandError(
+            msg(
+                "{note} is a plugin's file, and no `{property}` property can be added to it.",
+                note=note.name,
+                property=PROPERTY,
+            )
+        )
     end = len(front.opening + front.source)
     return end, end, patched[end : -len(front.closing)]
 
@@ -71,7 +84,9 @@ def _as_property(note: Note, links: list[str]) -> Splice:
 def _as_last_line(note: Note, text: str, links: list[str]) -> Splice:
     lines, listed, end = note.body.rstrip().split("\n"), ", ".join(links), len(text.rstrip())
     if list(open_fences([*lines, ""]))[-1]:
-        raise DeskhandError(f"{note.name} ends inside a code block, where a link would be only text. Close the block.")
+        raise DeskhandError(
+            msg("{note} ends inside a code block, where a link would be only text. Close the block.", note=note.name)
+        )
     if _LAST_LINE.fullmatch(lines[-1]):
         return end, end, f", {listed}"
     line = ("相关：" if is_mostly_chinese(note.body[:2000] or note.title) else "Related: ") + listed

@@ -13,6 +13,7 @@ from librarian.tidy import Scope, Suggestion, claim, is_within
 from librarian.topics.model import TopicModel
 from librarian.topics.multi_topic import spanned_topics
 from librarian.topics.vectors import Array, Passages
+from state.i18n import msg
 from state.progress import progress_listener
 
 _FOLDS = 5
@@ -46,7 +47,7 @@ def held_out_predictions(notes: Sequence[Note]) -> HeldOutPredictions:
         notes, topics, np.zeros((len(notes), len(topics))), np.zeros(len(notes), bool), [()] * len(notes)
     )
     for turn in range(_FOLDS if len(topics) > 1 and len(notes) >= _FOLDS else 0):
-        progress_listener().progress("Checking topics", turn, _FOLDS)
+        progress_listener().progress(msg("Checking topics"), turn, _FOLDS)
         if not (taught := [note for at, note in enumerate(notes) if at % _FOLDS != turn and note.topic]):
             continue
         held_out = [Passages.of(note) for note in notes[turn::_FOLDS]]
@@ -56,7 +57,7 @@ def held_out_predictions(notes: Sequence[Note]) -> HeldOutPredictions:
             predictions.spans[turn::_FOLDS] = spanned_topics(model, held_out, guesses)
         predictions.chances[turn::_FOLDS] = [guess.chances for guess in guesses]
         predictions.familiar[turn::_FOLDS] = [guess.familiar for guess in guesses]
-        progress_listener().progress("Checking topics", turn + 1, _FOLDS)
+        progress_listener().progress(msg("Checking topics"), turn + 1, _FOLDS)
     return predictions
 
 
@@ -70,14 +71,19 @@ def misfiled(scope: Scope, predictions: HeldOutPredictions) -> Iterator[Suggesti
         if note.name in scope.folder_notes:
             continue
         if not note.topic:
-            sureness, reason = 0.8 * chances.max() ** 4, f"It is in no folder, and is much like the notes in {best}."
+            sureness, reason = (
+                0.8 * chances.max() ** 4,
+                msg("It is in no folder, and is much like the notes in {folder}.", folder=best),
+            )
         elif _are_related(best, note.topic) or sizes[note.topic] < _FEWEST_NOTES:
             continue
         else:
             # The owner's choice is evidence too: a slip would have put the note in any one of the other folders.
             slip, own = _MISFILED_SHARE / (len(topics) - 1), chances[topics.index(note.topic)]
             sureness = 0.95 * slip * chances.max() / (slip * (1 - own) + (1 - _MISFILED_SHARE) * own)
-            reason = f"It is much like the notes in {best}, and not like those in {note.topic}."
+            reason = msg(
+                "It is much like the notes in {folder}, and not like those in {topic}.", folder=best, topic=note.topic
+            )
         if sureness >= 0.5:
             args, claims = {"notes": [note.name], "topic": best}, [scope.claim_on("misfiled", note)]
             yield Suggestion(
@@ -97,7 +103,7 @@ def overlapping_folders(scope: Scope, predictions: HeldOutPredictions) -> Iterat
             yield Suggestion(
                 kind="overlap",
                 sureness=0.9 * min(mixed, 1),
-                reason=f"The notes in {topic} cannot be told from those in {into}.",
+                reason=msg("The notes in {topic} cannot be told from those in {into}.", topic=topic, into=into),
                 args={"topic": topic, "into": into},
                 claims=[claim("apart", topic, into)],
                 moves=[f"{topic}/"],

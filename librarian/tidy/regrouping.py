@@ -13,8 +13,10 @@ from librarian.filing.destinations import folder_named, free_path, topic_folder
 from librarian.filing.moves import plan_merge
 from librarian.filing.relocation import Move, Relocation
 from librarian.note import Note, has_note_suffix
-from librarian.tidy import counted, is_within
+from librarian.tidy import is_within
+from librarian.wording import counted_notes, folder_or_top
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def plan_group_merge(collection: Collection, names: Sequence[str], into: str) -> Move:
@@ -24,17 +26,22 @@ def plan_group_merge(collection: Collection, names: Sequence[str], into: str) ->
 def plan_moves(collection: Collection, notes: Sequence[Note], topic: str) -> Move:
     topic, caution = topic_folder(collection, topic)
     if stays := next((note for note in notes if note.topic == topic), None):
-        raise DeskhandError(f"{stays.name} is already there.")
+        raise DeskhandError(msg("{name} is already there.", name=stays.name))
     moved = {note.name: free_path(collection, topic, posixpath.basename(note.name), note.name) for note in notes}
-    lines = [f"Move {counted(len(notes))} to {topic or 'the top of the library'}.", *_listed(moved)]
+    lines = [
+        msg("Move {notes} to {folder}.", notes=counted_notes(len(notes)), folder=folder_or_top(topic)),
+        *_listed(moved),
+    ]
     return Relocation(collection, moved).finish(topic, lines, [note.digest for note in notes], caution)
 
 
 def plan_join(collection: Collection, topic: str, into: str, may_move: Callable[[str], bool]) -> Move:
     """Everything in the folder moves, under the same subfolders."""
     (topic, _), (into, caution) = topic_folder(collection, topic), topic_folder(collection, into)
-    if not topic or is_within(into, topic):
-        raise DeskhandError(f"{topic or 'The library'} cannot be joined to a part of itself.")
+    if not topic:
+        raise DeskhandError(msg("The library cannot be joined to a part of itself."))
+    if is_within(into, topic):
+        raise DeskhandError(msg("{topic} cannot be joined to a part of itself.", topic=topic))
     moved, about = {}, []
     for name in filter(may_move, collection.files_under(topic)):
         folder, file = posixpath.split(name)
@@ -52,8 +59,11 @@ def plan_join(collection: Collection, topic: str, into: str, may_move: Callable[
             about.append(collection.read(name).digest)
             moved[name] = free_path(collection, into, posixpath.basename(name), name)
     if not moved:
-        raise DeskhandError(f"{topic} holds nothing to move.")
-    lines = [f"Move all of {topic} into {into}, and remove the empty folder.", *_listed(moved)]
+        raise DeskhandError(msg("{topic} holds nothing to move.", topic=topic))
+    lines = [
+        msg("Move all of {topic} into {into}, and remove the empty folder.", topic=topic, into=into),
+        *_listed(moved),
+    ]
     return Relocation(collection, moved, emptied=topic).finish(into, lines, about, caution)
 
 

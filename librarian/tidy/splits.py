@@ -9,8 +9,10 @@ import numpy as np
 from librarian.files.names import is_portable
 from librarian.note import Note
 from librarian.text.words import phrases, words
-from librarian.tidy import Scope, Suggestion, claim, counted
+from librarian.tidy import Scope, Suggestion, claim
 from librarian.topics.vectors import Array, Passages, Vocabulary, similarity, without_addresses
+from librarian.wording import counted_notes
+from state.i18n import msg
 
 _SMALLEST_PART, _SMALLEST_SHARE = 6, 0.15
 _MOST_NOTES = 2000
@@ -49,7 +51,12 @@ def splits(scope: Scope) -> Iterator[Suggestion]:
             yield Suggestion(
                 kind="split",
                 sureness=0.75 - max(in_common, 0),
-                reason=f"{counted(len(leaving))} about “{name}” have little in common with the rest of {topic}.",
+                reason=msg(
+                    "{notes} about “{name}” have little in common with the rest of {topic}.",
+                    notes=counted_notes(len(leaving)),
+                    name=name,
+                    topic=topic,
+                ),
                 args={"notes": names, "topic": new},
                 claims=[claim("whole", topic), claim("apart", topic, new)],
                 moves=names,

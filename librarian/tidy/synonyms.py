@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from librarian.text.tags import all_tags
 from librarian.text.words import fold
-from librarian.tidy import Scope, Suggestion, claim, counted
+from librarian.tidy import Scope, Suggestion, claim
+from librarian.wording import counted_notes
+from state.i18n import msg
 
 _SAME_FOLDERS = 0.5
 _SHORTEST_TO_MISSPELL = 6
@@ -37,7 +39,7 @@ def misspelt_folders(scope: Scope) -> Iterator[Suggestion]:
             yield Suggestion(
                 kind="join",
                 sureness=0.95,
-                reason=f"{topic} and {into} are two spellings of one name.",
+                reason=msg("{topic} and {into} are two spellings of one name.", topic=topic, into=into),
                 args={"topic": topic, "into": into},
                 claims=[claim("apart", topic, into)],
                 moves=[f"{topic}/"],
@@ -65,7 +67,13 @@ def synonymous_tags(scope: Scope) -> Iterator[Suggestion]:
             yield Suggestion(
                 kind="tags",
                 sureness=sureness,
-                reason=f"#{tag}, on {counted(uses[tag].total())}, looks like #{to}, on {uses[to].total():,}.",
+                reason=msg(
+                    "#{tag}, on {notes}, looks like #{to}, on {total:,}.",
+                    tag=tag,
+                    notes=counted_notes(uses[tag].total()),
+                    to=to,
+                    total=uses[to].total(),
+                ),
                 args={"tag": tag, "to": to, "folder": scope.folder},
                 claims=[claim("tags", tag, to)],
             )

@@ -16,6 +16,7 @@ from librarian.topics.new_folders.groups import Group, Stray, group_strays
 from librarian.topics.new_folders.novelty import missing_chances
 from librarian.topics.placement import Placement
 from librarian.topics.vectors import Passages
+from state.i18n import msg
 
 # From these probabilities that its folder is missing, a note is not filed unasked, and may join a new folder.
 _DOUBTED_FROM, _STRAY_FROM = 0.2, 0.3
@@ -86,7 +87,7 @@ def _names_an_empty_folder(prediction: Prediction) -> bool:
 def _in_new_folder(prediction: Prediction, group: Group, parent: str) -> Placement:
     """`parent` is the folder that holds every topic, if there is one."""
     first, *others = (posixpath.join(parent, name) for name in group.names)
-    reason = f"It fits no folder, and belongs with other notes about “{group.names[0]}”."
+    reason = msg("It fits no folder, and belongs with other notes about “{name}”.", name=group.names[0])
     likely = group.chance >= _LIKELY_FROM
     return Placement(prediction.topics, False, first, reason, (), likely, tuple(others), group.chance)
 
@@ -102,18 +103,20 @@ def _is_sure(model: TopicModel, prediction: Prediction, missing: float) -> bool:
 def _placement(model: TopicModel | None, note: Note, prediction: Prediction, missing: float) -> Placement:
     topics = prediction.topics
     if model is None:
-        reason = "The library has no folders yet, and this note is in no group of similar notes."
+        reason = msg("The library has no folders yet, and this note is in no group of similar notes.")
         return Placement((), False, "其他" if is_mostly_chinese(note.title + note.content) else "misc", reason)
     sure = _is_sure(model, prediction, missing)
     confidence, missing = float(prediction.chances.max()), 0 if _names_an_empty_folder(prediction) else missing
     if sure:
-        reason = f"It is much like the notes in {topics[0]}."
+        reason = msg("It is much like the notes in {folder}.", folder=topics[0])
     elif not prediction.familiar:
-        reason = f"It is not much like the notes in any folder; the nearest is {topics[0]}."
+        reason = msg("It is not much like the notes in any folder; the nearest is {folder}.", folder=topics[0])
     elif len(topics) > 1 and not prediction.sure:
-        reason = f"It is most like the notes in {topics[0]}, but could belong in {topics[1]}."
+        reason = msg(
+            "It is most like the notes in {folder}, but could belong in {other}.", folder=topics[0], other=topics[1]
+        )
     else:
-        reason = f"It is only somewhat like the notes in {topics[0]}."
+        reason = msg("It is only somewhat like the notes in {folder}.", folder=topics[0])
     likely = sure or (prediction.familiar and confidence >= _LIKELY_FROM and missing < 0.5)
     chance = confidence * (1 - missing)
     return Placement(topics, sure, None, reason, likely=likely, chance=chance, familiar=sure or prediction.familiar)

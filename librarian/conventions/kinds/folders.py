@@ -14,6 +14,8 @@ from librarian.conventions.moment import render
 from librarian.index.cards import Card
 from librarian.index.hashes import Postings, hashes_of
 from librarian.note import Note
+from librarian.wording import folder_or_top
+from state.i18n import join, msg
 
 _FEWEST_NOTES, _FEWEST_AMONG_OTHERS = 2, 10
 _SURE_SHARE = 0.9
@@ -51,7 +53,9 @@ class KindFolders:
             return KindFolder(best.folder, is_sure, best.reason)
         if day := day_of(note):
             return KindFolder(f"{best.folder}/{render(pattern, day)}", is_sure, best.reason)
-        return KindFolder(best.folder, False, f"{best.reason} They are sorted by date, and it has none.")
+        return KindFolder(
+            best.folder, False, join(" ", [best.reason, msg("They are sorted by date, and it has none.")])
+        )
 
     def _folder_of(self, kind: str) -> KindFolder | None:
         holders = self._postings.holders_of_all(hashes_of([kind_trait(kind)]))
@@ -62,14 +66,19 @@ class KindFolders:
             if any(folder.startswith(f"{named[0]}/") for folder in self._sizes):
                 return None
             is_sure = self._sizes[named[0]] > 0 and homes[named[0]] >= _SURE_SHARE * homes.total()
-            return KindFolder(named[0], is_sure, f"It is of the kind that {named[0]} is named for.")
+            return KindFolder(named[0], is_sure, msg("It is of the kind that {folder} is named for.", folder=named[0]))
         for folder, count in homes.most_common(1):
             if 2 * count > homes.total():
                 is_among_others = self._by_subject and 2 * count < self._sizes[folder]
                 fewest = _FEWEST_AMONG_OTHERS if is_among_others else _FEWEST_NOTES
                 is_sure = count >= max(fewest, _SURE_SHARE * homes.total()) and not named
-                where = folder or "the top of the library"
-                return KindFolder(folder, is_sure, f"Notes of its kind are in {where}: {count} of {homes.total()}.")
+                reason = msg(
+                    "Notes of its kind are in {folder}: {count} of {total}.",
+                    folder=folder_or_top(folder),
+                    count=count,
+                    total=homes.total(),
+                )
+                return KindFolder(folder, is_sure, reason)
         return None
 
     @cached_property

@@ -9,8 +9,12 @@ from librarian.conventions.sorting.entries import is_index
 from librarian.conventions.sorting.labels import plain_values
 from librarian.note import Note, stem_and_suffix
 from librarian.text.words import fold
+from state.i18n import msg
 
-INDEX_TRAIT = "a list of links"
+INDEX_TRAIT = msg("a list of links")
+_COMMON_KINDS = {
+    kind: kind for kind in (msg("meeting"), msg("clipping"), msg("person"), msg("recipe"), msg("drawing"), msg("book"))
+}
 _EDGE_CHARACTERS = 1500
 _LINKED_CHARACTERS = 10_000
 _LONGEST_VALUE = 40
@@ -26,7 +30,7 @@ _NUMBERED_START = re.compile(r"\D{0,16}0(?:\W?0)*\W?")
 
 
 def traits_of(note: Note) -> list[str]:
-    """Each reads as the end of "notes with …"."""
+    """Each reads as the end of "notes with …". The index keeps the hash of its English."""
     kinds = [*map(kind_trait, kinds_of(note)), *[INDEX_TRAIT] * is_index(note.content)]
     found = (*kinds, *_of_name(stem_and_suffix(note.name)[0]), *_of_properties(note), *_of_frame(note.content))
     return list(islice(dict.fromkeys(found), _MOST_TRAITS))
@@ -38,25 +42,29 @@ def structure_of(note: Note) -> list[str]:
 
 
 def kind_trait(kind: str) -> str:
-    return f"the kind {kind}"
+    return msg("the kind {kind}", kind=_COMMON_KINDS.get(kind, kind))
 
 
 def property_trait(key: str) -> str:
-    return f"the property {key}"
+    return msg("the property {key}", key=key)
 
 
 def _of_name(stem: str) -> Iterator[str]:
     shape = re.sub(r"\d+", "0", fold(stem))
     if numbered := _NUMBERED_START.match(shape):
-        yield f"a name like “{numbered[0].strip().replace('0', 'N')}{'…' * (numbered[0] != shape)}”"
+        yield _name_like(numbered[0].strip().replace("0", "N") + "…" * (numbered[0] != shape))
     elif start := re.match(r"[@(\[{$!+=~&]|\w{1,20}(?: -|_|：|\.)", shape):
-        yield f"a name like “{start[0]}…”"
+        yield _name_like(f"{start[0]}…")
     if end := re.search(r"(?:\.|- |_|\()\w{2,20}\)?$", shape):
-        yield f"a name like “…{end[0]}”"
+        yield _name_like(f"…{end[0]}")
+
+
+def _name_like(shape: str) -> str:
+    return msg("a name like “{shape}”", shape=shape)
 
 
 def _of_properties(note: Note) -> Iterator[str]:
-    yield from (f"the tag {fold(tag)}" for tag in note.tags[:_MOST_VALUES])
+    yield from (msg("the tag {tag}", tag=fold(tag)) for tag in note.tags[:_MOST_VALUES])
     for key, value in note.front.values.items():
         key = fold(key)
         yield property_trait(key)
@@ -68,18 +76,23 @@ def _of_properties(note: Note) -> Iterator[str]:
 
 
 def _of_source(host: str) -> Iterator[str]:
-    yield "a source on the web"
-    yield f"a source at {fold(host).replace('youtu.be', 'youtube.com')}"
+    yield msg("a source on the web")
+    yield msg("a source at {host}", host=fold(host).replace("youtu.be", "youtube.com"))
 
 
 def _of_frame(body: str) -> Iterator[str]:
     """A template leaves its marks at the start and the end."""
-    yield from (f"a {language or base} query" for language, base in _QUERY.findall(body, 0, _EDGE_CHARACTERS))
+    yield from (
+        msg("a {language} query", language=language or base)
+        for language, base in _QUERY.findall(body, 0, _EDGE_CHARACTERS)
+    )
     start, end = _CODE.sub("", body[:_EDGE_CHARACTERS]), body[-_EDGE_CHARACTERS:].rpartition("```")[2]
     prose = f"{start}\n{end}"
     for label, rest in _LABEL.findall(prose):
-        yield f"a line “{fold(label)}:”"
+        yield msg("a line “{label}:”", label=fold(label))
         if host := _HOST.search(rest):
             yield from _of_source(host[1])
-    yield from (f"the heading “{fold(heading).strip()}”" for heading in _HEADING.findall(prose))
-    yield from (f"links into {folder}" for folder in _RELATIVE_FOLDER.findall(body, 0, _LINKED_CHARACTERS))
+    yield from (msg("the heading “{heading}”", heading=fold(heading).strip()) for heading in _HEADING.findall(prose))
+    yield from (
+        msg("links into {folder}", folder=folder) for folder in _RELATIVE_FOLDER.findall(body, 0, _LINKED_CHARACTERS)
+    )

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from state.i18n import join, msg
+
 
 class Sorting(BaseModel):
     """A value for the note itself, a line in an index, or both."""
@@ -16,6 +18,7 @@ class Sorting(BaseModel):
     @property
     def reason(self) -> str:
         values = [
-            f"The library sorts by {key.strip('*:：')}: it would get {value}." for key, value in self.labels.items()
+            msg("The library sorts by {key}: it would get {value}.", key=key.strip("*:："), value=value)
+            for key, value in self.labels.items()
         ]
-        return " ".join(values + [f"It would be listed in {self.index}."] * bool(self.index))
+        return join(" ", [*values, self.index and msg("It would be listed in {index}.", index=self.index)])

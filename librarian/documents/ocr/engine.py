@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from librarian.documents.drafts import CacheError
+from state.i18n import msg
 
 Corners = NDArray[np.float32]
 """A line's four corners as x and y, clockwise from the top left."""
@@ -46,7 +47,7 @@ def _run(picture: Image.Image, **steps: bool) -> Any:
     try:
         return _engine()(picture, **steps)
     except FileNotFoundError as error:
-        raise CacheError("the models for OCR are missing. Install the rapidocr package again") from error
+        raise CacheError(msg("the models for OCR are missing. Install the rapidocr package again")) from error
     except Exception as error:
         if re.search("(?i)bad.alloc|failed to allocate", str(error)):
             raise MemoryError from error

@@ -13,6 +13,7 @@ from librarian.documents.readers.formulas import write_formulas
 from librarian.documents.readers.markup import blocks, from_html, parse_html, titled
 from librarian.text.decoding import decode
 from state.errors import DeskhandError
+from state.i18n import msg
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
@@ -28,7 +29,7 @@ def read_book(path: Path, blobs: BlobStore) -> list[Draft]:
         if _ENCRYPTION in book.namelist():
             locked = {unquote(each.get("URI")) for each in _xml(book, _ENCRYPTION).iter("{*}CipherReference")}
             if locked.intersection(names):
-                raise DeskhandError("it is locked by its publisher (DRM)")
+                raise DeskhandError(msg("it is locked by its publisher (DRM)"))
         authors = [each.text.strip() for each in package.iter("{*}creator") if each.text]
         draft = Draft(title=package.findtext(".//{*}title") or "", properties={"author": authors})
         body = blocks(_chapter(book, name, draft, blobs) for name in names)

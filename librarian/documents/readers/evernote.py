@@ -18,6 +18,7 @@ from librarian.documents.readers.enml import Resource, Task, from_enml, parse_en
 from librarian.documents.readers.markup import file_name, safe_address, titled
 from librarian.files.disk import digest_of
 from state.errors import DeskhandError
+from state.i18n import msg
 
 # The first id in such an address is the note's.
 _NOTE_LINK = re.compile(
@@ -35,12 +36,12 @@ def read_export(path: Path, blobs: BlobStore) -> list[Draft]:
         for _, note in etree.iterparse(file, tag="note", huge_tree=True, resolve_entities=False):
             if note.xpath("content[contains(@encoding, 'aes')]"):
                 raise DeskhandError(
-                    "it is locked: its notes are encrypted, and only the app that made it can read them"
+                    msg("it is locked: its notes are encrypted, and only the app that made it can read them")
                 )
             notes.append(_draft(note, blobs))
             note.clear()
     if not notes:
-        raise DeskhandError("it is an export with no notes in it")
+        raise DeskhandError(msg("it is an export with no notes in it"))
     _link_notes(notes)
     return [draft for draft, _ in notes]
 

@@ -12,6 +12,7 @@ from librarian.documents.readers.mime import bytes_of, codec_of, content_address
 from librarian.note import with_newline
 from librarian.text.decoding import decode
 from state.errors import DeskhandError
+from state.i18n import msg
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 _FLOWED = {"format": "flowed", "delsp": "yes"}
@@ -22,9 +23,9 @@ _EIGHT_BIT = re.compile("[\udc80-\udcff]")
 def read_mail(path: Path, blobs: BlobStore, encoding: str | None = None) -> list[Draft]:
     message = read_message(path)
     if not any(name in message for name in (*_HEADERS, "Subject")):
-        raise DeskhandError("it is not an e-mail: it has no sender, subject or date")
+        raise DeskhandError(msg("it is not an e-mail: it has no sender, subject or date"))
     if message.get_content_type() == "multipart/encrypted" or message.get_param("smime-type") == "enveloped-data":
-        raise DeskhandError("it is locked: the message is encrypted")
+        raise DeskhandError(msg("it is locked: the message is encrypted"))
     draft = Draft(title=_header(message, "Subject", encoding))
     if sent := getattr(message["Date"], "datetime", None):
         draft.properties["date"] = sent.isoformat()

@@ -11,6 +11,7 @@ from pathlib import Path
 from librarian.documents.drafts import BlobStore, Draft, NoTextError
 from librarian.text.notion import is_html_page, is_notion_file, is_wrapper
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.text.clip import clip
 
 MOST_FILES = 20_000
@@ -31,9 +32,9 @@ def read_export(path: Path, blobs: BlobStore) -> list[Draft]:
         members.append(member)
         size += member[2].file_size
         if len(members) > MOST_FILES:
-            raise DeskhandError(f"it holds more than the limit of {MOST_FILES:,} files")
+            raise DeskhandError(msg("it holds more than the limit of {limit:,} files", limit=MOST_FILES))
         if size > MOST_BYTES:
-            raise DeskhandError(f"unpacked, it is past the limit of {MOST_BYTES / 10**9:g} GB")
+            raise DeskhandError(msg("unpacked, it is past the limit of {size:g} GB", size=MOST_BYTES / 10**9))
     names = [name for name, _, _ in members]
     if not any(is_notion_file(name, ".md", ".html", ".csv") for name in names):
         raise NoTextError
@@ -43,7 +44,7 @@ def read_export(path: Path, blobs: BlobStore) -> list[Draft]:
         name, data = _as_markdown(own_name, archive.read(entry)) if is_html else (own_name, archive.read(entry))
         digest = blobs.put(data).name
         if draft.members.setdefault(name, digest) != digest:
-            raise DeskhandError(f"it holds two different files named {clip(name, 100)}")
+            raise DeskhandError(msg("it holds two different files named {name}", name=clip(name, 100)))
     return [draft]
 
 
@@ -65,15 +66,17 @@ def _members(archive: zipfile.ZipFile, depth: int) -> Iterator[_Member]:
         if not file or any(part.startswith(".") or part == "__MACOSX" for part in (*folders, file)):
             continue
         if entry.flag_bits & _ENCRYPTED:
-            raise DeskhandError("it is locked with a password")
+            raise DeskhandError(msg("it is locked with a password"))
         if entry.file_size > MOST_FILE_BYTES:
-            raise DeskhandError(f"{clip(file, 100)} in it is past the limit of {MOST_FILE_BYTES // 10**6} MB")
+            raise DeskhandError(
+                msg("{file} in it is past the limit of {size} MB", file=clip(file, 100), size=MOST_FILE_BYTES // 10**6)
+            )
         if not (file.lower().endswith(".zip") and all(map(is_wrapper, folders)) and _is_a_part(file, archive)):
             yield name, archive, entry
         elif depth < _DEEPEST:
             yield from _members(zipfile.ZipFile(io.BytesIO(archive.read(entry))), depth + 1)
         else:
-            raise DeskhandError(f"its archives are nested more than {_DEEPEST} deep")
+            raise DeskhandError(msg("its archives are nested more than {limit} deep", limit=_DEEPEST))
 
 
 def _is_a_part(file: str, archive: zipfile.ZipFile) -> bool:
@@ -84,10 +87,10 @@ def _is_a_part(file: str, archive: zipfile.ZipFile) -> bool:
 def _checked_name(entry: zipfile.ZipInfo) -> str:
     name = _decoded(entry).replace("\\", "/")
     if _UNSAFE.search(name) or stat.S_ISLNK(entry.external_attr >> 16):
-        raise DeskhandError(f"it holds {clip(name, 100)!r}, which could lead out of the inbox")
+        raise DeskhandError(msg("it holds {name}, which could lead out of the inbox", name=repr(clip(name, 100))))
     name = re.sub(r"(?:^|(?<=/))\./|(?<=/)/+", "", name)
     if len(name.encode()) > _PATH_BYTES or any(len(part.encode()) > _NAME_BYTES for part in name.split("/")):
-        raise DeskhandError(f"it holds {clip(name, 100)!r}, a name too long for a file")
+        raise DeskhandError(msg("it holds {name}, a name too long for a file", name=repr(clip(name, 100))))
     return name
 
 

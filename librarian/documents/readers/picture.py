@@ -10,6 +10,7 @@ from librarian.documents.drafts import BlobStore, Draft, NoTextError
 from librarian.documents.ocr.pages import recognised
 from librarian.documents.ocr.text import with_ocr
 from state.errors import DeskhandError
+from state.i18n import msg
 
 # Whatever its suffix, a picture may be any of these. Pillow's other formats include one that starts a program.
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", *(["HEIF"] if HEIF else []))
@@ -40,7 +41,13 @@ def render(path: Path, number: int) -> Image.Image:
             file.seek(number - 1)
         file.draft("RGB", (_USEFUL_SIDE, _USEFUL_SIDE))
         if (pixels := math.prod(file.size)) > _MOST_PIXELS:
-            raise DeskhandError(f"it has {pixels // 10**6} megapixels, and the limit is {_MOST_PIXELS // 10**6}")
+            raise DeskhandError(
+                msg(
+                    "it has {size} megapixels, and the limit is {limit}",
+                    size=pixels // 10**6,
+                    limit=_MOST_PIXELS // 10**6,
+                )
+            )
         across, down = map(float, file.info.get("dpi", (0, 0)))
         ImageOps.exif_transpose(file, in_place=True)
         picture = _as_rgb(file)
@@ -54,7 +61,7 @@ def _open(path: Path) -> Image.Image:
     try:
         return Image.open(path, formats=_FORMATS)
     except UnidentifiedImageError as error:
-        raise ValueError("no picture format that Deskhand reads") from error
+        raise ValueError(msg("no picture format that Deskhand reads")) from error
 
 
 def _as_rgb(picture: Image.Image) -> Image.Image:

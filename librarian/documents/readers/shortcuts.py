@@ -7,6 +7,7 @@ from pathlib import Path
 from librarian.documents.drafts import BlobStore, Draft
 from librarian.text.decoding import decode
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def read_url(path: Path, blobs: BlobStore, encoding: str | None = None) -> list[Draft]:
@@ -21,5 +22,5 @@ def read_webloc(path: Path, blobs: BlobStore) -> list[Draft]:
 def _bookmark(address: str) -> list[Draft]:
     address = address.strip().replace(" ", "%20")
     if not re.fullmatch(r"(?i)https?://[^\s<>]+", address):
-        raise DeskhandError("it is a shortcut with no http or https address in it")
+        raise DeskhandError(msg("it is a shortcut with no http or https address in it"))
     return [Draft(body=f"<{address}>")]

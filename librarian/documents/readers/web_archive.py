@@ -12,6 +12,7 @@ from librarian.documents.readers.markup import file_name, parse_html
 from librarian.documents.readers.mime import bytes_of, content_address, read_message, text_of
 from librarian.documents.readers.web_page import fill_from_page
 from state.errors import DeskhandError
+from state.i18n import msg
 
 
 def read_archive(path: Path, blobs: BlobStore, encoding: str | None = None) -> list[Draft]:
@@ -19,7 +20,7 @@ def read_archive(path: Path, blobs: BlobStore, encoding: str | None = None) -> l
     # The page comes first, and its frames after it.
     page = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
     if page is None:
-        raise DeskhandError("it is not a web archive: it has no page in it")
+        raise DeskhandError(msg("it is not a web archive: it has no page in it"))
     address = _location(page) or _location(message) or _location(message, "Snapshot-Content-Location")
     root = parse_html(text_of(page, encoding, html_body_declared_encoding(bytes_of(page))))
     parts = [part for part in message.walk() if part.get_content_maintype() == "image"]

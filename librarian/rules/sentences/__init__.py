@@ -6,19 +6,18 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 
-from librarian.rules.checks import make_rule
+from librarian.rules.checks import NoRuleError, make_rule
 from librarian.rules.schema import Rule
 from librarian.rules.sentences import chinese, english
 from librarian.rules.sentences.instruction import Instruction, UnclearError, entries, pattern, unquoted
 from librarian.rules.sentences.nouns import ANY_NOTE, NAMES_NOTES
 from librarian.rules.sentences.places import Place, place_named
 from librarian.rules.sentences.subjects import conditions_of, without_determiners
-from state.errors import UsageError
+from state.i18n import msg
 from state.text.chinese import has_chinese
 
 LONGEST_SENTENCE = 300
-NO_SUCH_FOLDER = "the library has no folder"
-NO_RULE = "it does not read as a rule"
+NO_RULE = msg("it does not read as a rule")
 _BETWEEN_CLAUSES = pattern(r"[,;]? (?:and|but|while) |[,;] |[，；]|(?<=[^\x00-\x7f]),")
 _ALWAYS = pattern(
     r"\b(?:always|never(?! mind)|ever|from now on|in (?:the )?future|going forward|as a rule|by default|whenever"
@@ -62,6 +61,16 @@ class Reading:
     problem: str | None = None
     is_standing: bool = False
     """It is plainly meant for every time. In a conversation, "Move the invoices to Finance" is not."""
+    lacks_folder: bool = False
+    """Its problem is a folder that another library may have."""
+
+
+class _NoFolderError(UnclearError):
+    def __init__(self, name: str, folders: Sequence[str]) -> None:
+        cause = msg("the library has no folder {name}", name=name)
+        if near := _near(name, folders):
+            cause = msg("the library has no folder {name}, though it has {near}", name=name, near=near[0])
+        super().__init__(cause)
 
 
 def read_sentence(sentence: str, folders: Callable[[], Sequence[str]], is_a_rule: bool = False) -> Reading | None:
@@ -82,11 +91,12 @@ def read_sentence(sentence: str, folders: Callable[[], Sequence[str]], is_a_rule
         return Reading(problem=NO_RULE, is_standing=is_standing and bool(is_an_order))
     try:
         if exception := _EXCEPTION.search(text) or _FOR_NOW.search(text):
-            raise UnclearError(f"a rule cannot say “{exception[0]}”")
+            raise UnclearError(msg("a rule cannot say “{words}”", words=exception[0]))
         meant = ([replace(each, is_a_rule=is_a_rule) for each in readings] for readings in clauses)
         rules = [rule for readings in meant for rule in _first_that_holds(readings, folders())]
     except UnclearError as problem:
-        return Reading(problem=str(problem), is_standing=is_standing and is_about_notes)
+        lacks_folder = isinstance(problem, _NoFolderError)
+        return Reading(problem=str(problem), is_standing=is_standing and is_about_notes, lacks_folder=lacks_folder)
     return Reading(rules, is_standing=is_standing)
 
 
@@ -138,8 +148,8 @@ def _first_that_holds(readings: Sequence[Instruction], folders: Sequence[str]) -
             return _rules(instruction, folders)
         except UnclearError as problem:
             problems.append(problem)
-        except UsageError as error:
-            problems.append(UnclearError(re.sub(r"^That is no rule: [\w.]+: ", "", str(error)).rstrip(".")))
+        except NoRuleError as error:
+            problems.append(UnclearError(error.fault))
     raise problems[0]
 
 
@@ -150,7 +160,7 @@ def _has_folder(instruction: Instruction, folders: Sequence[str]) -> bool:
 def _rules(instruction: Instruction, folders: Sequence[str]) -> list[Rule]:
     subject = instruction.subject.strip()
     if _ONE_NOTE.search(subject) and (instruction.action != "leave" or "." not in subject):
-        raise UnclearError(f"“{subject}” is no kind of note")
+        raise UnclearError(msg("“{subject}” is no kind of note", subject=subject))
     name = unquoted(without_determiners(subject))
     if instruction.action == "close":
         places = _places(instruction.place, folders) or [_destination(instruction, folders)]
@@ -173,7 +183,7 @@ def _leaving(subject: str, name: str, folders: Sequence[str]) -> list[Rule]:
         return [make_rule(name=f"Leave {name}", when=when, leave=True) for when in conditions_of(subject)]
     if name.istitle() and len(name.split()) <= 3 and not _near(name, folders):  # A folder that is yet to be made.
         return [make_rule(name=f"Leave {name}", when={"path": entries(name)}, leave=True)]
-    raise UnclearError(_no_folder(name, folders))
+    raise _NoFolderError(name, folders)
 
 
 def _places(words: str, folders: Sequence[str]) -> list[Place]:
@@ -188,16 +198,11 @@ def _destination(instruction: Instruction, folders: Sequence[str]) -> Place:
     """A folder that is not there yet must plainly be one: invoices may go to Bob, or to the accountant."""
     place = place_named(instruction.place, folders)
     if place.path not in folders and _NO_FOLDER_NAME.search(place.path.rpartition("/")[2]):
-        raise UnclearError(f"“{instruction.place}” is no folder")
+        raise UnclearError(msg("“{place}” is no folder", place=instruction.place))
     if not (place.is_folder or (instruction.is_a_rule and not _near(place.path, folders))):
-        raise UnclearError(_no_folder(place.path, folders))
+        raise _NoFolderError(place.path, folders)
     return place
 
 
 def _near(name: str, folders: Sequence[str]) -> list[str]:
     return get_close_matches(name, folders, n=1, cutoff=0.8)
-
-
-def _no_folder(name: str, folders: Sequence[str]) -> str:
-    near = _near(name, folders)
-    return f"{NO_SUCH_FOLDER} {name}" + (f", though it has {near[0]}" if near else "")

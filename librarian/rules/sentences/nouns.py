@@ -4,6 +4,7 @@ import re
 
 from librarian.rules.file_kinds import as_kind
 from librarian.rules.sentences.instruction import Conditions, UnclearError, pattern
+from state.i18n import msg
 from state.text.chinese import has_chinese
 
 ANY_NOTE = (
@@ -82,7 +83,7 @@ def conditions_for(noun: str) -> Conditions:
 def subject_words(subject: str) -> list[str]:
     """Raises UnclearError for words that ask for a judgement, such as "old" or "unpaid"."""
     if _NO_SUBJECT.search(subject) or len(subject.split()) > 4 or (has_chinese(subject) and len(subject) > 12):
-        raise UnclearError(f"a rule cannot tell which notes are “{subject}”")
+        raise UnclearError(msg("a rule cannot tell which notes are “{subject}”", subject=subject))
     own = subject.lower()
     same = next((same for same in _SAME_THING if own in same or own.removesuffix("s") in same), None)
     return list(same) if same else [subject]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from librarian.files.names import fold
 from librarian.rules.patterns import is_same_noun, words_of
 from librarian.rules.sentences.instruction import QUOTES, UnclearError, pattern, unquoted
+from state.i18n import msg
+from state.text.lists import any_of
 
 _AROUND = pattern(
     r"(?:(?:the|my|our|an?) |我的)?"
@@ -56,7 +58,7 @@ def _folder_called(name: str, folders: Sequence[str]) -> str | None:
     ending = exact or [folder for folder in folders if fold(folder).endswith(f"/{wanted}")]
     found = ending or [folder for folder in folders if words and "/" not in name and _is_loosely(words, folder)]
     if len(found) > 1 and not exact:
-        raise UnclearError(f"{name} could be {' or '.join(found[:3])}")
+        raise UnclearError(msg("{name} could be {folders}", name=name, folders=any_of(found[:3])))
     return found[0] if found else None
 
 

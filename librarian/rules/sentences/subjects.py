@@ -4,6 +4,7 @@ import re
 
 from librarian.rules.sentences.instruction import Conditions, UnclearError, entries, pattern
 from librarian.rules.sentences.nouns import NAMES_NOTES, conditions_for, subject_words
+from state.i18n import msg
 from state.text.chinese import CHINESE
 
 _DETERMINERS = pattern(
@@ -62,7 +63,7 @@ def conditions_of(subject: str) -> list[Conditions]:
     """A note is meant if it meets any one of them. Raises UnclearError."""
     alternatives = _alternatives(subject.strip())
     if not all(alternatives):
-        raise UnclearError("it does not say which notes are meant")
+        raise UnclearError(msg("it does not say which notes are meant"))
     keys = {key for each in alternatives for key in each}
     if len(keys) > 1 or keys == {"property"}:
         return alternatives
@@ -86,7 +87,7 @@ def _both(noun: Conditions, qualifier: Conditions) -> Conditions:
     if "about" in noun and "about" in qualifier:  # Both must hold, and one key would take either.
         return noun | {"text": qualifier["about"]}
     if noun.keys() & qualifier.keys():
-        raise UnclearError("it has two conditions of one sort")
+        raise UnclearError(msg("it has two conditions of one sort"))
     # "Articles from example.com" do not call themselves articles.
     return qualifier if "source" in qualifier and noun.get("about", [""])[0] == "article" else noun | qualifier
 
@@ -95,9 +96,11 @@ def _qualified(key: str, found: re.Match[str], noun: Conditions) -> list[Conditi
     values = entries(found["value"].replace("标签", "") if key == "tag" else found["value"])
     is_quoted = found["value"].strip() not in values and len(values) == 1
     if not values or (not is_quoted and key != "about" and any(len(value.split()) > 3 for value in values)):
-        raise UnclearError(f"a rule cannot tell which notes are “{found[0]}”")
+        raise UnclearError(msg("a rule cannot tell which notes are “{subject}”", subject=found[0]))
     if key in ("tag", "text", "name") and values[1:] and _BOTH.search(found["value"]):
-        raise UnclearError(f"a rule takes any one of a list, and cannot ask for all of “{found['value'].strip()}”")
+        raise UnclearError(
+            msg("a rule takes any one of a list, and cannot ask for all of “{value}”", value=found["value"].strip())
+        )
     match key:
         case "starts" | "ends":
             return [{"name": [f"{value}*" if key == "starts" else f"*{value}" for value in values]}]
@@ -112,7 +115,7 @@ def _qualified(key: str, found: re.Match[str], noun: Conditions) -> list[Conditi
 
 def _origins(values: list[str], noun: Conditions) -> list[Conditions]:
     if any(map(_A_TIME.search, values)):
-        raise UnclearError("a rule cannot choose notes by their age")
+        raise UnclearError(msg("a rule cannot choose notes by their age"))
     if noun.get("kind") == ["mail"] or all("@" in value for value in values):
         return [{"sender": values}]
     if noun.get("kind") == ["clipping"] or noun.get("about", [""])[0] == "article":

@@ -14,6 +14,7 @@ from lxml import etree
 
 from librarian.documents.readers.markup import safe_address
 from state.errors import DeskhandError
+from state.i18n import msg
 
 Element: TypeAlias = etree._Element
 
@@ -105,7 +106,7 @@ def main_part(path: Path, usual_name: str) -> Iterator[Part]:
         parts.update({_key(f"/{name}"): Part(archive, name, parts) for name in archive.namelist()})
         main = Part(archive, "", parts).related("officeDocument") or parts.get(f"/{usual_name}")
         if not main or local_name(main.root) != Path(usual_name).stem:
-            raise ValueError(f"it holds no {Path(usual_name).stem}")
+            raise ValueError(msg("it holds no {name}", name=Path(usual_name).stem))
         yield main
 
 
@@ -127,5 +128,5 @@ def _check_unlocked(path: Path) -> None:
         if file.read(len(_COMPOUND_FILE)) != _COMPOUND_FILE:
             return
         if "EncryptedPackage".encode("utf-16-le") in file.read():
-            raise DeskhandError("it is locked with a password")
-    raise DeskhandError("it is in the Office 97-2003 format, despite its name. Save it in the current one")
+            raise DeskhandError(msg("it is locked with a password"))
+    raise DeskhandError(msg("it is in the Office 97-2003 format, despite its name. Save it in the current one"))

@@ -15,6 +15,7 @@ from librarian.documents.readers.markup import blocks, unread
 from librarian.documents.readers.pdf.scans import Doubts
 from librarian.documents.readers.pdf.text_layer import text_layer
 from state.errors import DeskhandError
+from state.i18n import msg
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,7 +51,7 @@ def _open(path: Path) -> pypdfium2.PdfDocument:
         document = pypdfium2.PdfDocument(path.read_bytes())
     except pypdfium2.PdfiumError as error:
         if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
-            raise DeskhandError("it is locked with a password") from error
+            raise DeskhandError(msg("it is locked with a password")) from error
         raise
     document.init_forms()
     return document

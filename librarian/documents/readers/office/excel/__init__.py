@@ -11,6 +11,7 @@ from librarian.documents.readers.office.footnotes import Footnotes
 from librarian.documents.readers.office.graphics import Pictures
 from librarian.documents.readers.office.package import R, main_part
 from librarian.documents.readers.office.paragraphs import Block, document
+from state.i18n import msg
 
 
 def read_workbook(path: Path, blobs: BlobStore) -> list[Draft]:
@@ -29,6 +30,6 @@ def read_workbook(path: Path, blobs: BlobStore) -> list[Draft]:
                 if content := [block for block in [*sheet.blocks(), *drawn_blocks(sheet, pictures)] if block.text]:
                     found += [Block(one_line(name), "heading", 2), *content]
             elif entry.get(f"{R}id"):
-                raise ValueError(f"the sheet {name} is missing")
+                raise ValueError(msg("the sheet {name} is missing", name=name))
     draft.body = blocks([document(found), footnotes.markdown()])
     return [draft]

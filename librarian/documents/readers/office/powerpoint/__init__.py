@@ -12,6 +12,7 @@ from librarian.documents.readers.office.paragraphs import Block, document
 from librarian.documents.readers.office.powerpoint.placeholders import placeholder_type
 from librarian.documents.readers.office.powerpoint.shapes import Slide
 from librarian.documents.readers.office.powerpoint.text import text_blocks
+from state.i18n import msg
 
 
 def read_presentation(path: Path, blobs: BlobStore) -> list[Draft]:
@@ -20,7 +21,7 @@ def read_presentation(path: Path, blobs: BlobStore) -> list[Draft]:
     with main_part(path, "ppt/presentation.xml") as main:
         for number, entry in enumerate(main.root.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
             if not (part := main.part(entry.get(f"{R}id"))):
-                raise ValueError(f"slide {number} is missing")
+                raise ValueError(msg("slide {number} is missing", number=number))
             title, content = Slide(part, pictures).read()
             content += [*_speaker_notes(part), *_comments(part, main)]
             if title or (found and content):
