@@ -5,7 +5,10 @@ from pathlib import Path
 from librarian.rules import read_rules
 from state.config.settings import Settings
 from state.errors import UsageError
+from state.i18n import msg
 from state.runs import Job
+
+_ROLES = {"inbox": msg("inbox"), "library": msg("library")}
 
 
 def job_folders(settings: Settings, job: Job) -> tuple[Path, Path]:
@@ -17,7 +20,9 @@ def job_folders(settings: Settings, job: Job) -> tuple[Path, Path]:
 
 def check_apart(inbox: Path, library: Path) -> None:
     if library.is_relative_to(inbox):
-        raise UsageError(f"The library {library} must not be the inbox or lie inside it. The reverse is fine.")
+        raise UsageError(
+            msg("The library {library} must not be the inbox or lie inside it. The reverse is fine.", library=library)
+        )
 
 
 def usable_library(path: Path | None) -> Path:
@@ -28,14 +33,21 @@ def usable_library(path: Path | None) -> Path:
 
 
 def usable_folder(role: str, path: Path | None) -> Path:
+    role = _ROLES.get(role, role)
     if path is None:
-        raise UsageError(f"No {role} is set. Name it (deskhand organize INBOX --library DIR), or run: deskhand init")
+        raise UsageError(
+            msg("No {role} is set. Name it (deskhand organize INBOX --library DIR), or run: deskhand init", role=role)
+        )
     try:
         folder = path.expanduser().resolve()
         str(folder).encode()
         next(folder.iterdir(), None)
     except OSError as error:
-        raise UsageError(f"Cannot use {path} as the {role}: {error.strerror}.") from error
+        raise UsageError(
+            msg("Cannot use {path} as the {role}: {reason}.", path=path, role=role, reason=error.strerror)
+        ) from error
     except (ValueError, RuntimeError) as error:
-        raise UsageError(f"Cannot use {path!a} as the {role}: it is not a valid UTF-8 path.") from error
+        raise UsageError(
+            msg("Cannot use {path} as the {role}: it is not a valid UTF-8 path.", path=ascii(path), role=role)
+        ) from error
     return folder

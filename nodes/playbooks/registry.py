@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from ledger.ledger import Ledger
 from nodes.playbooks.playbook import Playbook
 from state.errors import UsageError
+from state.i18n import msg
 from state.playbooks import playbook_spec, survey_tools
 from state.runs import Job, Run
 from state.text.validation_errors import explain
@@ -38,4 +39,4 @@ def checked_job(given: object) -> Job:
         known += model.model_fields
         return job.model_copy(update=model.model_validate(job.model_extra).model_dump(mode="json"))
     except ValidationError as error:
-        raise UsageError(f"The job is wrong: {explain(error, known)}") from error
+        raise UsageError(msg("The job is wrong: {problems}", problems=explain(error, known))) from error

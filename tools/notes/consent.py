@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from ledger.ledger import Ledger
 from state.config.settings import fingerprint
+from state.i18n import msg
 from state.model import ModelSettings
 from state.runs import Event, Run
 from tools.contract import Context
@@ -33,7 +34,9 @@ def record_consent(ledger: Ledger, run: Run, host: str, agreed: bool) -> None:
     with ledger.transaction():
         if all(answer.run != run.id for answer in _answers(ledger, run, host)):
             data = {"library": fingerprint(str(run.library)), "agreed": agreed}
-            text = f"Notes of {run.library} {'may' if agreed else 'may not'} be sent to {host}."
+            text = msg("Notes of {library} may be sent to {host}.", library=run.library, host=host)
+            if not agreed:
+                text = msg("Notes of {library} may not be sent to {host}.", library=run.library, host=host)
             ledger.events.add(Event(kind=CONSENT, name=host, run=run.id, user=run.user, data=data, text=text))
 
 

@@ -9,7 +9,9 @@ from librarian.descriptions import Description, alternatives
 from librarian.files.names import fold
 from librarian.note import INBOX, Note, stem_and_suffix
 from librarian.subfolders import is_subfolder
+from librarian.wording import comma_list
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from tools.notes.findings import surveys_of
 from tools.notes.names import is_file_name, notes_called
 from tools.notes.workspace import Workspace
@@ -63,7 +65,8 @@ class InboxFilter:
     def _meant_by_parts(self, entry: str, to_leave: bool) -> set[str]:
         found = {part: self._meant_by(part, to_leave) for part in alternatives(entry) or [entry]}
         if unmatched := [part for part, names in found.items() if not names]:
-            raise DeskhandError(f'No inbox note matches "{unmatched[0]}", so nothing was changed. {self._listing()}')
+            problem = msg('No inbox note matches "{words}", so nothing was changed.', words=unmatched[0])
+            raise DeskhandError(join(" ", [problem, self._listing()]))
         return set().union(*found.values())
 
     def _meant_by(self, entry: str, to_leave: bool) -> set[str]:
@@ -79,8 +82,11 @@ class InboxFilter:
             return self.files - others if others else set()
         if not named and (_EXCLUDES.search(wanted) or (not to_leave and _LEAVES.search(wanted))):
             raise DeskhandError(
-                f'"{entry}" rules notes out, so nothing was changed. '
-                "Put the notes to leave alone in `leave`, or the notes to take in `only`."
+                msg(
+                    '"{entry}" rules notes out, so nothing was changed. Put the notes to leave alone in `leave`, or '
+                    "the notes to take in `only`.",
+                    entry=entry,
+                )
             )
         if _EVERYTHING.fullmatch(wanted):
             return self.files
@@ -114,10 +120,13 @@ class InboxFilter:
     def _listing(self) -> str:
         names = self.public(self.files)
         if not names:
-            return "The inbox has no note to show."
-        shown = ", ".join(map(self._with_title, names[:MOST_LISTED]))
-        more = f", and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
-        return f"The inbox holds: {shown}{more}. Name the notes that are meant, or tell the user that none is."
+            return msg("The inbox has no note to show.")
+        notes = comma_list(map(self._with_title, names[:MOST_LISTED]))
+        if more := len(names[MOST_LISTED:]):
+            notes = msg("{notes}, and {count} more", notes=notes, count=more)
+        return msg(
+            "The inbox holds: {notes}. Name the notes that are meant, or tell the user that none is.", notes=notes
+        )
 
     def _with_title(self, name: str) -> str:
         title = self._notes[name].title[:60] if name in self._notes else None

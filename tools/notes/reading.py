@@ -12,8 +12,10 @@ from librarian.duplicates.text import holds_text
 from librarian.files.names import fold
 from librarian.note import Note
 from librarian.text.diffs import unified_diff
+from librarian.wording import comma_list
 from state.actions import Arguments, Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.text.clip import clip
 from state.text.validation_errors import suggest
 from tools.contract import Args, Attempt, TypedTool
@@ -65,8 +67,8 @@ class ListInbox(NotesReadTool[PageArgs]):
     def run(self, change: Any, attempt: Attempt) -> Result:
         collection = self._workspace.fresh_collection()
         if collection.inbox is None:
-            raise DeskhandError("No inbox is set. The owner can set one with: deskhand init")
-        return _notes_page(self._workspace.public(collection.inbox_notes, collection), change["page"], "the inbox")
+            raise DeskhandError(msg("No inbox is set. The owner can set one with: deskhand init"))
+        return _notes_page(self._workspace.public(collection.inbox_notes, collection), change["page"], msg("the inbox"))
 
 
 class ListTopicsArgs(PageArgs):
@@ -91,13 +93,13 @@ class ListTopics(NotesReadTool[ListTopicsArgs]):
         if change["topic"] is None:
             counts = Counter(note.topic for note in notes)
             rows = [[topic, counts[topic]] for topic in ([""] if counts[""] else []) + topics]
-            return _page("topics", rows, change["page"], TOPICS_A_PAGE, "the library")
+            return _page("topics", rows, change["page"], TOPICS_A_PAGE, msg("Topics in the library"))
         wanted = fold(change["topic"].strip("/"))
         if wanted and wanted not in map(fold, topics):
-            advice = suggest(wanted, topics) or " Leave out topic to list them all."
-            raise DeskhandError(f"There is no topic {change['topic']}.{advice}")
+            advice = suggest(wanted, topics) or " " + msg("Leave out topic to list them all.")
+            raise DeskhandError(msg("There is no topic {topic}.", topic=change["topic"]) + advice)
         inside = [note for note in notes if fold(note.topic) == wanted]
-        return _notes_page(inside, change["page"], wanted or "the top folder")
+        return _notes_page(inside, change["page"], wanted or msg("the top folder"))
 
 
 class OneNoteTool(NotesReadTool[NoteArgs]):
@@ -119,7 +121,7 @@ class ReadNote(OneNoteTool):
         note = self._workspace.note(change["note"])
         text = note.front.text + note.body
         hint = f"This is [{note.name}]." if text else "It is empty."
-        return Result(data=text, hint=hint, summary=f"Read {note.name}: {note.title}")
+        return Result(data=text, hint=hint, summary=msg("Read {note}: {title}", note=note.name, title=note.title))
 
 
 class CheckDuplicates(OneNoteTool):
@@ -140,7 +142,12 @@ class CheckDuplicates(OneNoteTool):
         found += [_version(note, other) for other in versions if other not in holders]
         found = found[:MOST_DUPLICATES]
         advice = "set_aside puts a copy away." if holders else "merge_notes joins two versions."
-        summary = f"{note.name} is like {', '.join(each['note'] for each in found) or 'no other note'}"
+        alike = comma_list(each["note"] for each in found)
+        summary = (
+            msg("{note} is like {alike}", note=note.name, alike=alike)
+            if alike
+            else msg("{note} is like no other note", note=note.name)
+        )
         return Result(data=found, hint=advice if found else "No note shares its wording.", summary=summary)
 
 
@@ -153,15 +160,15 @@ def _version(note: Note, other: Note) -> dict[str, str]:
 
 def _notes_page(notes: Sequence[Note], page: int, place: str) -> Result:
     rows = [{"note": note.name, "start": clip(" ".join(note.body[: PREVIEW * 9].split()), PREVIEW)} for note in notes]
-    return _page("notes", rows, page, NOTES_A_PAGE, place)
+    return _page("notes", rows, page, NOTES_A_PAGE, msg("Notes in {place}", place=place))
 
 
-def _page(kind: str, rows: Sequence[object], page: int, size: int, place: str) -> Result:
+def _page(kind: str, rows: Sequence[object], page: int, size: int, title: str) -> Result:
     pages = max(1, -(-len(rows) // size))
     if page > pages:
-        raise DeskhandError(f"There is no page {page}. The last is {pages}.")
+        raise DeskhandError(msg("There is no page {page}. The last is {pages}.", page=page, pages=pages))
     return Result(
         data={"total": len(rows), kind: rows[(page - 1) * size : page * size]},
         hint=f"This is page {page} of {pages}. Go on with page {page + 1}." if page < pages else None,
-        summary=f"{kind.capitalize()} in {place}: {len(rows)} (page {page} of {pages})",
+        summary=msg("{title}: {count} (page {page} of {pages})", title=title, count=len(rows), page=page, pages=pages),
     )

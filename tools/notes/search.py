@@ -7,8 +7,10 @@ from pydantic import Field
 
 from ledger.locks import Locks
 from librarian.note import Note, stem_and_suffix
+from librarian.wording import comma_list
 from state.actions import Result
 from state.config.settings import Settings, fingerprint
+from state.i18n import msg
 from tools.contract import Args, Attempt, TypedTool
 from tools.notes.workspace import Workspace
 
@@ -78,14 +80,14 @@ class SearchNotes(TypedTool[SearchNotesArgs]):
         found = [*filed[:1], *arrived, *filed[1:]]
         if not found:
             hint = "No note matches. Try other words, or the notes' own language."
-            return Result(data=[], hint=hint, summary="Found no note")
+            return Result(data=[], hint=hint, summary=msg("Found no note"))
         return Result(
             data=[
                 _hit(note, hits.words, LONG_PASSAGE if at < BEST_HITS else SHORT_PASSAGE)
                 for at, note in enumerate(found)
             ],
             hint=f"Cite a note that you answer from, as [{found[0].name}]. A preview has … where it is cut.",
-            summary=f"Found {', '.join(note.name for note in found)}",
+            summary=msg("Found {notes}", notes=comma_list(note.name for note in found)),
         )
 
     def _in_inbox(self, hits: "Hits") -> list[Note]:

@@ -10,12 +10,14 @@ from librarian.files.disk import as_path, as_text
 from librarian.filing.loose_files import loose_files
 from librarian.note import INBOX, Note, parse_note
 from librarian.subfolders import is_subfolder
-from librarian.survey.finding import Finding
+from librarian.survey.finding import Finding, Kind
 from librarian.survey.inbox import survey
 from librarian.survey.subfolders import subfolder_findings
 from librarian.text.front_matter import FrontMatter
+from librarian.wording import comma_list
 from state.actions import Action, ActionStatus, Result
 from state.errors import UsageError
+from state.i18n import msg
 from state.progress import progress_listener
 from tools.approvals.dedupe import STANDING, proposal_key, twin_key
 from tools.approvals.expiry import close_expired
@@ -101,12 +103,7 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
             found.withheld = sorted(self._withheld(found))
             self._unlist_private(findings, set(found.withheld))
         self._consult(found)
-        kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(each.kind for each in findings).most_common())
-        summary = f"Read the inbox: {kinds or ('no file is to be taken' if found.all_filtered_out else 'it is empty')}"
-        if found.left:
-            names = ", ".join(name.removeprefix(INBOX) for name in found.left[:MOST_LISTED])
-            summary += f". Left alone ({len(found.left)}): {names}{', …' if found.left[MOST_LISTED:] else ''}"
-        return Result(data=found.as_result(ledger, self._workspace.context.run), summary=summary)
+        return Result(data=found.as_result(ledger, self._workspace.context.run), summary=_summary(found))
 
     def _withheld(self, found: Survey) -> set[str]:
         """Private notes, those that share text with one, and those that look about to become one."""
@@ -182,7 +179,7 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
     def _close(self, action: Action) -> None:
         ledger = self._workspace.context.ledger
         if action.status == ActionStatus.WAITING and not self._workspace.context.run.dry_run:
-            remark = "A rule now says what to do with it."
+            remark = msg("A rule now says what to do with it.")
             ledger.actions.move(ledger.runs.get(action.run), action, ActionStatus.SUPERSEDED, remark=remark)
 
     def _held(self, keys: dict[str, str]) -> dict[str, str]:
@@ -196,3 +193,31 @@ class OrganizeInbox(TypedTool[OrganizeInboxArgs]):
             if is_free and (key not in holders or standing[key].call.args["note"] == name):
                 holders[key] = name
         return {name: standing[key].id for key, name in holders.items()}
+
+
+def _summary(found: Survey) -> str:
+    kinds = comma_list(_counted(*each) for each in Counter(each.kind for each in found.findings).most_common())
+    contents = kinds or (msg("no file is to be taken") if found.all_filtered_out else msg("it is empty"))
+    if not found.left:
+        return msg("Read the inbox: {contents}", contents=contents)
+    shown = [name.removeprefix(INBOX) for name in found.left[:MOST_LISTED]]
+    names = comma_list([*shown, "…" if found.left[MOST_LISTED:] else ""])
+    return msg(
+        "Read the inbox: {contents}. Left alone ({count}): {notes}",
+        contents=contents,
+        count=len(found.left),
+        notes=names,
+    )
+
+
+def _counted(kind: Kind, count: int) -> str:
+    return {
+        "new": msg("{count} new", count=count),
+        "copy": msg("{count} copy", count=count),
+        "match": msg("{count} match", count=count),
+        "held": msg("{count} held", count=count),
+        "skipped": msg("{count} skipped", count=count),
+        "export": msg("{count} export", count=count),
+        "links": msg("{count} links", count=count),
+        "subfolder": msg("{count} subfolder", count=count),
+    }[kind]

@@ -16,6 +16,8 @@ from memory.store import MemoryStore
 from state.config.schema import NotesSettings
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import join, msg
+from state.text.lists import any_of
 from tools.contract import Context
 from tools.notes.changes.lineage import Lineage
 from tools.notes.changes.moved_folders import MovedFolders
@@ -56,7 +58,7 @@ class Workspace:
     def fresh_collection(self) -> "Collection":
         run = self.context.run
         if run.library is None:
-            raise DeskhandError("No library is set. The owner can set one with: deskhand init")
+            raise DeskhandError(msg("No library is set. The owner can set one with: deskhand init"))
         return self.collection_at(run.library, run.inbox, self._rules_to_come if run.dry_run else None)
 
     @cached_property
@@ -156,10 +158,12 @@ class Workspace:
         except DeskhandError:
             if self.context.run.job or (os.path.lexists(self.collection.path(name)) and not self.privacy):
                 raise
-        missing = f"There is no note {name}{', or it is private' if self.privacy else ''}."
-        close = near_matches(name, self._public_notes())
-        advice = f"Did you mean {' or '.join(close)}?" if close else "Take its name from a listing or a search."
-        raise DeskhandError(f"{missing} {advice}")
+        missing = msg("There is no note {name}.", name=name)
+        if self.privacy:
+            missing = msg("There is no note {name}, or it is private.", name=name)
+        if close := near_matches(name, self._public_notes()):
+            raise DeskhandError(missing + msg(" Did you mean {name}?", name=any_of(close)))
+        raise DeskhandError(join(" ", [missing, msg("Take its name from a listing or a search.")]))
 
     def full_name(self, name: str) -> str:
         """The one note that a model means by a title or a short name. Otherwise, and in a job, the name as it is."""

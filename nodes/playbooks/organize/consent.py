@@ -3,24 +3,26 @@
 import re
 
 from state.actions import Action, ActionStatus, Call
+from state.i18n import msg
 from tools.builtin.ask_user import AskUser
 from tools.notes.findings import Offer
 
-_QUESTION = "May Deskhand send notes of this library to"
-_DETAILS = (
-    "{notes:,} of your notes, about {tokens:,} tokens, would go to the model {model} at {host} with the names of your "
-    "topic folders, for summaries, topics and merged drafts. Notes under notes.private in the config never do.\n"
-    "Reject it to organise without the model. The answer is kept for this library and host; to change it, run "
-    "deskhand organize with --use-model or --no-use-model."
-)
 _YES = re.compile(r"(?i)\s*(?:$|(?:y|yes|ok|okay|sure)\b|是|好|可以|同意)")
 
 
 def question_about(offer: Offer) -> Call:
-    details = _DETAILS.format(**offer.model_dump())
-    return Call(
-        tool=AskUser.name, args={"question": f"{_QUESTION} {offer.host}?", "details": details, "yes_or_no": True}
+    question = msg("May Deskhand send notes of this library to {host}?", host=offer.host)
+    details = msg(
+        "{notes:,} of your notes, about {tokens:,} tokens, would go to the model {model} at {host} with the names of "
+        "your topic folders, for summaries, topics and merged drafts. Notes under notes.private in the config never "
+        "do.\nReject it to organise without the model. The answer is kept for this library and host; to change it, "
+        "run deskhand organize with --use-model or --no-use-model.",
+        notes=offer.notes,
+        tokens=offer.tokens,
+        model=offer.model,
+        host=offer.host,
     )
+    return Call(tool=AskUser.name, args={"question": question, "details": details, "yes_or_no": True})
 
 
 def is_about(action: Action, offer: Offer | None) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from librarian.survey.finding import Finding
+from librarian.wording import first_line
 from state.actions import Action, ActionStatus, Call
+from state.i18n import join, msg
 from tools.notes.changes.exports import ARRIVALS, UnpackExport
 from tools.notes.changes.fetching import LEFT, FetchLinks
 
@@ -28,9 +30,10 @@ def arrivals(actions: Iterable[Action]) -> list[str]:
 def item_for(action: Action) -> dict[str, str | None]:
     """The file's own line in the report, once the call has run or been previewed. Its notes have theirs."""
     outcome = _outcome(action)
-    reason = action.result.summary if action.result else action.call.preview.partition("\n")[0]
+    reason = action.result.summary if action.result else first_line(action.call.preview)
     if outcome.get(LEFT):
-        return {"action": "skipped", "reason": f"It stays in the inbox, with links that are left. {outcome[LEFT]}"}
+        stays = msg("It stays in the inbox, with links that are left.")
+        return {"action": "skipped", "reason": join(" ", [stays, outcome[LEFT]])}
     return {"action": "filed" if outcome.get(ARRIVALS) else "duplicate", "path": outcome.get("path"), "reason": reason}
 
 

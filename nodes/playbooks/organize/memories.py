@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ledger.ledger import Ledger
+from librarian.wording import comma_list, folder_or_top
 from nodes.playbooks.organize.worklist import Task, Worklist
 from state.actions import Action
 from state.actions import ActionStatus as Status
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.memories import Memory
 from state.runs import Run
 from tools.contract import Context
@@ -59,20 +61,25 @@ def _memory(run: Run, name: str, text: str) -> Memory:
 
 
 def _moved_by_hand(workspace: Workspace) -> list[Memory]:
-    told = "The user corrected the filing of {} by hand: it belongs at {}."
     return [
-        _memory(workspace.context.run, f"moved-{action}", told.format(old, new))
+        _memory(
+            workspace.context.run,
+            f"moved-{action}",
+            msg("The user corrected the filing of {note} by hand: it belongs at {path}.", note=old, path=new),
+        )
         for action, old, new in moved_by_hand(workspace)
         if not (workspace.is_private(new) or workspace.privacy.hides_path(old))
     ][:MOST_OF_A_KIND]
 
 
 def _together(topic: str, paths: list[str]) -> str:
-    where = topic or "the top of the library"
+    folder = folder_or_top(topic)
     if not paths:
-        return f"The filings under {where} were undone."
-    more = f" and {len(paths) - MOST_NAMED} more" if len(paths) > MOST_NAMED else ""
-    return f"Notes that belong together, filed under {where}: {', '.join(paths[:MOST_NAMED])}{more}."
+        return msg("The filings under {folder} were undone.", folder=folder)
+    notes = comma_list(paths[:MOST_NAMED])
+    if more := len(paths[MOST_NAMED:]):
+        notes = msg("{notes} and {count} more", notes=notes, count=more)
+    return msg("Notes that belong together, filed under {folder}: {notes}.", folder=folder, notes=notes)
 
 
 def _version(task: Task, work: Worklist) -> Iterator[str]:
@@ -81,14 +88,20 @@ def _version(task: Task, work: Worklist) -> Iterator[str]:
         return
     other = work.current_name(str(finding.other))
     if action.status == Status.DONE and action.call.tool == MergeNotes.name:
-        yield f"{finding.note} was merged into {other}, which is now the newest version."
+        yield msg("{note} was merged into {other}, which is now the newest version.", note=finding.note, other=other)
         return
     is_filed = action.status == Status.DONE and action.call.tool == FileNote.name
     note = work.current_name(finding.note) if is_filed else finding.note
     if action.status == Status.DONE and not is_filed:
-        yield f"{note} was set aside, and {other} is the version that stays."
+        yield msg("{note} was set aside, and {other} is the version that stays.", note=note, other=other)
     else:
-        yield f"{note} and {other} are versions of one note. The newest is {note if finding.newer else other}."
+        newest = note if finding.newer else other
+        yield msg(
+            "{note} and {other} are versions of one note. The newest is {newest}.",
+            note=note,
+            other=other,
+            newest=newest,
+        )
 
 
 def _correction(task: Task, ledger: Ledger) -> Iterator[str]:
@@ -97,8 +110,13 @@ def _correction(task: Task, ledger: Ledger) -> Iterator[str]:
         return
     first = first_proposed(ledger, action)
     if action.status == Status.UNDONE:
-        yield f"The user took back the move of {note}: {action.call.label}."
+        yield msg("The user took back the move of {note}: {label}.", note=note, label=action.call.label)
     elif action.status == Status.REJECTED:
-        yield f"The user rejected the proposal for {note}: {first.label}."
+        yield msg("The user rejected the proposal for {note}: {label}.", note=note, label=first.label)
     elif action.status == Status.DONE and action.call.label != first.label:
-        yield f"The user corrected the filing of {note}: {action.call.label}. The proposal was: {first.label}."
+        yield msg(
+            "The user corrected the filing of {note}: {chosen}. The proposal was: {proposed}.",
+            note=note,
+            chosen=action.call.label,
+            proposed=first.label,
+        )

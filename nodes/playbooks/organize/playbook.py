@@ -18,13 +18,18 @@ from nodes.playbooks.playbook import JobReport, Playbook, Setup, survey_failed
 from provider.messages import Json
 from state.actions import Action, ActionStatus
 from state.config.settings import Settings
+from state.i18n import msg
 from state.memories import Memory
 from state.runs import Job
 from tools.contract import Args, Context
 from tools.gate import Proposal
 from tools.notes.consent import record_consent
 
-PLAN = ("Compare the inbox with the library", "File the notes that are sure", "Set copies aside and ask about the rest")
+PLAN = (
+    msg("Compare the inbox with the library"),
+    msg("File the notes that are sure"),
+    msg("Set copies aside and ask about the rest"),
+)
 
 
 class OrganizeOptions(Args):
@@ -51,7 +56,7 @@ class Organize(Playbook):
 
     @staticmethod
     def setup_for(inbox: Path, library: Path) -> Setup:
-        return Setup(f"Organise {inbox} into {library}", inbox, library)
+        return Setup(msg("Organise {inbox} into {library}", inbox=inbox, library=library), inbox, library)
 
     def next_turn(self) -> Calls | Ending:
         work = Worklist(self.ledger, self.run)
@@ -61,7 +66,7 @@ class Organize(Playbook):
         if survey.status != ActionStatus.DONE:
             return survey_failed(survey)
         if self._phase(work) == Phase.UNCONFIRMED:
-            return Ending(reason="declined", answer="The plan was not accepted, so nothing was changed.")
+            return Ending(reason="declined", answer=msg("The plan was not accepted, so nothing was changed."))
         return Ending()
 
     def can_go_on(self) -> bool:

@@ -6,9 +6,11 @@ from librarian.documents import is_document
 from librarian.note import INBOX
 from librarian.survey.finding import Finding
 from librarian.text.tags import tag_for
+from librarian.wording import comma_list
 from nodes.playbooks.organize.imports import opening_call
 from nodes.playbooks.organize.worklist import Task, Worklist
 from state.actions import Arguments, Call
+from state.i18n import join, msg
 from tools.builtin.ask_user import AskUser
 from tools.gate import Proposal
 from tools.notes.changes.filing import FileNote
@@ -16,7 +18,7 @@ from tools.notes.changes.merges import MergeNotes
 from tools.notes.changes.setting_aside import SetAside
 from tools.notes.survey import SERIES, OrganizeInbox
 
-CONFIRM = "This library has not been organised before. Go ahead with this plan? It can be undone."
+CONFIRM = msg("This library has not been organised before. Go ahead with this plan? It can be undone.")
 
 
 def confirmation(work: Worklist) -> Proposal:
@@ -44,14 +46,14 @@ def next_batch(work: Worklist) -> list[Proposal]:
 
 def proposal_for(task: Task, work: Worklist) -> Proposal:
     finding = task.finding
-    review = None if _is_certain(task) else "You took back its last move." if task.taken_back else finding.reason
+    review = None if _is_certain(task) else msg("You took back its last move.") if task.taken_back else finding.reason
     if task.was_rejected:
-        review = f"You rejected an earlier proposal for it. {finding.reason}"
+        review = join(" ", [msg("You rejected an earlier proposal for it."), finding.reason])
     filings = [_filing(finding, topic) for topic in finding.choices]
     if review and (sorting := finding.sorting_to_ask):
-        review = f"{review} {sorting.reason}"
+        review = join(" ", [review, sorting.reason])
         bare = _filing(finding.model_copy(update={"sorting_under": {}}), finding.choices[0])
-        filings.insert(1, bare.model_copy(update={"label": "File it there, and add no value or index line"}))
+        filings.insert(1, bare.model_copy(update={"label": msg("File it there, and add no value or index line")}))
     if opening := opening_call(finding):
         return Proposal([opening, *(filings[:1] if finding.kind == "links" else [])], review, SERIES)
     if finding.kind in ("new", "subfolder"):
@@ -60,7 +62,7 @@ def proposal_for(task: Task, work: Worklist) -> Proposal:
     aside = Call(tool=SetAside.name, args={"note": finding.note, "copy_of": other})
     if finding.kind == "copy":
         return Proposal([aside], review, SERIES)
-    both = filings[0].model_copy(update={"label": "Keep both"})
+    both = filings[0].model_copy(update={"label": msg("Keep both")})
     if is_document(other):  # It is no note yet, so nothing can be merged into it.
         return Proposal([both, aside], review, SERIES)
     merge = Call(tool=MergeNotes.name, args={"note": finding.note, "into": other})
@@ -96,12 +98,16 @@ def _describe(tasks: list[Task]) -> str:
     groups = defaultdict(list)
     for task in tasks:
         if not _is_certain(task):
-            heading = "Leave in the inbox and ask you about"
+            heading = msg("Leave in the inbox and ask you about")
         elif task.finding.kind == "export":
-            heading = "Unpack, and organise the notes of"
+            heading = msg("Unpack, and organise the notes of")
         elif task.finding.kind == "copy":
-            heading = "Set aside as copies"
+            heading = msg("Set aside as copies")
         else:
-            heading = f"File under {task.finding.choices[0]}"
+            heading = msg("File under {topic}", topic=task.finding.choices[0])
         groups[heading].append(task.finding.note.removeprefix(INBOX))
-    return "\n".join(f"{heading} ({len(notes)}): {', '.join(notes)}" for heading, notes in sorted(groups.items()))
+    lines = (
+        msg("{heading} ({count}): {notes}", heading=heading, count=len(notes), notes=comma_list(notes))
+        for heading, notes in sorted(groups.items())
+    )
+    return join("\n", lines)

@@ -9,10 +9,12 @@ from ledger.ledger import Ledger
 from librarian.changes.folders import is_archived
 from librarian.note import INBOX
 from librarian.subfolders import is_subfolder
+from librarian.wording import comma_list
 from nodes.playbooks.organize.imports import brings_notes, item_for
 from nodes.playbooks.organize.worklist import Task, Worklist
 from state.actions import OPEN, Action, Call
 from state.actions import ActionStatus as Status
+from state.i18n import join, msg, plural
 from state.report import Item
 from state.runs import Run
 from tools.notes.changes.filing import FileNote
@@ -20,17 +22,9 @@ from tools.notes.changes.merges import MergeNotes
 from tools.notes.changes.setting_aside import SetAside
 
 _DONE = {FileNote.name: "filed", SetAside.name: "duplicate", MergeNotes.name: "merged"}
-_WORDS = {
-    "filed": "{} filed",
-    "duplicate": "{} set aside",
-    "merged": "{} merged",
-    "merge": "{} to merge",
-    "unsure": "{} unsure",
-    "skipped": "{} left in the inbox",
-}
 _NOT_MOVED = {
-    Status.REJECTED: "You rejected the proposal. To be asked again: deskhand organize --ask-again",
-    Status.UNDONE: "It was undone.",
+    Status.REJECTED: msg("You rejected the proposal. To be asked again: deskhand organize --ask-again"),
+    Status.UNDONE: msg("It was undone."),
 }
 
 
@@ -68,34 +62,42 @@ class OrganizeReport:
     def sentence(self) -> str:
         question = self._work.consent
         if question and question.status == Status.WAITING:
-            return "Nothing has been sent or moved yet."
-        return " ".join(filter(None, [self._counted(), self._about_the_model(), self._about_links()]))
+            return msg("Nothing has been sent or moved yet.")
+        return join(" ", [self._counted(), self._about_the_model(), self._about_links()])
 
     def _about_links(self) -> str:
         count = sum(item.action == "filed" for item in self.all if item.related)
         if not count or not self._run.job or self._run.dry_run:
             return ""
-        told = "1 is related to a note" if count == 1 else f"{count} are related to notes"
-        return f"{told} that you have, and both were kept. To link them: deskhand tidy --only links"
+        return plural(
+            "1 is related to a note that you have, and both were kept. To link them: deskhand tidy --only links",
+            "{count} are related to notes that you have, and both were kept. To link them: deskhand tidy --only links",
+            count,
+        )
 
     def _about_the_model(self) -> str:
         found = self._work.found
         if found and (offer := found[-1].offer):
-            return f"The model was not used: sending notes to {offer.host} needs your yes, as with --use-model."
+            return msg(
+                "The model was not used: sending notes to {host} needs your yes, as with --use-model.", host=offer.host
+            )
         if failure := next((survey.failure for survey in found if survey.failure), None):
-            return f"The model failed, so the job was finished without it. {failure}"
+            return join(" ", [msg("The model failed, so the job was finished without it."), failure])
         unanswered = sum(survey.unanswered for survey in found)
-        return f"{unanswered} of them went without the model's help." if unanswered else ""
+        return msg("{count} of them went without the model's help.", count=unanswered) if unanswered else ""
 
     def _counted(self) -> str:
-        counts: Counter[str] = Counter(item.action for item in self.all)
-        parts = ", ".join(words.format(counts[action]) for action, words in _WORDS.items() if counts[action])
         if not self.all:
             if any(survey.all_filtered_out for survey in self._work.found):
-                return "The filter leaves no inbox file to organise, so nothing was changed."
-            return "The inbox is empty." if self._work.found else ""
-        sentence = f"{len(self.all)} {'file' if len(self.all) == 1 else 'files'}: {parts}."
-        return f"Dry run, so nothing was changed. It would be {sentence}" if self._run.dry_run else sentence
+                return msg("The filter leaves no inbox file to organise, so nothing was changed.")
+            return msg("The inbox is empty.") if self._work.found else ""
+        tally = _tally(Counter(item.action for item in self.all))
+        outcome = plural("1 file: {tally}.", "{count} files: {tally}.", len(self.all), tally=tally)
+        return (
+            msg("Dry run, so nothing was changed. It would be {outcome}", outcome=outcome)
+            if self._run.dry_run
+            else outcome
+        )
 
     def _item(self, task: Task, action: Action | None) -> Item:
         item = {"source": task.finding.note.removeprefix(INBOX), "action": "skipped", "reason": task.finding.reason}
@@ -103,7 +105,7 @@ class OrganizeReport:
         if task.finding.kind == "skipped" and task.finding.note in self._followers:
             return Item.model_validate(item | self._followers[task.finding.note])
         if action is None:
-            return Item.model_validate(item | ({"reason": "Not handled yet."} if task.is_unplanned else {}))
+            return Item.model_validate(item | ({"reason": msg("Not handled yet.")} if task.is_unplanned else {}))
         asks = action.status == Status.WAITING or (action.status == Status.PREVIEWED and action.why)
         if asks:
             match = next((option for option in action.options if option.tool in (MergeNotes.name, SetAside.name)), None)
@@ -113,7 +115,7 @@ class OrganizeReport:
         elif action.status in (Status.DONE, Status.PREVIEWED):
             outcome = {"action": _DONE[action.call.tool], "path": action.call.change["path"], **self._places(action)}
             if action.decided_by:
-                outcome["reason"] = f"Approved by {action.decided_by}."
+                outcome["reason"] = msg("Approved by {user}.", user=action.decided_by)
         else:
             outcome = {"reason": _why_not(action)}
         related = task.finding.related and self._in_library(self._work.current_name(task.finding.related))
@@ -139,6 +141,18 @@ class OrganizeReport:
         return Path(os.path.relpath(path, self._run.library)).as_posix()
 
 
+def _tally(counts: Counter[str]) -> str:
+    words = {
+        "filed": msg("{count} filed", count=counts["filed"]),
+        "duplicate": msg("{count} set aside", count=counts["duplicate"]),
+        "merged": msg("{count} merged", count=counts["merged"]),
+        "merge": msg("{count} to merge", count=counts["merge"]),
+        "unsure": msg("{count} unsure", count=counts["unsure"]),
+        "skipped": msg("{count} left in the inbox", count=counts["skipped"]),
+    }
+    return comma_list(told for action, told in words.items() if counts[action])
+
+
 def _by_file(item: Item, task: Task, action: Action | None) -> list[Item]:
     """Files that move as one have an item each."""
     paths = action.call.change.get("followers", {}) if action and item.path else {}
@@ -148,10 +162,10 @@ def _by_file(item: Item, task: Task, action: Action | None) -> list[Item]:
         if item.path and file not in paths:
             own |= {
                 "action": "skipped",
-                "reason": "It did not move with the others: it is a link, closed to you or gone.",
+                "reason": msg("It did not move with the others: it is a link, closed to you or gone."),
             }
         elif is_archived(f"/{own['path']}"):
-            own |= {"action": "duplicate", "reason": "The library has it already, in the same place."}
+            own |= {"action": "duplicate", "reason": msg("The library has it already, in the same place.")}
         items.append(item.model_copy(update=own))
     return items or [item]
 
@@ -164,7 +178,9 @@ def _followers(actions: Iterable[Action | None]) -> dict[str, dict[str, str]]:
             "id": action.id,
             "action": "duplicate" if action.call.tool == SetAside.name else "filed",
             "path": path,
-            "reason": f"It is an attachment, and went with {action.call.args['note'].removeprefix(INBOX)}.",
+            "reason": msg(
+                "It is an attachment, and went with {note}.", note=action.call.args["note"].removeprefix(INBOX)
+            ),
         }
         for action in ran
         if action.status == Status.DONE or not action.why
@@ -174,9 +190,9 @@ def _followers(actions: Iterable[Action | None]) -> dict[str, dict[str, str]]:
 
 def _why_not(action: Action) -> str:
     if action.status in OPEN:
-        return "Not handled yet."
+        return msg("Not handled yet.")
     if action.status in _NOT_MOVED:
         return _NOT_MOVED[action.status]
     if action.result:
         return action.result.summary
-    return action.remark or (action.why if action.status != Status.WITHDRAWN else "It was withdrawn.")
+    return action.remark or (action.why if action.status != Status.WITHDRAWN else msg("It was withdrawn."))

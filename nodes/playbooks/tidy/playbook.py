@@ -14,6 +14,7 @@ from nodes.playbooks.tidy.report import TidyReport
 from provider.messages import Json
 from state.actions import Action, ActionStatus, Call
 from state.config.settings import Settings
+from state.i18n import msg
 from state.runs import Job
 from tools.gate import Proposal
 from tools.notes.changes.fetching import FetchLinks
@@ -21,7 +22,7 @@ from tools.notes.tidy.changes import AddSummaries, AddTags, JoinTopics, MergeGro
 from tools.notes.tidy.linking import LinkNotes, LinkNotesArgs
 from tools.notes.tidy.survey import SERIES, TidyLibrary, TidyOptions, TidySurvey, kind_of, series_of
 
-PLAN = ("Look the library over", "Propose the surest improvements")
+PLAN = (msg("Look the library over"), msg("Propose the surest improvements"))
 _TOOLS = {
     "duplicates": MergeGroup.name,
     "misfiled": MoveNotes.name,
@@ -58,7 +59,8 @@ class Tidy(Playbook):
         inbox = job.inbox or known_libraries(settings, ledger).get(library)
         inbox = usable_folder("inbox", inbox) if inbox and (job.inbox or inbox.is_dir()) else None
         options = job.options_as(TidyJobOptions)
-        return Setup(f"Tidy {library / (options.link.note if options.link else options.folder)}", inbox, library)
+        path = library / (options.link.note if options.link else options.folder)
+        return Setup(msg("Tidy {path}", path=path), inbox, library)
 
     def next_turn(self) -> Calls | Ending:
         if self._link:
@@ -93,7 +95,7 @@ class Tidy(Playbook):
     def _linking(self, link: LinkNotesArgs) -> Calls | Ending:
         if not (tried := self.ledger.actions.of_run(self.run.id)):
             call = Call(tool=LinkNotes.name, args=link.model_dump())
-            return Calls([Proposal([call], series=f"{SERIES}links")], ["Add the links"])
+            return Calls([Proposal([call], series=f"{SERIES}links")], [msg("Add the links")])
         if tried[-1].status in (ActionStatus.DENIED, ActionStatus.FAILED):
             return replace(survey_failed(tried[-1]), reason="not_linked")
         return Ending()

@@ -3,11 +3,13 @@
 from collections import Counter
 
 from ledger.ledger import Ledger
-from librarian.tidy import counted
+from librarian.wording import as_sentence, comma_list
 from state.actions import Action
 from state.actions import ActionStatus as Status
-from state.report import ListedProposal
+from state.i18n import join, msg, plural
+from state.report import ListedProposal, WeakSummary
 from state.runs import Run
+from state.status_names import status_name
 from tools.notes.tidy.survey import TidyLibrary, TidySurvey, kind_of
 
 _MOST_NAMED = 10
@@ -33,24 +35,29 @@ class TidyReport:
         if not self._looked:
             return ""
         counts = Counter(each.status for each in self.proposals)
-        tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-        found = f"{counted(len(self.proposals), 'proposal')}: {tally}." if counts else "There is nothing to propose."
-        lines = [f"{self._looked}. {found}"]
+        tally = comma_list(
+            msg("{count} {status}", count=count, status=status_name(status)) for status, count in counts.most_common()
+        )
+        found = plural("1 proposal: {tally}.", "{count:,} proposals: {tally}.", len(self.proposals), tally=tally)
+        lines = [join(" ", [as_sentence(self._looked), found if counts else msg("There is nothing to propose.")])]
         if more := self._review.more:
-            lines.append(f"Less sure: {more:,} more. Decide these and tidy again, or raise --limit.")
+            lines.append(msg("Less sure: {count:,} more. Decide these and tidy again, or raise --limit.", count=more))
         lines += [
-            f"{each.id} was not done: {each.reason}"
+            msg("{action} was not done: {reason}", action=each.id, reason=each.reason)
             for each in self.proposals
             if each.status in (Status.DENIED, Status.FAILED, Status.SUPERSEDED)
         ]
         if weak := self.weak_summaries:
-            lines.append(f"Weak summaries ({len(weak):,}):")
-            lines += [
-                f"  {each.note}: {each.why}{f' (from {each.source})' if each.source else ''}"
-                for each in weak[:_MOST_NAMED]
-            ]
-            lines += ["  … and more, which --json lists"] if len(weak) > _MOST_NAMED else []
-        return "\n".join(lines)
+            lines.append(msg("Weak summaries ({count:,}):", count=len(weak)))
+            lines += ["  " + _weakness(each) for each in weak[:_MOST_NAMED]]
+            lines += ["  " + msg("… and more, which --json lists")] if len(weak) > _MOST_NAMED else []
+        return join("\n", lines)
+
+
+def _weakness(weak: WeakSummary) -> str:
+    if weak.source:
+        return msg("{note}: {why} (from {source})", note=weak.note, why=weak.why, source=weak.source)
+    return msg("{note}: {why}", note=weak.note, why=weak.why)
 
 
 def _told(action: Action) -> ListedProposal:

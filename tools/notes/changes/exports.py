@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from librarian.documents import ARCHIVE, is_export, suffix_of
-from librarian.tidy import counted
+from librarian.wording import counted_files, counted_notes
+from state.i18n import msg
 from tools.contract import Prepared
 from tools.notes.changes.note_move import NoteArgs, NoteMove
 
@@ -30,6 +31,9 @@ class UnpackExport(NoteMove[NoteArgs]):
         note = self._read(args.note)
         is_archive = is_export(args.note) and suffix_of(args.note) == ARCHIVE
         move, names = (plan_unzipping if is_archive else plan_unpacking)(self._workspace.collection, args.note)
-        summary = f"Unpacked {args.note} into {counted(len(names), 'file' if is_archive else 'note')}"
-        prepared = self._prepared(move, "Unpack", summary if names else f"Set {args.note} aside", note)
+        contents = (counted_files if is_archive else counted_notes)(len(names))
+        summary = msg("Unpacked {note} into {contents}", note=args.note, contents=contents)
+        prepared = self._prepared(
+            move, msg("Unpack"), summary if names else msg("Set {note} aside", note=args.note), note
+        )
         return replace(prepared, change=prepared.change | {ARRIVALS: names})

@@ -10,12 +10,14 @@ from pydantic import BaseModel
 
 from librarian.changes.backups import write_private
 from librarian.changes.journal import FileChange
-from librarian.changes.protections import protection_of, why_left
+from librarian.changes.protections import protection_notice, protection_of, why_left
 from librarian.documents import is_document, suffix_of
 from librarian.documents.link_lists import listed_links, source_of
 from librarian.files import disk
+from librarian.text.coded_json import dump_with_codes, load_with_codes
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import join, msg, plural
 from tools.contract import Attempt, Prepared
 from tools.execution.threads import in_parallel
 from tools.notes.changes.exports import ARRIVALS
@@ -29,7 +31,7 @@ MOST_LINKS = 50
 MOST_CHECKED = 200  # With more files, the tool is offered without reading them.
 LEFT = "left"
 """The key, in a result, for why the list is still in the inbox."""
-OUTBOUND = "The addresses come from a file, not from you, and fetching one tells its site that you have it."
+OUTBOUND = msg("The addresses come from a file, not from you, and fetching one tells its site that you have it.")
 
 
 class Fetch(BaseModel):
@@ -57,7 +59,7 @@ def journal_path(saved: Path, change: Any) -> Path:
 
 def journal_of(saved: Path, change: Any) -> Journal | None:
     path = journal_path(saved, change)
-    return Journal.model_validate_json(path.read_bytes()) if path.exists() else None
+    return load_with_codes(Journal, path.read_bytes()) if path.exists() else None
 
 
 class FetchLinks(NoteMove[NoteArgs]):
@@ -83,16 +85,19 @@ class FetchLinks(NoteMove[NoteArgs]):
     def prepare(self, args: NoteArgs) -> Prepared:
         collection, note = self._workspace.collection, self._read(args.note)
         if why := why_left(collection, args.note):
-            raise DeskhandError(f"Nothing was changed: {why}.")
+            raise DeskhandError(msg("Nothing was changed: {cause}.", cause=why))
         links, source = listed_links(note) if note.in_inbox else [], source_of(note)
         if links:
             fetched = {source_of(each) for each in collection.library_notes + collection.inbox_notes if each != note}
             urls = [url for url in links if url not in fetched] or links
-            heading = f"Fetch each page in {args.note} as a note, then put the list away:"
+            heading = msg("Fetch each page in {note} as a note, then put the list away:", note=args.note)
         elif source and not is_document(args.note):
-            urls, heading = [source], f"Fetch the source of {args.note} and merge it in, keeping all of the note:"
+            urls = [source]
+            heading = msg("Fetch the source of {note} and merge it in, keeping all of the note:", note=args.note)
         else:
-            raise DeskhandError(f"{args.note} is not an inbox list of links, nor a note with a source address.")
+            raise DeskhandError(
+                msg("{note} is not an inbox list of links, nor a note with a source address.", note=args.note)
+            )
         path = collection.path(args.note)
         fetch = Fetch(
             id=secrets.token_hex(16),
@@ -103,9 +108,9 @@ class FetchLinks(NoteMove[NoteArgs]):
             is_list=bool(links),
             beyond=len(urls[MOST_LINKS:]),
         )
-        protection = [] if links or not (how := protection_of(path)) else [f"{args.note} {how}."]
-        preview = "\n".join([heading, *(f"GET {url}" for url in fetch.urls), *protection])
-        label = "Fetch the page" if len(fetch.urls) == 1 else f"Fetch {len(fetch.urls)} pages"
+        protection = [] if links or not (how := protection_of(path)) else [protection_notice(args.note, how)]
+        preview = join("\n", [heading, *(f"GET {url}" for url in fetch.urls), *protection])
+        label = plural("Fetch the page", "Fetch {count} pages", len(fetch.urls))
         content = self._workspace.lineage.identity(note.digest)
         return Prepared(fetch.model_dump(mode="json"), preview, label, OUTBOUND, subject=path, content=content)
 
@@ -121,12 +126,16 @@ class FetchLinks(NoteMove[NoteArgs]):
         files, result = self._planned(fetch, attempt.timeout)
         if files:
             files = with_inodes(files, self._workspace.context.run)
-            journal = Journal(files=files, result=result).model_dump_json().encode()
+            journal = dump_with_codes(Journal(files=files, result=result))
             try:
                 write_private(journal_path(self._workspace.saved, change), journal, scratch=fetch.id)
             except OSError as error:
                 raise DeskhandError(
-                    f"Nothing was changed: cannot write to {self._workspace.saved} ({error})."
+                    msg(
+                        "Nothing was changed: cannot write to {saved} ({error}).",
+                        saved=self._workspace.saved,
+                        error=error,
+                    )
                 ) from error
             self._apply(files)
         self._workspace.clear_cache()
@@ -135,7 +144,7 @@ class FetchLinks(NoteMove[NoteArgs]):
     def recover(self, change: Any) -> Result:
         if journal := journal_of(self._workspace.saved, change):
             return self._finish_cut_off(journal.files) or journal.result
-        return Result.failure("It was cut off, and nothing was changed.")
+        return Result.failure(msg("It was cut off, and nothing was changed."))
 
     def paths(self, change: Any) -> list[Path]:
         return [disk.as_path(change["file"]), *super().paths(change)]
@@ -151,19 +160,24 @@ class FetchLinks(NoteMove[NoteArgs]):
         pages, causes = read_downloads(collection, {u: got for u, got in outcomes.items() if not isinstance(got, str)})
         failures = [*(got for got in outcomes.values() if isinstance(got, str)), *causes.values()]
         if not pages:
-            raise DeskhandError(f"Nothing was fetched. {' '.join(failures)}")
+            raise DeskhandError(join(" ", [msg("Nothing was fetched."), *failures]))
         note = collection.read(fetch.note)
         if note.digest != fetch.digest:
-            raise DeskhandError(f"Nothing was changed: {fetch.note} was edited while its pages were fetched.")
+            raise DeskhandError(
+                msg("Nothing was changed: {note} was edited while its pages were fetched.", note=fetch.note)
+            )
         if not fetch.is_list:
             files = plan_refresh(collection, note, *pages[fetch.urls[0]])
-            summary = f"Merged its source into {fetch.note}" if files else f"The source adds nothing to {fetch.note}"
-            return files, Result(summary=summary)
-        left = " ".join([*failures, *([f"{fetch.beyond} more links are yet to be fetched."] if fetch.beyond else [])])
+            if not files:
+                return None, Result(summary=msg("The source adds nothing to {note}", note=fetch.note))
+            return files, Result(summary=msg("Merged its source into {note}", note=fetch.note))
+        more = msg("{count} more links are yet to be fetched.", count=fetch.beyond) if fetch.beyond else ""
+        left = join(" ", [*failures, more])
         files, names = plan_arrivals(collection, note, pages, is_spent=not left)
         kept = None if left else files.edits[-2].path.removeprefix(collection.location(""))
-        summary = f"Fetched {len(pages)} of {len(fetch.urls) + fetch.beyond} in {fetch.note}. {left}".strip()
-        return files, Result(data={ARRIVALS: names, LEFT: left, "path": kept}, summary=summary)
+        total = len(fetch.urls) + fetch.beyond
+        fetched = msg("Fetched {count} of {total} in {note}.", count=len(pages), total=total, note=fetch.note)
+        return files, Result(data={ARRIVALS: names, LEFT: left, "path": kept}, summary=join(" ", [fetched, left]))
 
 
 def _download(url: str, timeout: float) -> "Download | str":
@@ -184,4 +198,4 @@ def _download(url: str, timeout: float) -> "Download | str":
         return Download(reply.text.encode(), ".html", address)
     if kind.startswith("text/"):
         return Download(f"<pre>{escape(reply.text)}</pre>".encode(), ".html", address)
-    return f"{url} is {kind}, not a page or a PDF."
+    return msg("{url} is {kind}, not a page or a PDF.", url=url, kind=kind)

@@ -11,11 +11,12 @@ from librarian.folder_notes import folders_above
 from librarian.links.repairs import link_state
 from librarian.subfolders import is_subfolder
 from state.actions import Result
+from state.i18n import msg
 from tools.contract import Attempt, M, TryAgainError
 from tools.notes.changes.journalled_tool import JournalledTool
 from tools.notes.changes.note_change import NoteChange
 
-_LINKS_CHANGED = "the links around it have changed"
+_LINKS_CHANGED = msg("the links around it have changed")
 
 
 class LibraryChange(JournalledTool[M]):
@@ -41,10 +42,10 @@ class LibraryChange(JournalledTool[M]):
             return rule
         protected = protected_files(self._workspace.collection, planned.files, planned.shift)
         if not protected.items() <= planned.protected.items():
-            return "a file that it rewrites has been made read-only, given another name or put under a rule"
+            return msg("a file that it rewrites has been made read-only, given another name or put under a rule")
         if planned.folder and not as_path(planned.folder).is_dir():
             self._workspace.clear_cache()
-            return "the folder that it was to go to has been renamed or deleted"
+            return msg("the folder that it was to go to has been renamed or deleted")
         if planned.shift.gone and link_state(self._workspace.collection.links, planned.shift) != planned.link_state:
             return _LINKS_CHANGED
         return None
@@ -56,7 +57,7 @@ class LibraryChange(JournalledTool[M]):
             self._apply(planned.files)
         except TryAgainError as error:
             if not self._workspace.context.run.job and _names_a_linking_note(str(error), planned):
-                raise TryAgainError("A note that links here is still being written. Try again later.") from error
+                raise TryAgainError(msg("A note that links here is still being written. Try again later.")) from error
             raise
         return self._applied(planned)
 

@@ -17,7 +17,9 @@ from librarian.filing.summaries import check_plain, is_plain
 from librarian.note import Note
 from librarian.privacy import MARK
 from librarian.subfolders import is_subfolder
+from librarian.wording import ruled_folder
 from state.actions import Arguments
+from state.i18n import msg
 from tools.contract import Prepared
 from tools.notes.changes.note_change import NoteChange
 from tools.notes.changes.note_move import NoteArgs, NoteMove, cautioned, marked_private
@@ -29,17 +31,17 @@ _FOR_ONE_FOLDER = ("tags", "labels", "index", "section")
 class FileNoteArgs(NoteArgs):
     """The arguments of `file_note`."""
 
-    topic: str = Field(description="an existing folder, if one fits")
+    topic: str = Field(description=msg("an existing folder, if one fits"))
     summary: str | None = Field(
-        default=None, description="One sentence for the note's front matter.", json_schema_extra=HIDDEN
+        default=None, description=msg("One sentence for the note's front matter."), json_schema_extra=HIDDEN
     )
-    tags: list[str] = Field(default=[], description="Tags for a note that has none.", json_schema_extra=HIDDEN)
+    tags: list[str] = Field(default=[], description=msg("Tags for a note that has none."), json_schema_extra=HIDDEN)
     labels: dict[str, str] = Field(
-        default={}, description="A value that notes are sorted by.", json_schema_extra=HIDDEN
+        default={}, description=msg("A value that notes are sorted by."), json_schema_extra=HIDDEN
     )
-    index: str = Field(default="", description="An index note to list it in.", json_schema_extra=HIDDEN)
-    section: str = Field(default="", description="The heading of that list.", json_schema_extra=HIDDEN)
-    along: list[str] = Field(default=[], description="More files with no text.", json_schema_extra=HIDDEN)
+    index: str = Field(default="", description=msg("An index note to list it in."), json_schema_extra=HIDDEN)
+    section: str = Field(default="", description=msg("The heading of that list."), json_schema_extra=HIDDEN)
+    along: list[str] = Field(default=[], description=msg("More files with no text."), json_schema_extra=HIDDEN)
 
 
 class FileNote(NoteMove[FileNoteArgs]):
@@ -69,12 +71,16 @@ class FileNote(NoteMove[FileNoteArgs]):
             move = self._plan_note(args, mark)
             if mark:
                 move = self._checked_for_privacy(move, note, marked_private(note.front.text + note.body, note))
-        label = f"File under {args.topic}" if args.topic else "File at the top of the library"
+        label = msg("File under {topic}", topic=args.topic) if args.topic else msg("File at the top of the library")
         outcome = self._workspace.collection.vault.rulebook.outcome(note)
         is_elsewhere = outcome.folder is not None and fold(outcome.folder) != fold(args.topic.strip("/"))
         if is_elsewhere and not self._workspace.context.run.job:  # A model may go against a rule only with a yes.
             move = cautioned(move, outcome.reason)
-        summary = f"Filed {args.note} as {move.path}" + f", with {len(files) - 1:,} more" * (len(files) > 1)
+        summary = msg("Filed {note} as {path}", note=args.note, path=move.path)
+        if files[1:]:
+            summary = msg(
+                "Filed {note} as {path}, with {count:,} more", note=args.note, path=move.path, count=len(files) - 1
+            )
         prepared = self._prepared(move, label, summary, note)
         ruled = {} if outcome.folder is None else {"ruled_folder": outcome.folder}
         return replace(prepared, change=prepared.change | ruled)
@@ -94,7 +100,9 @@ class FileNote(NoteMove[FileNoteArgs]):
         outcome = collection.vault.rulebook.outcome(collection.note_or_name(str(name)))
         if planned.suits(outcome.folder):
             return None
-        return f"your rule “{outcome.rule}” now files it under {outcome.folder or 'the top folder'}"
+        return msg(
+            "your rule “{rule}” now files it under {folder}", rule=outcome.rule, folder=ruled_folder(outcome.folder)
+        )
 
     def _plan_note(self, args: FileNoteArgs, mark: dict[str, str]) -> Move:
         collection = self._workspace.collection
@@ -142,7 +150,7 @@ class FileNote(NoteMove[FileNoteArgs]):
         """They are written unasked, so only the note's own sentence and the library's own tags may hold an address."""
         summary = args.summary or ""
         if not is_plain(summary) and summary != lead_sentence(note, self._workspace.options.summary_limit):
-            check_plain(summary, "the summary")
+            check_plain(summary, msg("the summary"))
         for tag in args.tags:
             if not is_plain(tag) and all(tag not in each.tags for each in self._workspace.collection.library_notes):
-                check_plain(tag, "a tag")
+                check_plain(tag, msg("a tag"))

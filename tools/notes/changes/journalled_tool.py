@@ -11,6 +11,7 @@ from librarian.changes.revert import Revert
 from librarian.files.unfinished import StillWrittenError
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from tools.contract import M, TryAgainError, TypedTool
 from tools.notes.workspace import Workspace
 
@@ -72,5 +73,5 @@ class JournalledTool(TypedTool[M]):
                 may_pass = isinstance(error, StillWrittenError) or isinstance(error.__cause__, OSError)
                 if may_pass and files.backup(self._workspace.saved).exists():
                     raise
-                return Result.failure(f"It was cut off, and could not be finished. {error}")
-        return Result.failure("It was cut off and a file has changed since, so it was rolled back.")
+                return Result.failure(join(" ", [msg("It was cut off, and could not be finished."), str(error)]))
+        return Result.failure(msg("It was cut off and a file has changed since, so it was rolled back."))

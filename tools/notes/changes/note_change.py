@@ -8,18 +8,19 @@ from pydantic import BaseModel
 
 from librarian.changes.journal import FileChange
 from librarian.changes.moved_folders import inodes_of
-from librarian.changes.protections import LEFT_ALONE, broken_rule, protected_files
+from librarian.changes.protections import LEFT_ALONE, broken_rule, protected_files, protection_notice
 from librarian.files.disk import as_path
 from librarian.files.names import fold
 from librarian.filing.relocation import Move, shortened
 from librarian.links.repairs import Shift
 from state.errors import DeskhandError
+from state.i18n import Text, join, msg
 from state.runs import Run
 from tools.contract import Prepared
 from tools.notes.workspace import Workspace
 
-PROTECTED = "It would rewrite a note that is read-only or hard-linked."
-RELINKED = "It would rewrite a link in a note that is to be left alone."
+PROTECTED = msg("It would rewrite a note that is read-only or hard-linked.")
+RELINKED = msg("It would rewrite a link in a note that is to be left alone.")
 
 
 class NoteChange(BaseModel):
@@ -28,7 +29,7 @@ class NoteChange(BaseModel):
     files: FileChange
     path: str  # Where the note ends up, relative to the library.
     folder: str = ""  # The whole path of that note's folder, if it was there already.
-    summary: str
+    summary: Text
     private: bool = False  # Whether it involves a private note or folder.
     about: list[str] = []  # The identities of the notes that a decision rests on.
     caution: str = ""
@@ -53,7 +54,7 @@ def prepare_change(
     """Raises DeskhandError if the library's rules forbid the move."""
     collection = workspace.collection
     if rule := broken_rule(collection, move.change, move.shift):
-        raise DeskhandError(f"Nothing was changed: {rule}.")
+        raise DeskhandError(msg("Nothing was changed: {cause}.", cause=rule))
     protected = protected_files(collection, move.change, move.shift)
     move = _with_protection_warning(move, protected)
     about = list(map(workspace.lineage.identity, move.about))
@@ -68,6 +69,7 @@ def prepare_change(
         "caution": move.caution or "",
     }
     change = NoteChange.model_validate(vars(move) | own).model_dump(mode="json", exclude_defaults=True)
+    change["summary"] = summary  # With its code, for the receipt.
     content = about[0] if subject else " ".join([summary, *about])
     return Prepared(change, move.preview, label, move.caution, subject, content)
 
@@ -80,7 +82,7 @@ def with_inodes(files: FileChange, run: Run) -> FileChange:
 def _with_protection_warning(move: Move, protected: dict[str, str]) -> Move:
     if not protected:
         return move
-    lines = shortened([f"{path} {how}." for path, how in protected.items()])
+    lines = shortened([protection_notice(path, how) for path, how in protected.items()])
     warnings = {RELINKED if how == LEFT_ALONE else PROTECTED: None for how in protected.values()}
-    caution = " ".join(filter(None, [move.caution, *warnings]))
-    return replace(move, caution=caution, preview="\n".join([*lines, move.preview]))
+    caution = join(" ", [move.caution, *warnings])
+    return replace(move, caution=caution, preview=join("\n", [*lines, move.preview]))

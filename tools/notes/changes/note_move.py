@@ -12,6 +12,7 @@ from librarian.text.page_properties import added_page_properties
 from librarian.text.splice import spliced
 from state.actions import Arguments
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from tools.contract import Args, Prepared
 from tools.notes.changes.file_tool import LibraryChange
 from tools.notes.changes.note_change import NoteChange, prepare_change
@@ -54,7 +55,7 @@ class NoteMove(LibraryChange[N]):
     def _read(self, name: str) -> Note:
         """The playbook moves private notes too. A model that calls by itself cannot find them."""
         if is_subfolder(name) and not self.takes_subfolders:
-            raise DeskhandError(f"{name} is a folder. Name one note.")
+            raise DeskhandError(msg("{name} is a folder. Name one note.", name=name))
         if not self._in_playbook and self._workspace.privacy:
             self._in_playbook = bool(surveys_of(self._workspace.context.ledger, self._workspace.context.run))
         return self._workspace.note(name, even_private=self._in_playbook)
@@ -64,7 +65,7 @@ class NoteMove(LibraryChange[N]):
         private = privacy.hides_path(move.path) or any(map(privacy.hides, (note, *others)))
         private = private or (is_subfolder(note.name) and self._workspace.is_private(note.name))
         if private and not self._workspace.context.run.job:
-            summary = f"{self.name} changed a private note"
+            summary = msg("{tool} changed a private note", tool=self.name)
         return prepare_change(
             self._workspace, move, label, summary, self._workspace.collection.path(note.name), private
         )
@@ -72,11 +73,18 @@ class NoteMove(LibraryChange[N]):
     def _checked_for_privacy(self, move: Move, note: Note, new_text: str) -> Move:
         if self._workspace.privacy.hides_anywhere(parse_note(move.path, new_text.encode())):
             return move
-        return cautioned(move, f"{note.name} is private, but {move.path} is not, so a model could then read its text.")
+        return cautioned(
+            move,
+            msg(
+                "{note} is private, but {path} is not, so a model could then read its text.",
+                note=note.name,
+                path=move.path,
+            ),
+        )
 
 
 def cautioned(move: Move, caution: str) -> Move:
-    return replace(move, caution=" ".join(filter(None, [move.caution, caution])))
+    return replace(move, caution=join(" ", [move.caution, caution]))
 
 
 def marked_private(text: str, note: Note) -> str:

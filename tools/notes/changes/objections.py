@@ -3,7 +3,9 @@
 from librarian.collection import Collection
 from librarian.links.merge_safety import objections_to_merging, objections_to_retiring
 from librarian.note import has_note_suffix
+from librarian.wording import as_clause
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.notes.changes.note_change import NoteChange
 
 
@@ -19,7 +21,7 @@ def unseen_objection(collection: Collection, planned: NoteChange) -> str | None:
             try:
                 objections = objections_to(collection, collection.read(names[old]), collection.read(names[new]))
             except DeskhandError as error:
-                return str(error).rstrip(".")
+                return as_clause(error)
             if any(objection not in planned.caution for objection in objections):
-                return "the two notes differ in more than its preview said"
+                return msg("the two notes differ in more than its preview said")
     return None

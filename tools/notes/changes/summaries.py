@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from librarian.filing.summaries import plain_summary, plan_summary
+from state.i18n import msg
 from tools.contract import Prepared
 from tools.notes.changes.note_move import NoteArgs, NoteMove
 
@@ -10,7 +11,7 @@ from tools.notes.changes.note_move import NoteArgs, NoteMove
 class SummariseNoteArgs(NoteArgs):
     """The arguments of `summarise_note`."""
 
-    summary: str = Field(description="one sentence in the note's language")
+    summary: str = Field(description=msg("one sentence in the note's language"))
 
 
 class SummariseNote(NoteMove[SummariseNoteArgs]):
@@ -26,4 +27,4 @@ class SummariseNote(NoteMove[SummariseNoteArgs]):
             plain_summary(args.summary, self._workspace.options.summary_limit),
         )
         move = plan_summary(self._workspace.collection, args.note, summary)
-        return self._prepared(move, "Write the summary", f"Saved a summary in {args.note}", note)
+        return self._prepared(move, msg("Write the summary"), msg("Saved a summary in {note}", note=args.note), note)

@@ -12,7 +12,8 @@ from librarian.note import Note
 from librarian.survey.finding import Finding
 from provider.messages import Json, compact_json, estimate_tokens
 from state.config.settings import fingerprint
-from tools.notes.changes.merges import drafted_from
+from state.i18n import msg
+from tools.notes.changes.merges import drafted_from, refusal_of_draft
 from tools.notes.llm.batches import Entry, Question, Task, instructions
 from tools.notes.workspace import Workspace
 
@@ -32,7 +33,7 @@ class Drafts(BaseModel):  # noqa: D101
 class DraftTask(Task):
     """The task of drafting merged notes."""
 
-    title = "Drafting merges"
+    title = msg("Drafting merges")
     schema = Drafts
 
     def __init__(
@@ -68,6 +69,6 @@ class DraftTask(Task):
     def take(self, note: str, answer: str) -> None:
         (base, other, finding), text = self._pairs[note], Draft.model_validate_json(answer).text
         if fault := fault_in(text, base, other):
-            finding.reason += f" The model's draft was refused, since {fault}."
+            finding.reason += " " + refusal_of_draft(fault)
         else:
             self._arguments[note] = {"draft": text, "drafted_from": drafted_from(base, other)}

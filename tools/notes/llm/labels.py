@@ -15,6 +15,7 @@ from librarian.survey.finding import Finding
 from provider.messages import Json, compact_json, estimate_tokens
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.notes.llm.batches import Entry, Question, Task, instructions
 from tools.notes.workspace import Workspace
 
@@ -40,7 +41,7 @@ class Labels(BaseModel):  # noqa: D101
 class LabelTask(Task):
     """The task of summarising notes and suggesting their topics."""
 
-    title = "Asking the model"
+    title = msg("Asking the model")
     schema = Labels
 
     def __init__(self, workspace: Workspace, notes: Sequence[tuple[Note, Finding]]) -> None:
@@ -117,7 +118,7 @@ class LabelTask(Task):
         leads = names_a_folder or topic in options
         finding.topics = list(dict.fromkeys([topic, *options] if leads else [*options, topic]))
         finding.new_topic, finding.other_names = None, []
-        finding.reason += f" The model suggests {topic}."
+        finding.reason += " " + msg("The model suggests {topic}.", topic=topic)
 
 
 def start_of(body: str, tokens: int) -> str:

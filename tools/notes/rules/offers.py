@@ -12,6 +12,7 @@ from librarian.rules.learning import FEWEST_CORRECTIONS, Correction, rules_from
 from librarian.rules.schema import Rule
 from state.config.settings import fingerprint
 from state.errors import DeskhandError
+from state.i18n import join, msg
 from state.report import RuleNotice
 from state.rules import OFFER, RULE
 from state.runs import Event
@@ -57,5 +58,6 @@ def notice_of_offer(rule: Rule) -> RuleNotice:
     for key, [entry, *_] in rule.when.given().items():
         words += ["--property", f"{key[:-1]}={entry}"] if key.endswith(":") else [f"--{key}", entry]
     command = shlex.join([*words, "--to", str(rule.folder)])
-    text = f"You have made the same correction twice. It could be a rule: {rule.in_words()}\n  To add it: {command}"
+    offer = msg("You have made the same correction twice. It could be a rule: {rule}", rule=rule.in_words())
+    text = join("\n  ", [offer, msg("To add it: {command}", command=command)])
     return RuleNotice(status="offered", text=text, command=command)

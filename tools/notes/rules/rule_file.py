@@ -14,6 +14,7 @@ from librarian.rules.editing import add_rule, overruling, remove_rule, same_rule
 from librarian.rules.schema import Rule, Rules
 from librarian.vault import Vault, inbox_path
 from state.errors import DeskhandError, UsageError
+from state.i18n import msg
 
 
 class RuleFile:
@@ -42,7 +43,9 @@ class RuleFile:
         try:
             changed, _ = with_rule(rules, rule)
         except UsageError as error:
-            raise UsageError(f"That cannot hold: {error} Remove or change the other one first.") from error
+            raise UsageError(
+                msg("That cannot hold: {error} Remove or change the other one first.", error=error)
+            ) from error
         self.check_folder(rule, changed)
         return changed
 

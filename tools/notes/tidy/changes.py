@@ -12,12 +12,14 @@ from librarian.filing.relocation import Move
 from librarian.note import INBOX, Note
 from librarian.text.bases import is_base
 from librarian.text.tags import all_tags, is_under
-from librarian.tidy import counted, is_within
+from librarian.tidy import is_within
 from librarian.tidy.indexes import plan_index
 from librarian.tidy.labelling import plan_renaming, plan_summaries, plan_tagging
 from librarian.tidy.regrouping import plan_group_merge, plan_join, plan_moves
+from librarian.wording import comma_list, counted_notes, folder_or_top
 from state.actions import Result
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Args, M, Prepared
 from tools.notes.changes.file_tool import LibraryChange
 from tools.notes.changes.note_change import NoteChange, prepare_change
@@ -34,7 +36,9 @@ class TidyTool(LibraryChange[M]):
     def _notes(self, names: Iterable[str]) -> list[Note]:
         notes = [self._workspace.note(name) for name in dict.fromkeys(names)]
         if stray := next((note for note in notes if note.in_inbox), None):
-            raise DeskhandError(f"{stray.name.removeprefix(INBOX)} is in the inbox. Use: deskhand organize")
+            raise DeskhandError(
+                msg("{stray} is in the inbox. Use: deskhand organize", stray=stray.name.removeprefix(INBOX))
+            )
         return notes
 
     def _may_change(self, name: str) -> bool:
@@ -50,13 +54,13 @@ class TidyTool(LibraryChange[M]):
 class NoteListArgs(Args):
     """The arguments of a tool that works on several notes."""
 
-    notes: list[str] = Field(min_length=1, description='Library notes, such as "topic/name.md".')
+    notes: list[str] = Field(min_length=1, description=msg('Library notes, such as "topic/name.md".'))
 
 
 class MergeGroupArgs(NoteListArgs):
     """The arguments of `merge_group`."""
 
-    into: str = Field(description="The note that stays.")
+    into: str = Field(description=msg("The note that stays."))
 
 
 class MergeGroup(TidyTool[MergeGroupArgs]):
@@ -69,7 +73,9 @@ class MergeGroup(TidyTool[MergeGroupArgs]):
     def prepare(self, args: MergeGroupArgs) -> Prepared:
         first, *_ = self._notes([*args.notes, args.into])
         move = plan_group_merge(self._workspace.collection, args.notes, args.into)
-        return self._about_notes(move, f"Merged {', '.join(args.notes)} into {args.into}", first)
+        return self._about_notes(
+            move, msg("Merged {note} into {into}", note=comma_list(args.notes), into=args.into), first
+        )
 
     def conflict(self, change: Any) -> str | None:
         return super().conflict(change) or unseen_objection(
@@ -80,7 +86,7 @@ class MergeGroup(TidyTool[MergeGroupArgs]):
 class MoveNotesArgs(NoteListArgs):
     """The arguments of `move_notes`."""
 
-    topic: str = Field(description="The folder that they go to.")
+    topic: str = Field(description=msg("The folder that they go to."))
 
 
 class MoveNotes(TidyTool[MoveNotesArgs]):
@@ -93,15 +99,16 @@ class MoveNotes(TidyTool[MoveNotesArgs]):
     def prepare(self, args: MoveNotesArgs) -> Prepared:
         notes = self._notes(args.notes)
         move = plan_moves(self._workspace.collection, notes, args.topic)
-        told = notes[0].name if len(notes) == 1 else counted(len(notes))
-        return self._about_notes(move, f"Moved {told} to {move.path or 'the top of the library'}", notes[0])
+        moved = notes[0].name if len(notes) == 1 else counted_notes(len(notes))
+        summary = msg("Moved {notes} to {folder}", notes=moved, folder=folder_or_top(move.path))
+        return self._about_notes(move, summary, notes[0])
 
 
 class JoinTopicsArgs(Args):
     """The arguments of `join_topics`."""
 
-    topic: str = Field(min_length=1, description="The folder that goes.")
-    into: str = Field(min_length=1, description="The folder that stays.")
+    topic: str = Field(min_length=1, description=msg("The folder that goes."))
+    into: str = Field(min_length=1, description=msg("The folder that stays."))
 
 
 class JoinTopics(TidyTool[JoinTopicsArgs]):
@@ -113,7 +120,9 @@ class JoinTopics(TidyTool[JoinTopicsArgs]):
 
     def prepare(self, args: JoinTopicsArgs) -> Prepared:
         move = plan_join(self._workspace.up_to_date(), args.topic, args.into, self._may_change)
-        return prepare_change(self._workspace, move, "", f"Joined {args.topic} into {args.into}")
+        return prepare_change(
+            self._workspace, move, "", msg("Joined {topic} into {into}", topic=args.topic, into=args.into)
+        )
 
     def _applied(self, planned: NoteChange) -> Result:
         folders = MadeFolders(self._workspace.saved, planned.files.backup(self._workspace.saved).scratch)
@@ -141,7 +150,7 @@ class RenameTagArgs(Args):
 
     tag: Tag
     to: Tag
-    folder: str = Field(default="", description="Only in this folder.")
+    folder: str = Field(default="", description=msg("Only in this folder."))
 
 
 class RenameTag(BulkEditTool[RenameTagArgs]):
@@ -165,15 +174,15 @@ class RenameTag(BulkEditTool[RenameTagArgs]):
         )
         bases = [name for name in collection.files_under("") if is_base(name) and self._may_change(name)]
         move = plan_renaming(collection, privacy.public(notes), args.tag, args.to, [] if stays else bases)
-        return prepare_change(
-            self._workspace, move, "", f"Renamed #{args.tag} to #{args.to} in {counted(len(move.about))}"
-        )
+        count = counted_notes(len(move.about))
+        summary = msg("Renamed #{tag} to #{to} in {notes}", tag=args.tag, to=args.to, notes=count)
+        return prepare_change(self._workspace, move, "", summary)
 
 
 class AddTagsArgs(Args):
     """The arguments of `add_tags`."""
 
-    tags: dict[str, list[Tag]] = Field(description="For each note, the tags to add.")
+    tags: dict[str, list[Tag]] = Field(description=msg("For each note, the tags to add."))
 
 
 class AddTags(BulkEditTool[AddTagsArgs]):
@@ -185,7 +194,7 @@ class AddTags(BulkEditTool[AddTagsArgs]):
 
     def prepare(self, args: AddTagsArgs) -> Prepared:
         move = plan_tagging(self._workspace.collection, self._those_left(args.tags), args.tags)
-        return prepare_change(self._workspace, move, "", f"Tagged {counted(len(move.about))}")
+        return prepare_change(self._workspace, move, "", msg("Tagged {notes}", notes=counted_notes(len(move.about))))
 
 
 class AddSummaries(BulkEditTool[NoteListArgs]):
@@ -199,7 +208,9 @@ class AddSummaries(BulkEditTool[NoteListArgs]):
         move = plan_summaries(
             self._workspace.collection, self._those_left(args.notes), self._workspace.options.summary_limit
         )
-        return prepare_change(self._workspace, move, "", f"Gave {counted(len(move.about))} a summary")
+        return prepare_change(
+            self._workspace, move, "", msg("Gave {notes} a summary", notes=counted_notes(len(move.about)))
+        )
 
 
 class WriteIndexArgs(Args):
@@ -219,4 +230,6 @@ class WriteIndex(TidyTool[WriteIndexArgs]):
         collection = self._workspace.up_to_date()
         notes = self._workspace.privacy.public(note for note in collection.topic_notes if note.topic == args.topic)
         move = plan_index(collection, args.topic, notes)
-        return prepare_change(self._workspace, move, "", f"Listed {args.topic} in {move.path}")
+        return prepare_change(
+            self._workspace, move, "", msg("Listed {topic} in {path}", topic=args.topic, path=move.path)
+        )

@@ -4,7 +4,9 @@ from pydantic import Field
 
 from librarian.note import INBOX
 from librarian.tidy.linking import plan_links
+from librarian.wording import comma_list
 from state.errors import DeskhandError
+from state.i18n import msg
 from tools.contract import Args, Prepared
 from tools.notes.changes.note_change import prepare_change
 from tools.notes.tidy.changes import TidyTool
@@ -13,7 +15,7 @@ from tools.notes.tidy.changes import TidyTool
 class LinkNotesArgs(Args):
     """The arguments of `link_notes`."""
 
-    note: str = Field(description="The note that gains the links.")
+    note: str = Field(description=msg("The note that gains the links."))
     to: list[str] = Field(min_length=1)
 
 
@@ -30,11 +32,12 @@ class LinkNotes(TidyTool[LinkNotesArgs]):
         note, *others = (workspace.note(name, even_private=is_job) for name in (args.note, *dict.fromkeys(args.to)))
         for each in (note, *others):
             if each.in_inbox:
-                raise DeskhandError(f"{each.name.removeprefix(INBOX)} is in the inbox. File it first.")
+                raise DeskhandError(msg("{note} is in the inbox. File it first.", note=each.name.removeprefix(INBOX)))
             if privacy.hides(each) and not privacy.hides(note):
                 raise DeskhandError(
-                    f"A model could read the name of a private note in {note.name}. Link the other way."
+                    msg("A model could read the name of a private note in {note}. Link the other way.", note=note.name)
                 )
         move = plan_links(workspace.collection, note.name, others)
-        summary, path = f"Linked {note.name} to {', '.join(args.to)}", workspace.collection.path(note.name)
+        summary = msg("Linked {note} to {notes}", note=note.name, notes=comma_list(args.to))
+        path = workspace.collection.path(note.name)
         return prepare_change(workspace, move, "", summary, path, privacy.hides(note))

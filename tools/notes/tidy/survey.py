@@ -7,15 +7,17 @@ from pydantic import BaseModel, Field
 
 from librarian.documents.link_lists import source_of
 from librarian.note import Note
-from librarian.tidy import DEFAULT_KINDS, Scope, Suggestion, TidyKind, claim, counted
+from librarian.tidy import DEFAULT_KINDS, Scope, Suggestion, TidyKind, claim
 from librarian.tidy.finding import ReservedPaths, destination, in_order, structural_suggestions, without_diaries
 from librarian.tidy.indexes import is_index, missing_indexes
 from librarian.tidy.labelling import missing_summaries, missing_topic_tags, weakness
 from librarian.tidy.linking import missing_links
 from librarian.tidy.synonyms import synonymous_tags
+from librarian.wording import counted_notes
 from state.actions import OPEN, Action, Result
 from state.actions import ActionStatus as Status
 from state.errors import UsageError
+from state.i18n import msg
 from state.progress import progress_listener
 from state.report import WeakSummary
 from tools.approvals.dedupe import proposal_key
@@ -75,15 +77,15 @@ class TidyLibrary(TypedTool[TidyOptions]):
         close_expired(ledger)
         workspace.clear_cache()
         if options.folder and not workspace.collection.path(options.folder).is_dir():
-            raise UsageError(f"The library has no folder {options.folder}.")
+            raise UsageError(msg("The library has no folder {folder}.", folder=options.folder))
         earlier = ledger.actions.in_series(
             SERIES, str(workspace.scope), *OPEN, Status.REJECTED, Status.UNDONE, Status.DONE
         )
         decided = (each for each in earlier if each.status != Status.DONE or kind_of(each) in _ONCE)
         claims = {word for each in decided for word in str(each.series).split()[2:]}
-        progress_listener().progress("Reading notes", 0, 1)
+        progress_listener().progress(msg("Reading notes"), 0, 1)
         notes = workspace.privacy.public(workspace.collection.topic_notes)
-        progress_listener().progress("Reading notes", 1, 1)
+        progress_listener().progress(msg("Reading notes"), 1, 1)
         written = [note for note in notes if not is_index(note)]
         templates, folder_notes = workspace.collection.template_lines, workspace.collection.folder_notes
         scope = Scope(written, options.folder, workspace.lineage.identity, claims, templates, folder_notes)
@@ -98,8 +100,8 @@ class TidyLibrary(TypedTool[TidyOptions]):
         held = [each.id for each in waiting if _concerns(each, scope)]
         room = max(0, options.limit - len(held))
         review = TidySurvey(suggestions=found[:room], held=held, more=len(found[room:]), weak=weak)
-        summary = f"Looked over {counted(len(scope.notes))}"
-        return Result(data=review.model_dump(mode="json", exclude_defaults=True), summary=summary)
+        summary = msg("Looked over {notes}", notes=counted_notes(len(scope.notes)))
+        return Result(data=review.model_dump(exclude_defaults=True), summary=summary)
 
     def _found(
         self, scope: Scope, kinds: Sequence[str], notes: list[Note], weak: list[WeakSummary]
@@ -166,7 +168,7 @@ def _refetches(weak: list[WeakSummary]) -> Iterator[Suggestion]:
             yield Suggestion(
                 kind="source",
                 sureness=0.45,
-                reason=f"Its summary is weak: {each.why}.",
+                reason=msg("Its summary is weak: {cause}.", cause=each.why),
                 args={"note": each.note},
                 claims=[claim("source", each.source)],
                 moves=[each.note],
