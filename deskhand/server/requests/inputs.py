@@ -38,8 +38,8 @@ def owner_of(service: RunService, person: Person, thread: str) -> str:
 
 def checked_input(
     sent: object, services: Services, person: Person, thread: str, history: Collection[str | None] | None = ()
-) -> dict[str, Any]:
-    """`history` has the ids of messages that a client may send back. With None, any may be sent."""
+) -> tuple[dict[str, Any], Request]:
+    """The input and its request. `history` has the ids of messages that a client may send back; with None, any."""
     if not isinstance(sent, dict):
         raise UsageError(msg("The input must be an object. {examples}", examples=EXAMPLES))
     for key in sent.keys() - Input.model_fields.keys():
@@ -55,11 +55,12 @@ def checked_input(
         state = State.model_validate(given)
     except ValidationError as error:
         raise UsageError(msg("The input is wrong: {problems}", problems=explain(error))) from error
-    if not state.resume:
-        check_request(request_of(state), services, person, thread)
-    elif len(given) > 1:
+    if state.resume and len(given) > 1:
         raise UsageError(msg("resume carries on a run as it is. Send it without messages, desk or job."))
-    return given
+    request = request_of(state)
+    if not state.resume:
+        check_request(request, services, person, thread)
+    return given, request
 
 
 def check_request(request: Request, services: Services, person: Person, thread: str) -> None:

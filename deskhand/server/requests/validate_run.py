@@ -16,14 +16,12 @@ from deskhand.server.requests.parent_graph import ParentGraph
 from deskhand.server.requests.resume_payload import Resume
 from graphs.service import RunService
 from graphs.threads import idle_thread, replace_turns, replaceable_turns, resolve_thread
-from nodes.recall import request_of
 from nodes.run.files import text_for_state
 from nodes.run.start import open_run
 from nodes.run.variables import declared_variables
 from state.actions import Decision
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
-from state.graph import State
 from state.i18n import msg
 from state.runs import RUN_ID_LENGTH, Person, Request
 
@@ -167,22 +165,19 @@ class _Admission:
         if sent is None:
             for run in self.service.ledger.runs.latest(thread=self.thread, limit=1):
                 return self._waking(run.id)
-        checked = self._checked(sent)
+        checked, request = self._checked(sent)
         if run_id := checked.get("resume"):
             return self._waking(self.service.services.run_on(self.thread, run_id).id)
         self._check_is_owner()
-        request = self._request(checked)
         if request.files or request.context or self.may_repeat or self.parent:  # State has no room for the first two.
             return self._opened(checked, request)
         return NO_INPUT | checked
 
-    def _request(self, checked: dict[str, Any]) -> Request:
-        return request_of(State.model_validate(checked)).model_copy(update={"context": self.context})
-
-    def _checked(self, sent: object) -> dict[str, Any]:
+    def _checked(self, sent: object) -> tuple[dict[str, Any], Request]:
         history = None if self.parent else {each.id for each in self.state.values.get("messages", ())}
         sent = self.parent.input_in(sent) if self.parent else sent
-        return checked_input(sent or {}, self.service.services, self.person, self.thread, history)
+        checked, request = checked_input(sent or {}, self.service.services, self.person, self.thread, history)
+        return checked, request.model_copy(update={"context": self.context})
 
     def _check_is_owner(self) -> None:
         if self.owner != self.person.name:
@@ -212,10 +207,10 @@ class _Admission:
         with idle_thread(service, self.thread):
             replaced = replaceable_turns(service, self.person, first)
             if sent:
-                checked = self._checked(sent)
+                checked, request = self._checked(sent)
                 if "messages" not in checked or "resume" in checked:
                     raise NotAllowedError(MOVED_ON)
-                request = self._request({"desk": first.desk} | checked)
+                request.desk = request.desk or first.desk
                 question = _for_state(checked["messages"][0], request)
             else:
                 request = Request(goal=first.goal, desk=first.desk, dry_run=first.dry_run, context=self.context)
