@@ -11,7 +11,7 @@ MOST_BYTES = 20_000_000  # Of all the files of one message.
 
 
 class File(NamedTuple):
-    """As it was sent. The name's extension says how it is read."""
+    """As it was sent. Unless it is a picture or a PDF, the name's extension says how it is read."""
 
     name: str
     data: bytes

@@ -1,6 +1,7 @@
 """Takes the files out of a client's message, and reads them as documents are read."""
 
 import mimetypes
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,12 +18,13 @@ if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
 
 LONGEST_NAME = 120
-# What the providers' APIs take as it is, by the bytes that it starts with. A name may say otherwise.
+# What the providers' APIs take as it is, by its bytes. A name may say otherwise, and a text may start alike.
 _MEDIA_TYPES = {
-    b"\x89PNG": "image/png",
-    b"\xff\xd8\xff": "image/jpeg",
-    b"GIF8": "image/gif",
-    b"%PDF": "application/pdf",
+    rb"\x89PNG": "image/png",
+    rb"\xff\xd8\xff": "image/jpeg",
+    rb"GIF8[79]a.*\0": "image/gif",
+    rb"RIFF....WEBP": "image/webp",
+    rb"%PDF-.*%%EOF": "application/pdf",
 }
 _SUFFIXES = {
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
@@ -50,7 +52,7 @@ def _file(block: dict[str, Any], number: int) -> File:
     name = str(about.get("filename") or about.get("name") or about.get("title") or f"file {number}")
     has_suffix = Path(name).suffix[1:2].isalpha()  # "Plan v1.2" has none.
     if block["type"] == "image" or not has_suffix:  # A pasted picture often has a made-up name.
-        suffix = _SUFFIXES.get(media_type) or mimetypes.guess_extension(media_type) or ""
+        suffix = _suffix(media_type)
         name += "" if Path(name).suffix.lower().replace("jpeg", "jpg") == suffix else suffix
     if isinstance(text := about.get("text"), str):
         return File(name, text.encode(errors="replace"))
@@ -95,16 +97,19 @@ def read_files(run: str, files: Sequence[File]) -> list[Attachment]:
 
 
 def _media_type(data: bytes) -> str | None:
-    if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
-        return "image/webp"
-    return next((kind for start, kind in _MEDIA_TYPES.items() if data.startswith(start)), None)
+    return next((kind for pattern, kind in _MEDIA_TYPES.items() if re.match(pattern, data, re.DOTALL)), None)
+
+
+def _suffix(media_type: str | None) -> str:
+    return (_SUFFIXES.get(media_type) or mimetypes.guess_extension(media_type) or "") if media_type else ""
 
 
 def _texts(files: Sequence[File]) -> list[str]:
     from librarian.documents.texts import texts_of
 
+    by_content = [File(file.name + _suffix(_media_type(file.data)), file.data) for file in files]
     with tempfile.TemporaryDirectory() as scratch:  # In the home's cache, forgetting would not reach the text.
-        outcomes = texts_of(files, Path(scratch))
+        outcomes = texts_of(by_content, Path(scratch))
     for file, outcome in zip(files, outcomes, strict=True):
         if isinstance(outcome, DeskhandError):
             raise UsageError(msg("Cannot read {name}: {cause}.", name=_label(file.name), cause=outcome))

@@ -83,6 +83,13 @@ def test_a_file_that_cannot_be_read_starts_no_run(desk, model, files, error):
     assert desk.ledger.runs.latest() == []
 
 
+def test_a_picture_or_a_pdf_is_known_by_its_bytes_and_not_by_its_name_or_first_word(desk, model):
+    model.script(says("Seen."))
+    texts = [File("a.txt", b"GIF89a is from 1989."), File("b.md", b"%PDF-1.7 is the header.")]
+    desk.ask("What are these?", files=[File("Bill from acme.com", BILL.data), File("pasted", BLANK.data), *texts])
+    assert parts_of(model.requests[0]) == ["file", "image_url", "text"] and "48 pounds" in str(model.requests[0])
+
+
 def test_the_model_gets_pictures_and_text_now_and_in_a_later_process(desk, model):
     model.script(says("Seen."), says("Again."))
     files = [BLANK, BILL, File("函.docx", docx("交货期是三月。")), File("旧.txt", "明天上午十点开会".encode("gbk"))]
