@@ -33,12 +33,22 @@ _SUFFIXES = {
     "application/epub+zip": ".epub",
     "image/webp": ".webp",
 }
+_DATA_URL = re.compile(r"data:([^;,]*)[^,]*;base64,")
 
 
 def files_in(message: "BaseMessage") -> list[File]:
     """LangChain's blocks, OpenAI's and Anthropic's, and those that agent-chat-ui sends."""
-    blocks: list[Any] = [block for block in message.content_blocks if block["type"] != "text"]
-    return [_file(block.get("value", block), number) for number, block in enumerate(blocks, 1)]
+    blocks = [block for block in blocks_of(message) if block.get("type") != "text"]
+    return [_file(block, number) for number, block in enumerate(blocks, 1)]
+
+
+def blocks_of(message: "BaseMessage") -> list[dict[str, Any]]:
+    """In LangChain's form where it knows them, and otherwise as they were sent."""
+    try:
+        blocks = [dict(_items(block.get("value"))) or dict(block) for block in message.content_blocks]
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise UsageError(msg("A block of the message's content is ill-formed.")) from error
+    return [block | {"type": "text"} if block.get("type") == "input_text" else block for block in blocks]
 
 
 def _file(block: dict[str, Any], number: int) -> File:
@@ -46,23 +56,32 @@ def _file(block: dict[str, Any], number: int) -> File:
         raise UsageError(
             msg("A message can hold text, pictures and files, not {kind}.", kind=clip(str(block.get("type")), 40))
         )
-    about = {key: value for part in (block.get("metadata"), block.get("extras")) for key, value in _items(part)}
+    about = {key: value for part in ("metadata", "extras", "file") for key, value in _items(block.get(part))}
     about |= dict(_items(about.get("metadata"))) | block
-    media_type = str(about.get("mime_type") or about.get("mimeType") or "text/plain")
+    if inline := _DATA_URL.match(url := str(about.get("url") or about.get("file_data"))):
+        about |= {"mime_type": inline[1], "base64": url[inline.end() :]}
+    media_type = str(about.get("mime_type") or about.get("mimeType") or "")
     name = str(about.get("filename") or about.get("name") or about.get("title") or f"file {number}")
     has_suffix = Path(name).suffix[1:2].isalpha()  # "Plan v1.2" has none.
-    if block["type"] == "image" or not has_suffix:  # A pasted picture often has a made-up name.
+    if block["type"] == "image" or media_type in _SUFFIXES or not has_suffix:  # A pasted one has a made-up name.
         suffix = _suffix(media_type)
         name += "" if Path(name).suffix.lower().replace("jpeg", "jpg") == suffix else suffix
     if isinstance(text := about.get("text"), str):
-        return File(name, text.encode(errors="replace"))
-    if not isinstance(encoded := about.get("base64") or about.get("data"), str):
+        return File(_name_for_text(name), text.encode(errors="replace"))
+    if not isinstance(encoded := about.get("base64") or about.get("data") or about.get("file_data"), str):
         raise UsageError(
             msg("Send the bytes of {name} as base64. An address or a provider's id is not fetched.", name=_label(name))
         )
     if (data := from_base64(encoded)) is None:
         raise UsageError(msg("The data of {name} is not base64.", name=_label(name)))
     return File(name, data)
+
+
+def _name_for_text(name: str) -> str:
+    """A client that has read a document itself sends the text under the document's name."""
+    from librarian.documents import PLAIN_TEXT, READERS, suffix_of
+
+    return f"{name}.txt" if suffix_of(name) in READERS.keys() - PLAIN_TEXT else name
 
 
 def _items(value: object) -> list[tuple[str, Any]]:

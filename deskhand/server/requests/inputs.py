@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from graphs.service import RunService
 from nodes.playbooks.registry import checked_job, playbook_class
 from nodes.recall import request_of
-from nodes.run.files import check_limits
+from nodes.run.files import blocks_of, check_limits
 from nodes.run.start import admitted_desk
 from nodes.services import Services
 from state.config.secrets import redact
@@ -95,8 +95,10 @@ def _user_turn(sent: Any, history: Collection[str | None] | None) -> dict[str, A
             raise UsageError(
                 msg("Only user turns are accepted, not {type} ones. The thread remembers the rest.", type=message.type)
             )
-    text = redact("\n\n".join(filter(None, (each.text for each in messages))))
-    files = [block for each in messages for block in each.content_blocks if block["type"] != "text"]
+    blocks = [block for each in messages for block in blocks_of(each)]
+    texts = (block.get("text") for block in blocks if block.get("type") == "text")
+    text = redact("\n\n".join(each for each in texts if each and isinstance(each, str)))
+    files = [block for block in blocks if block.get("type") != "text"]
     return {
         "type": "human",
         "content": [{"type": "text", "text": text}, *files] if files else text,

@@ -28,3 +28,8 @@ def test_a_files_base64_is_decoded_once(desk, admit, monkeypatch):
     monkeypatch.setattr(files, "from_base64", decode := Mock(wraps=files.from_base64))
     run = admit({"type": "file", "base64": b64encode(b"It came late.").decode(), "mime_type": "text/plain"})["resume"]
     assert ([each.text for each in desk.ledger.attachments.of_run(run)], decode.call_count) == (["It came late."], 1)
+
+
+def test_each_block_of_text_stays_apart(admit):
+    sent = admit({"type": "text", "text": "Order 12"}, "34 came", {"type": "input_text", "text": "late"})
+    assert sent["messages"][0]["content"] == "Order 12\n\n34 came\n\nlate"

@@ -47,6 +47,12 @@ def parts_of(request):
         ({"type": "file", "file": {"filename": "b.pdf", "file_data": "data:application/pdf;base64,AA=="}}, "b.pdf"),
         ({"type": "file", "base64": "AA==", "mime_type": "text/csv", "extras": {"filename": "v1.2"}}, "v1.2.csv"),
         ({"type": "text-plain", "text": "\0", "mime_type": "text/plain", "title": "c.md"}, "c.md"),
+        ({"type": "text-plain", "text": "\0", "mime_type": "text/plain", "title": "d.pdf"}, "d.pdf.txt"),
+        ({"type": "image", "url": "data:image/png;base64,AA=="}, "file 1.png"),
+        ({"type": "image", "base64": "AA==", "value": 3}, "file 1"),
+        ({"type": "file", "file": {"filename": "e.pdf", "file_data": "AA=="}}, "e.pdf"),
+        ({"type": "file", "file": {"filename": "f", "file_data": "data:text/csv;charset=utf-8;base64,AA=="}}, "f.csv"),
+        ({"type": "file", "base64": "AA==", "mime_type": "application/epub+zip", "name": "g.com"}, "g.com.epub"),
     ],
 )
 def test_each_clients_block_gives_the_file(block, name):
@@ -60,6 +66,8 @@ def test_each_clients_block_gives_the_file(block, name):
         ({"type": "file", "file_id": "file-1"}, "is not fetched"),
         ({"type": "image", "base64": "?", "mime_type": "image/png"}, "not base64"),
         ({"type": "audio", "base64": "AA==", "mime_type": "audio/wav"}, "not audio"),
+        ({"type": "non_standard", "value": "x"}, "ill-formed"),
+        ({"type": ["image"]}, "ill-formed"),
     ],
 )
 def test_any_other_block_is_refused(block, error):
