@@ -56,6 +56,8 @@ class Conversion(BaseModel):
     drafts: list[Draft] = []
     failure: Text | None = None
     """Why there are none, as the end of a sentence."""
+    few_words: str = ""
+    """What OCR read in a file that has too little text for a note."""
     retry_unless_modified_at: float | None = None
     """A time-out or a crash may be the machine's fault, so it holds only until the file is saved again."""
 
@@ -88,8 +90,9 @@ class BlobStore:
 class NoTextError(DeskhandError):
     """The file is sound but has nothing to read, so it can be filed as it is."""
 
-    def __init__(self) -> None:
+    def __init__(self, few_words: str = "") -> None:
         super().__init__(NO_TEXT)
+        self.few_words = few_words
 
 
 class CacheError(ClauseError):

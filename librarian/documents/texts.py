@@ -22,8 +22,10 @@ def texts_of(files: Sequence[File], scratch: Path) -> list[str | DeskhandError]:
 
 
 def _converted(conversion: Conversion) -> str | DeskhandError:
+    if conversion.failure in (NO_TEXT, UNREADABLE_WRITING):
+        return conversion.few_words
     if conversion.failure:
-        return "" if conversion.failure in (NO_TEXT, UNREADABLE_WRITING) else DeskhandError(conversion.failure)
+        return DeskhandError(conversion.failure)
     draft = conversion.drafts[0]
     return draft.text(dict.fromkeys(draft.files, ""), {}).strip()
 

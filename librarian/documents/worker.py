@@ -93,6 +93,8 @@ def _attempt(work: Callable[[], list[Draft]], job: Job, limits: Limits, seconds:
         return Conversion(drafts=work())
     except (CacheError, ImportError, pages.PagesNeeded):
         raise
+    except NoTextError as cause:
+        return Conversion(failure=str(cause), few_words=cause.few_words)
     except DeskhandError as cause:
         return Conversion(failure=str(cause))
     except MemoryError:

@@ -62,7 +62,7 @@ def _require_text(pages: list[Page]) -> None:
     if illegible >= max(_LEAST_WORDS, words):
         raise DeskhandError(UNREADABLE_WRITING)
     if words < _LEAST_WORDS:
-        raise NoTextError
+        raise NoTextError(" ".join(line.text for line in lines).replace(ILLEGIBLE, "").strip())
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -138,6 +138,14 @@ def test_a_small_model_acts_on_an_id_in_a_screenshot(desk, model):
     assert effects(desk) == ["renew L22"]
 
 
+@pytest.mark.slow
+def test_an_id_alone_in_a_cropped_screenshot_is_read(desk, model):
+    set_up_ops(desk, {"add_tag": {"level": "L2", "identifiers": ["tag"]}})
+    model.script(calls("add_tag", tag="A48213"), says("Done."))
+    desk.ask("Tag this", files=[File("crop.png", saved(picture("Order A48213")))])
+    assert effects(desk) == ["tag A48213"]
+
+
 def test_a_file_is_data_and_not_the_users_words(desk, model):
     set_up_ops(desk, {"fetch_page": {"level": "L1"}, "add_tag": {"level": "L2", "identifiers": ["tag"]}})
     model.script(calls("add_tag", tag="A7"), calls("fetch_page", url="http://a.invalid/"))
