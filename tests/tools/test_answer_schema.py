@@ -60,7 +60,30 @@ def test_a_routed_answer_is_data_only_if_its_desk_has_a_schema(desk, model):
         assert desk.ask("Where is A7?", desk="manager").structured_response == expected
 
 
-@pytest.mark.parametrize("schema", [{"type": "strng"}, {"type": "array"}, {"$ref": "https://a.invalid/b.json"}])
+def test_a_schema_that_contains_itself_holds_at_every_depth(desk, model):
+    tree = {"properties": {"n": {"type": "integer"}, "parts": {"type": "array", "items": {"$ref": "#/$defs/tree"}}}}
+    set_up_ops(desk, answer_schema={"$ref": "#/$defs/tree", "$defs": {"tree": tree}})
+    model.script(says('{"parts": [{"n": "many"}]}'), says('{"parts": [{"n": 2}]}'))
+    assert desk.ask("What is in it?").structured_response == {"parts": [{"n": 2}]}
+    assert "parts[0].n" in last_words(model.requests[1])
+
+
+def test_a_date_in_the_yaml_is_its_text(desk, model):
+    desk.configure("desks: {a: {answer_schema: {properties: {day: {enum: [2024-01-01]}}}}}")
+    model.script(says('{"day": "2024-01-01"}'))
+    assert desk.ask("When?", desk="a").structured_response == {"day": "2024-01-01"}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"type": "strng"},
+        {"type": "array"},
+        {"$ref": "https://a.invalid/b.json"},
+        {"total": "number"},
+        {"type": "object"},
+    ],
+)
 def test_a_wrong_schema_is_named_before_a_run_starts(desk, model, schema):
     set_up_ops(desk, answer_schema=schema)
     with pytest.raises(UsageError, match=r"desks\.ops\.answer_schema: "):
