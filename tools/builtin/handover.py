@@ -57,8 +57,10 @@ class HandOver(TypedTool[HandOverArgs]):
         lines, receipts = [], []
         latest = ledger.runs.latest(thread=run.thread, limit=MOST_RUNS)
         for each in (each for each in reversed(latest) if each.desk == run.desk):  # Staff belong to one desk.
+            files = ", ".join(file.name for file in ledger.attachments.of_run(each.top_run or each.id))
             lines += [
                 each.goal and each.user + ": " + each.goal,
+                files and msg("Attached: {files}", files=files),
                 each.answer and msg("Answer: {answer}", answer=each.answer),
             ]
             receipts += [Receipt.of(action) for action in ledger.actions.of_family(each, *RAN) if not action.internal]

@@ -173,6 +173,13 @@ def test_the_desk_that_a_message_is_routed_to_gets_its_files(desk, model):
     assert "Order A7 came late." in str(model.requests[1]["messages"])
 
 
+def test_staff_are_told_that_a_message_had_files(desk, model):
+    set_up_ops(desk, handover={"roles": ["support"]})
+    model.script(calls("hand_over", reason="Unsure."))
+    [approval] = desk.ask("Is this right?", files=[NOTE]).approvals
+    assert "Attached: note.txt" in str(desk.ledger.actions.by_id([approval.id]))
+
+
 def test_forgetting_reaches_a_files_text_and_bytes(desk, model):
     model.script(says("Read."), says("No."))
     fact = memory(desk).add("My locker code is Zebrafish")
