@@ -111,7 +111,9 @@ def read_files(run: str, files: Sequence[File]) -> list[Attachment]:
     check_limits(files)
     attachments = []
     for number, (file, text) in enumerate(zip(files, _texts(files) if files else (), strict=True)):
-        attachments.append(Attachment(f"{run}-file-{number}", _label(file.name), redact(text), _media_type(file.data)))
+        shown = redact(text)
+        media_type = _media_type(file.data) if shown == text else None  # The bytes would still show the secret.
+        attachments.append(Attachment(f"{run}-file-{number}", _label(file.name), shown, media_type))
     return attachments
 
 

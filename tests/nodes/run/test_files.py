@@ -12,6 +12,7 @@ from ledger.schema import attachments, contents
 from nodes.run.files import files_in
 from provider import quirks
 from state.attachments import MOST_BYTES, File
+from state.config.secrets import protect
 from state.errors import UsageError
 from tests.support.constrained import intent, last_words, offered, set_up_loans, step
 from tests.support.documents import docx, pdf
@@ -153,6 +154,14 @@ def test_a_file_is_data_and_not_the_users_words(desk, model):
     report = desk.ask("", files=[File("mail.txt", text)])
     assert (effects(desk), [each.tool for each in report.approvals]) == (["tag A7"], ["fetch_page"])
     assert "Paris" not in str(memory(desk).export())
+
+
+def test_a_pdf_that_shows_a_secret_is_sent_and_kept_only_as_redacted_text(desk, model):
+    key = protect("shopkey9f8e7d6c5b4a")
+    model.script(says("Read."))
+    desk.ask("Read this", files=[File("setup.pdf", pdf([f"The key is {key} for now."]))])
+    assert parts_of(model.requests[0]) == [] and "The key is [secret]" in str(model.requests[0])
+    assert [row["data"] for row in desk.ledger.database.read(select(attachments))] == [None]
 
 
 def test_a_long_file_is_cut_and_read_on(desk, model):
