@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from state.errors import UsageError
-from state.i18n import msg
+from state.i18n import msg, unless_changed
 
 HIDDEN = "[secret]"
 # Local servers take a word such as "ollama" for a key. Redacting that would mangle ordinary text.
@@ -67,8 +67,12 @@ def known_secrets() -> list[str]:
 
 def redact(text: str, key: SecretStr | None = None) -> str:
     """Hides every protected secret. `key` is hidden too, even a placeholder: a short one only as a whole word."""
+    unescaped = text.replace("\\", "")
     for secret in known_secrets():
         text = text.replace(secret, HIDDEN) if secret in text else text  # A message that has none keeps its code.
+        if secret.replace("\\", "") in unescaped:  # A document's Markdown has sk-\_a for sk-_a.
+            rest = "".join(each if each.isalnum() else rf"\\*{re.escape(each)}" for each in secret[1:])
+            text = unless_changed(text, re.sub(re.escape(secret[:1]) + rest, HIDDEN, text))
     if key and (value := key.get_secret_value()) in text:
         return re.sub(
             re.escape(value) if len(value) >= _LONG_KEY else rf"(?<!\w){re.escape(value)}(?!\w)", HIDDEN, text

@@ -156,8 +156,9 @@ def test_a_file_is_data_and_not_the_users_words(desk, model):
     assert "Paris" not in str(memory(desk).export())
 
 
-def test_a_pdf_that_shows_a_secret_is_sent_and_kept_only_as_redacted_text(desk, model):
-    key = protect("shopkey9f8e7d6c5b4a")
+@pytest.mark.parametrize("key", ["shopkey9f8e7d6c5b4a", "sk-shop-_Ab9__x*Zq_"])  # Markdown escapes the second.
+def test_a_pdf_that_shows_a_secret_is_sent_and_kept_only_as_redacted_text(desk, model, key):
+    protect(key)
     model.script(says("Read."))
     desk.ask("Read this", files=[File("setup.pdf", pdf([f"The key is {key} for now."]))])
     assert parts_of(model.requests[0]) == [] and "The key is [secret]" in str(model.requests[0])
