@@ -149,8 +149,11 @@ bench-scale: setup
 	$(BIN)/python -m evals.bench.scale
 
 .PHONY: test-browser bench-console
-test-browser: .venv/browser
-	$(BIN)/pytest -q tests/browser
+test-browser: .venv/browser .venv/node_modules/axe-core
+	$(BIN)/pytest -q -n auto --dist worksteal tests/browser $(ARGS)
+
+.venv/node_modules/axe-core: | $(BIN)/uv
+	npm install --silent --no-save --prefix .venv axe-core@4.14.2
 
 .venv/browser: .venv/installed
 	$(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '.[dev,browser]'

@@ -20,7 +20,8 @@ from state.errors import DeskhandError, NotFoundError, UsageError
 from state.i18n import join, msg
 from state.memories import ERASED
 from state.report import Approval, Report, UndoReport
-from state.runs import Person, Request, Run, RunStatus, new_run_id
+from state.rules import RULE
+from state.runs import UNDONE, Person, Request, Run, RunStatus, new_run_id
 from state.status_names import status_name
 from tools.approvals.cautions import with_cautions
 from tools.approvals.decisions import DecisionRecorder
@@ -30,7 +31,7 @@ from tools.approvals.withdrawal import check_may_withdraw
 from tools.contract import Context
 from tools.execution.undo import Undo
 from tools.policy.desk_access import check_may_open, check_may_undo, may_open
-from tools.policy.permissions import may_approve, sees_staff_notes
+from tools.policy.permissions import may_approve, may_decide, sees_staff_notes
 from tools.toolbox import StubFactory
 
 if TYPE_CHECKING:
@@ -181,6 +182,12 @@ class RunService:
             undo_spoken_rules(self.ledger, top, preview, is_preview=True)
         return preview
 
+    def has_anything_to_undo(self, run: Run) -> bool:
+        """A change that stands, a proposal to withdraw, or a rule that it made."""
+        if run.reason in (UNDONE, ERASED):
+            return False
+        return self.ledger.actions.has_effects_or_open(run) or bool(self.ledger.events.latest(run.id, RULE, 1))
+
     def _undo_of(self, top: Run, person: Person) -> Undo:
         check_may_withdraw(self.ledger, self.settings.config, person, self.ledger.actions.of_family(top, *OPEN))
         return Undo(top, person, self.ledger, self.services.toolbox)
@@ -211,7 +218,7 @@ class RunService:
         return [
             Approval.of(action, sees_staff_notes(person, action, run))
             for action, run in self.waiting(person, run_id)
-            if not to_decide or may_approve(person, action.approvers, run)
+            if not to_decide or may_decide(person, action, run)
         ]
 
     def waiting(self, person: Person, run_id: str | None = None) -> list[tuple[Action, Run]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from graphs.service import RunService
+from ledger.ledger import Ledger
 from memory.store import MemoryStore
 from state.actions import RAN, ActionStatus
 from state.errors import DeskhandError, NotAllowedError
@@ -24,6 +25,18 @@ def idle_thread(service: RunService, thread: str) -> Iterator[None]:
         )
     with service.thread_locks.hold(thread):
         yield
+
+
+def is_overtaken(ledger: Ledger, run: Run) -> bool:
+    """Whether it failed and its user has written since, perhaps to ask for the same again."""
+    top = ledger.runs.top(run)
+    runs = ledger.runs.latest(thread=top.thread) if top.status == RunStatus.FAILED else []
+    return any(each.goal and each.started_at > top.started_at for each in runs)
+
+
+def check_not_overtaken(ledger: Ledger, run: Run) -> None:
+    if is_overtaken(ledger, run):
+        raise DeskhandError(msg("The conversation has moved on, so this is not tried again. Send a new message."))
 
 
 def resolve_thread(service: RunService, person: Person, thread: str) -> None:

@@ -100,8 +100,8 @@ class NoteSearch:
         shown = [note for at, note in enumerate(self.notes) if at not in hidden] if hidden else self.notes
         query, filters = split_query(query[:LONGEST_QUERY], filters, shown)
         among = np.array([filters.passes(note) for note in self.notes], bool) if filters else None
-        if among is not None and not query.strip():
-            passing = (self.notes[at] for at in np.flatnonzero(among).tolist() if at not in hidden)
+        if not query.strip():
+            passing = (note for at, note in enumerate(self.notes) if at not in hidden and (among is None or among[at]))
             return Hits([(note, 0) for note in sorted(passing, key=date_of, reverse=True)[:limit]], "", {}, filters)
         corrections = corrector.corrections(query)
         words = " ".join([query, *corrections.values()])

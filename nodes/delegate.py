@@ -9,7 +9,7 @@ from nodes.services import Services
 from state.actions import Action, ActionStatus, Result
 from state.errors import DeskhandError
 from state.graph import State, Update
-from state.progress import ProgressListener, progress_listener, reporting_to
+from state.progress import Muted, progress_listener, reporting_to
 from state.runs import Run, RunStatus
 from tools.builtin.delegate import DelegateArgs, child_id
 from tools.execution.call_order import cancel_dependants
@@ -29,9 +29,8 @@ def delegate(state: State, run: Run, services: Services, advance: Callable[[str]
     except DeskhandError as error:
         ledger.actions.move(run, action, ActionStatus.FAILED, result=Result.failure(str(error)))
         return {"activity": f"The {task.desk} desk could not start."}
-    listener = (
-        ProgressListener() if task.goal else progress_listener()
-    )  # Only an answer that goes straight to the user is streamed.
+    # Only an answer that goes straight to the user is streamed.
+    listener = Muted(progress_listener()) if task.goal else progress_listener()
 
     def advance_child() -> None:
         with reporting_to(listener):

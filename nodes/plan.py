@@ -6,6 +6,7 @@ from nodes.run.messages import call_message, tally
 from nodes.services import Services
 from state.graph import State, Update
 from state.i18n import join, unless_changed
+from state.progress import progress_listener
 from state.runs import Event, Run
 from tools.gate import Gate
 
@@ -14,6 +15,7 @@ def plan(state: State, run: Run, services: Services) -> Update:
     context = services.context(run)
     if context.last_node != "observe" and next_move(run, services) != "plan":  # `observe` has just asked.
         return {"step": run.step, "activity": "Took up the plan on record."}  # From before a crash or a pause.
+    progress_listener().check_stopped()
     ledger = services.ledger
     turn = context.planner.next_turn()
     if isinstance(turn, Ending):

@@ -39,6 +39,10 @@ class Services:
         finally:
             terms.cancelled.set()
 
+    def end_waits(self, thread: str) -> None:
+        if terms := self._wait_terms.get(thread):
+            terms.cancelled.set()
+
     def wait_terms(self, run: Run) -> WaitTerms:
         return self._wait_terms.get(self.ledger.runs.top(run).thread) or self._wait_terms[run.thread]
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from state.i18n import Text
+from state.i18n import LocalizableStr
 
 Arguments = dict[str, Any]
 HAND_OVER = "hand_over"
@@ -61,9 +61,9 @@ class Result(BaseModel):
 
     status: Literal["ok", "error"] = "ok"
     data: Any = None
-    error: Text | None = None
-    hint: Text | None = None
-    summary: Text = ""  # One line, for the receipt and the digest.
+    error: LocalizableStr | None = None
+    hint: LocalizableStr | None = None
+    summary: LocalizableStr = ""  # One line, for the receipt and the digest.
     unavailable: bool = False  # The system could not be reached, as opposed to refusing the call.
 
     @classmethod
@@ -76,13 +76,13 @@ class Call(BaseModel):
 
     tool: str
     args: Arguments = {}
-    label: Text = ""  # A few words for it as one of several options. Unset leaves them to the tool.
+    label: LocalizableStr = ""  # A few words for it as one of several options. Unset leaves them to the tool.
 
 
 class Option(Call):
     """A call with the preview that a person sees and the exact change that a yes applies."""
 
-    preview: Text = ""
+    preview: LocalizableStr = ""
     change: Any = None
     values: Arguments = {}  # The arguments as validated and bound, where policy reads them.
 
@@ -96,7 +96,7 @@ class Decision(BaseModel):
     approve: bool
     choose: int | None = None  # Counted from 1, as the options are shown.
     edit: Arguments | None = None
-    message: Text = ""  # The reason for a rejection, or the answer to a question.
+    message: LocalizableStr = ""  # The reason for a rejection, or the answer to a question.
     keep_both: bool = False  # A yes that leaves the action's rivals open.
 
     @property
@@ -115,13 +115,13 @@ class Action(BaseModel):
     kind: Kind = "approval"
     status: ActionStatus
     level: Level | None = None  # None for a tool that the desk does not have.
-    why: Text = ""
+    why: LocalizableStr = ""
     options: list[Option]  # One call, or a choice's alternatives with the best one first.
     likely: bool = True  # False if the first option is only a guess, which is then not recommended.
     chosen: int = 0
     approvers: Stage = []
     passed: list[Stage] = []  # The yeses that its predecessors were given.
-    staff_note: Text = ""  # Never shown to the person who asked.
+    staff_note: LocalizableStr = ""  # Never shown to the person who asked.
     about: str | None = None
     internal: bool = False  # One of the loop's own tools, which leave no receipt.
     signature: str = ""  # Equal for equal calls.
@@ -138,7 +138,7 @@ class Action(BaseModel):
     decided_by: str | None = None
     decided_at: float | None = None
     started_at: float | None = None
-    remark: Text = ""  # What the person said, or why it closed without running.
+    remark: LocalizableStr = ""  # What the person said, or why it closed without running.
     result: Result | None = None
 
     @property

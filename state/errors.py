@@ -13,5 +13,9 @@ class NotFoundError(UsageError):
     """The request names a record that does not exist."""
 
 
+class DeskSetupError(UsageError):
+    """A desk lacks its model or one of its sources. The message is for the owner, and not for a customer."""
+
+
 class NotAllowedError(DeskhandError):
     """The person may not do this."""

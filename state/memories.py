@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from state.i18n import Text
+from state.i18n import LocalizableStr
 from state.report import RuleNotice, moment
 
 Kind = Literal["episode", "fact", "digest"]
@@ -30,7 +30,7 @@ class Memory(MemoryModel):
     id: str
     kind: Kind
     origin: Origin
-    text: str  # A fact's text is the user's own words.
+    text: LocalizableStr  # A fact's text is the user's own words.
     status: Status = "active"
     in_profile: bool = False
     attribute: str | None = None  # A hash, equal for facts of which only one can be true.
@@ -68,7 +68,7 @@ class MemoryView(MemoryModel):
     """A memory as users see it."""
 
     id: str
-    text: str
+    text: LocalizableStr
     kind: Kind
     status: Status
     profile: bool
@@ -128,7 +128,7 @@ class ForgetPlan(MemoryModel):
     threads: list[str] = []  # Whose checkpoints are deleted.
     withdrawn: list[str] = []  # Waiting actions that carry the text, and so can no longer run.
     kept_for_undo: list[str] = []  # Moves of notes that have the text themselves.
-    rules: list[Text] = []  # The rules that were made from it, which leave library.yaml.
+    rules: list[LocalizableStr] = []  # The rules that were made from it, which leave library.yaml.
     done: bool = False
 
 

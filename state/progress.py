@@ -20,8 +20,21 @@ class ProgressListener:
     def called(self, receipt: "Receipt") -> None:
         pass
 
+    def check_stopped(self) -> None:
+        """Raises RunCancelledError if whoever follows the run has stopped it. It is asked before each turn and call."""
+
     def retract(self) -> None:
         """The text just streamed was sent back to the model, and is not its answer."""
+
+
+class Muted(ProgressListener):
+    """Shows nothing, and still stops when the listener that it stands in for does."""
+
+    def __init__(self, listener: ProgressListener) -> None:
+        self._listener = listener
+
+    def check_stopped(self) -> None:
+        self._listener.check_stopped()
 
 
 _current: ContextVar[ProgressListener | None] = ContextVar("progress_listener", default=None)

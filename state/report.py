@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from state.actions import Action, ActionStatus, Arguments, Kind, Level
-from state.i18n import Text
+from state.i18n import LocalizableStr
 from state.runs import Run, RunStatus
 
 
@@ -25,7 +25,7 @@ class Receipt(BaseModel):
     tool: str
     args: Arguments
     outcome: ActionStatus
-    summary: Text
+    summary: LocalizableStr
 
     @classmethod
     def of(cls, action: Action) -> "Receipt":
@@ -36,10 +36,10 @@ class Receipt(BaseModel):
 class Alternative(BaseModel):
     """One of the options that a waiting action offers."""
 
-    label: Text
+    label: LocalizableStr
     tool: str
     args: Arguments
-    preview: Text
+    preview: LocalizableStr
 
 
 class Approval(BaseModel):
@@ -51,8 +51,8 @@ class Approval(BaseModel):
     tool: str
     args: Arguments
     level: Level | None
-    why: Text
-    preview: Text
+    why: LocalizableStr
+    preview: LocalizableStr
     options: list[Alternative]
     likely: bool  # The first option is recommended. Otherwise it is only a guess.
     approvers: list[str]
@@ -92,9 +92,11 @@ class Item(BaseModel):
     path: str | None = None
     duplicate_of: str | None = None
     related: str | None = None  # A note that it repeats in part, and could link to.
-    rule: str | None = None  # The owner's rule that files, labels or leaves it.
+    rule: LocalizableStr | None = None  # The owner's rule that files, labels or leaves it.
     subfolder: str | None = None  # The inbox subfolder that it moves with, under one action.
-    reason: Text
+    reason: LocalizableStr
+    # For one that counts as skipped: its turn has not come, its move was undone or failed, or it has left the inbox.
+    state: Literal["pending", "undone", "failed", "gone"] | None = Field(default=None, exclude=True)
 
 
 class ListedProposal(BaseModel):
@@ -103,14 +105,14 @@ class ListedProposal(BaseModel):
     id: str
     kind: str
     status: ActionStatus
-    reason: Text
+    reason: LocalizableStr
 
 
 class WeakSummary(BaseModel):
     """A note whose summary is poor, and why."""
 
     note: str
-    why: Text
+    why: LocalizableStr
     source: str | None = None
 
 
@@ -118,9 +120,9 @@ class RuleNotice(BaseModel):
     """What organising makes of a sentence about filing, or a rule that a person's corrections suggest."""
 
     status: Literal["followed", "pending", "not_followed", "offered"]
-    text: Text
+    text: LocalizableStr
     memory: str | None = None
-    rules: list[str] = []  # The names of those that follow the sentence.
+    rules: list[LocalizableStr] = []  # The names of those that follow the sentence.
     command: str | None = None  # What takes an offer up.
 
 
@@ -133,7 +135,7 @@ class Report(BaseModel):
     thread: str
     status: RunStatus
     reason: str | None
-    answer: Text
+    answer: LocalizableStr
     structured_response: dict[str, Any] | None = None  # The answer as data, if its desk has an `answer_schema`.
     dry_run: bool
     receipts: list[Receipt]
@@ -155,7 +157,7 @@ class RunSummary(BaseModel):
     reason: str | None
     desk: str
     user: str
-    goal: Text
+    goal: LocalizableStr
     client: str | None = None  # The MCP client, if the goal is a call that its model made.
     started: datetime
     usage: dict[str, int]
@@ -174,7 +176,7 @@ class UndoReport(BaseModel):
     undone: list[Receipt] = []
     withdrawn: list[str] = []
     not_undone: list[Receipt] = []  # `summary` says why.
-    rules: list[Text] = []  # Those that the run had added to the library, in words.
+    rules: list[LocalizableStr] = []  # Those that the run had added to the library, in words.
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from state.i18n import Text
+from state.i18n import LocalizableStr
 from state.report import RuleNotice
 
 RULE = "rule"
@@ -18,10 +18,10 @@ class RuleView(BaseModel):
 
     number: int
     name: str
-    description: Text
+    description: LocalizableStr
     rule: dict[str, Any]  # As library.yaml has it.
     memory: str | None
-    problem: Text | None = None  # Why it files nothing.
+    problem: LocalizableStr | None = None  # Why it files nothing.
 
 
 class RuleListing(BaseModel):
@@ -41,11 +41,11 @@ class Trial(BaseModel):
 
     file: str
     action: Literal["file", "label", "leave", "none"]
-    rules: list[str] = []
+    rules: list[LocalizableStr] = []
     folder: str | None = None
     tags: list[str] = []
     properties: dict[str, str | list[str]] = {}
-    reason: Text
+    reason: LocalizableStr
 
 
 class AddedRules(BaseModel):
@@ -54,5 +54,5 @@ class AddedRules(BaseModel):
     rules: list[RuleView]
     is_new: bool
     dry_run: bool
-    remarks: list[Text]
+    remarks: list[LocalizableStr]
     matches: list[Trial]

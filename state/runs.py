@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from state.attachments import File
-from state.i18n import Text
+from state.i18n import LocalizableStr
 from state.model import Usage
 from state.playbooks import default_playbook, playbook_spec
 
@@ -18,6 +18,7 @@ MANAGER_DESK = "manager"
 USER_NAME = r"\w[\w.@+-]{0,63}"
 RUN_ID_LENGTH = 10
 UNDONE, PARTLY_UNDONE = "undone", "partly_undone"  # The reasons with which an undo ends a run.
+TAKE_OVER, HAND_BACK, SAY = "take_over", "hand_back", "say"  # The names of staff's events on a thread.
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -68,7 +69,7 @@ class Job(BaseModel):
 class Request(BaseModel):
     """What a person asks for: a job, or an open goal. With `client`, the goal is one call that its model made."""
 
-    goal: Text = ""
+    goal: LocalizableStr = ""
     desk: str | None = None
     job: Job | None = None
     dry_run: bool = False
@@ -84,7 +85,7 @@ class Run(BaseModel):
     thread: str
     user: str
     desk: str
-    goal: Text
+    goal: LocalizableStr
     job: Job | None = None
     inbox: Path | None = None
     library: Path | None = None
@@ -95,7 +96,7 @@ class Run(BaseModel):
     status: RunStatus = RunStatus.RUNNING
     ending: RunStatus | None = None  # Set once planning is over; `summarise` makes it the status.
     reason: str | None = None
-    answer: Text = ""
+    answer: LocalizableStr = ""
     is_structured: bool = False  # The answer starts with JSON that fits its desk's schema.
     step: int = 0
     usage: Usage = Usage()
@@ -131,7 +132,7 @@ class Event(BaseModel):
     user: str | None = None
     ms: float | None = None
     data: dict[str, Any] = {}
-    text: Text = ""
+    text: LocalizableStr = ""
 
 
 def new_run_id() -> str:

@@ -3,13 +3,16 @@
 import re
 
 from deskhand.backend.turns import Turn, turn_of
+from deskhand.services.thread_messages import messages_of
 from graphs.service import RunService, thread_id
+from graphs.threads import check_not_overtaken
 from ledger.tables.contents import storable
 from state.actions import ActionStatus, Decision
 from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.errors import DeskhandError, NotAllowedError, NotFoundError, UsageError
-from state.runs import RUN_ID_LENGTH, USER_NAME, Person, Request, Run
+from state.i18n import msg
+from state.runs import RUN_ID_LENGTH, USER_NAME, Person, Request, Run, RunStatus
 
 MOST_TURNS = 50
 
@@ -20,13 +23,21 @@ class Conversation:
     def __init__(self, service: RunService, backend: str, customer: str, name: str) -> None:
         for given in (customer, name):
             if not re.fullmatch(USER_NAME, given):
-                raise UsageError("A customer or a thread is named with up to 64 letters, digits and . @ + - _")
+                raise UsageError(msg("A customer or a thread is named with up to 64 letters, digits and . @ + - _"))
         if service.ledger.people.is_registered(customer):
-            raise NotAllowedError(f"{customer} is one of Deskhand's own users, and a backend acts only for customers.")
+            raise NotAllowedError(
+                msg(
+                    "{customer} is one of Deskhand's own users, and a backend acts only for customers.",
+                    customer=customer,
+                )
+            )
         if service.ledger.people.left_memories(customer):
             raise NotAllowedError(
-                f"{customer} was one of Deskhand's own users, and their memory is still there. "
-                f"Free the name with: deskhand memory forget --all --user {customer}"
+                msg(
+                    "{customer} was one of Deskhand's own users, and their memory is still there. Free the name "
+                    "with: deskhand memory forget --all --user {customer}",
+                    customer=customer,
+                )
             )
         self._service = service
         self._ledger = service.ledger
@@ -39,7 +50,9 @@ class Conversation:
         latest = self._runs(limit=1)
         desk = desk or (latest[0].desk if latest else self._desks[0])
         if desk not in self._desks:
-            raise NotAllowedError(f"This token is for the desks {', '.join(self._desks)}, and not for {desk}.")
+            raise NotAllowedError(
+                msg("This token is for the desks {desks}, and not for {desk}.", desks=", ".join(self._desks), desk=desk)
+            )
         return Request(goal=text, desk=desk)
 
     def send(self, request: Request, key: str | None) -> Turn:
@@ -59,7 +72,7 @@ class Conversation:
         action = self._ledger.actions.by_id([decision.action]).get(decision.action)
         top = action and self._ledger.runs.top(self._ledger.runs.get(action.run))
         if not action or not top or top.thread != self.thread or top.desk not in self._desks:
-            raise NotFoundError(f"This thread has no request {decision.action}.")
+            raise NotFoundError(msg("This thread has no request {action}.", action=decision.action))
         try:
             self._service.decisions.record(self.customer, [decision])
         except (NotAllowedError, UsageError):
@@ -68,7 +81,11 @@ class Conversation:
             status = self._ledger.actions.get(action.id).status
             shown = status if status == ActionStatus.EXPIRED else "settled"
             raise DeskhandError(
-                f"Your decision was not recorded. {action.id} no longer waits: it is {shown}. Fetch the thread."
+                msg(
+                    "Your decision was not recorded. {action} no longer waits: it is {shown}. Fetch the thread.",
+                    action=action.id,
+                    shown=shown,
+                )
             ) from None
         return top.id
 
@@ -78,12 +95,27 @@ class Conversation:
 
     def own_turn(self, run: str) -> str:
         if all(each.id != run for each in self._runs()):
-            raise NotFoundError(f"This thread has no turn {run}.")
+            raise NotFoundError(msg("This thread has no turn {run}.", run=run))
         return run
 
-    def turns(self) -> list[Turn]:
+    def resume(self, run: str) -> Turn:
+        """Only a turn that failed is reopened. A call that could not run is for staff to try again."""
+        if (found := self._ledger.runs.get(run)).status == RunStatus.FAILED:
+            check_not_overtaken(self._ledger, found)
+            self._service.reopen(self.customer, run)
+        return self.carry_on(run)
+
+    def page(self, before: str | None) -> dict[str, object]:
+        """The latest turns, or those before one, with their messages in the order in which they were sent."""
         self._service.sweep()
-        return [self._turn(run.id) for run in reversed(self._runs(MOST_TURNS))]
+        runs = self._runs()
+        start = [run.id for run in runs].index(self.own_turn(before)) + 1 if before else 0
+        shown = runs[start : start + MOST_TURNS][::-1]
+        return {
+            "turns": [self._turn(run.id) for run in shown],
+            "messages": [each.model_dump(exclude={"name"}) for each in messages_of(self._ledger, shown)],
+            "has_earlier": len(runs) > start + MOST_TURNS,
+        }
 
     def _run_id(self, key: str | None) -> str | None:
         return key and fingerprint(self.thread, key)[:RUN_ID_LENGTH]
@@ -91,7 +123,7 @@ class Conversation:
     def _was_sent(self, request: Request, run_id: str) -> bool:
         run = self._ledger.runs.find(run_id)
         if run and (run.thread, run.goal) != (self.thread, redact(storable(request.goal))):
-            raise DeskhandError("This key was used for another message. Give each message a key of its own.")
+            raise DeskhandError(msg("This key was used for another message. Give each message a key of its own."))
         return run is not None
 
     def _runs(self, limit: int | None = None) -> list[Run]:

@@ -17,10 +17,11 @@ from deskhand.backend.turns import Turn
 from deskhand.console.calls import HEADERS, Form, json_response, parsed, read_body
 from deskhand.console.work import BackgroundRuns
 from deskhand.server.requests.guard import BACKEND, BACKEND_PATH
-from deskhand.server.requests.http_errors import BusyError, refusal
+from deskhand.server.requests.http_errors import BusyError, asked_language, refusal
 from graphs.service import RunService
 from state.actions import Decision
 from state.errors import DeskhandError
+from state.i18n import msg
 
 _THREAD = BACKEND_PATH + "customers/{customer}/threads/{thread}"
 _STREAM = "text/event-stream"
@@ -65,7 +66,7 @@ def _decide(approve: bool, conversation: Conversation, action: str, body: bytes)
 
 
 def _resume(conversation: Conversation, run: str, _: bytes) -> _RemainingWork:
-    return _RemainingWork(partial(conversation.carry_on, conversation.own_turn(run)))
+    return _RemainingWork(partial(conversation.resume, conversation.own_turn(run)))
 
 
 _POSTS: dict[str, Handler] = {
@@ -83,7 +84,7 @@ def backend_routes(service: RunService, work: BackgroundRuns) -> list[Route]:
             Conversation, service, request.scope[BACKEND], path["customer"], path["thread"]
         )
         if handler is None:
-            return json_response({"turns": await run_in_threadpool(conversation.turns)})
+            return json_response(await run_in_threadpool(conversation.page, request.query_params.get("before")))
         rest = await run_in_threadpool(handler, conversation, path.get("id", ""), await read_body(request))
         submit = partial(work.queue.submit, conversation.customer.name, conversation.thread)
         try:
@@ -96,14 +97,16 @@ def backend_routes(service: RunService, work: BackgroundRuns) -> list[Route]:
             if not rest.decided_run:
                 raise
             await run_in_threadpool(work.wake, rest.decided_run)
-            raise BusyError(f"The decision is recorded and will be carried out. Fetch the thread. {error}") from None
+            raise BusyError(
+                msg("The decision is recorded and will be carried out. Fetch the thread. {error}", error=error)
+            ) from None
 
     def route(method: str, path: str, handler: Handler | None) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
                 return await answer(handler, request)
             except DeskhandError as error:
-                return refusal(error)
+                return refusal(error, asked_language(request.scope))
 
         return Route(_THREAD + path, endpoint, methods=[method], include_in_schema=False)
 

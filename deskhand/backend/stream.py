@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from deskhand.backend.turns import Turn
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.progress import ProgressListener, reporting_to
 from state.report import Receipt
 
@@ -44,7 +45,7 @@ class _Relay(ProgressListener):
             self.tell("error", {"detail": redact(str(error))})
         else:
             logging.getLogger(__name__).error("A backend's turn broke off.", exc_info=error)
-            self.tell("error", {"detail": "It broke off. The server's log has the cause."})
+            self.tell("error", {"detail": msg("It broke off. The server's log has the cause.")})
 
 
 def streamed(work: Callable[[], Turn], submit: Callable[[Callable[[], Turn]], Future[Turn]]) -> AsyncIterator[bytes]:

@@ -5,10 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from deskhand.services.apologies import apology
 from ledger.ledger import Ledger
 from state.actions import RAN, Action, ActionStatus, Arguments, Kind
+from state.i18n import Language, localized
 from state.report import moment
 from state.runs import Run, RunStatus
+from state.text.chinese import has_chinese
 from tools.approvals.cautions import with_cautions
 
 Status = ActionStatus
@@ -45,6 +48,7 @@ class Turn(BaseModel):
     reason: str | None
     message: str
     answer: str
+    apology: str  # What to tell the customer, if the turn failed.
     requests: list[WaitingRequest]
     receipts: list[Outcome]
     updated: datetime
@@ -59,6 +63,7 @@ def turn_of(ledger: Ledger, run: Run) -> Turn:
         reason=run.reason,
         message=run.goal,
         answer="" if run.ending == RunStatus.FAILED else run.answer,  # A failure's text names the company's systems.
+        apology=_apology(ledger, run),
         requests=[
             _waiting(with_cautions(ledger, ledger.runs.get(each.run), each))
             for each in actions
@@ -67,6 +72,11 @@ def turn_of(ledger: Ledger, run: Run) -> Turn:
         receipts=[_outcome(each) for each in ended if each.status != Status.WAITING],
         updated=moment(run.updated_at),
     )
+
+
+def _apology(ledger: Ledger, run: Run) -> str:
+    language: Language = "zh" if has_chinese(run.goal) else "en"
+    return str(localized(apology(ledger, run), language)) if run.ending == RunStatus.FAILED else ""
 
 
 def _waiting(action: Action) -> WaitingRequest:

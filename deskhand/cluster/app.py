@@ -18,7 +18,8 @@ from deskhand.cluster.admission import AdmissionMiddleware
 from deskhand.cluster.identity import auth
 from deskhand.cluster.ordering import run_each_thread_in_order
 from deskhand.cluster.work import QueuedRuns
-from deskhand.console.app import console_routes, is_console, is_page
+from deskhand.console.app import console_in_background, console_routes, is_console, is_page
+from deskhand.console.calls import Console
 from deskhand.server.home import Home, HomeCheck
 from deskhand.server.requests.guard import Guard
 from deskhand.server.requests.open_routes import OpenRoutes
@@ -30,7 +31,6 @@ from deskhand.server.welcome import console_link
 from deskhand.services.indexing import upkeep_in_background
 from state.errors import DeskhandError
 from state.i18n import localized, msg, system_language
-from tools.notifications.notifier import notifying_in_background
 
 SPARE_THREADS = 8
 
@@ -45,7 +45,7 @@ def instance(url: str) -> Starlette:
     greeting = msg("This instance is ready.\n\n  API:     {url}\n  Console: {link}", url=url, link=link)
     service().graph  # noqa: B018  # Built now, since it takes the lock that the lifespan holds.
     run_each_thread_in_order()
-    work = QueuedRuns(service())
+    console = Console(service(), QueuedRuns(service()))
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -55,14 +55,14 @@ def instance(url: str) -> Starlette:
             with service().ledger.locks.hold("migration"):  # Two instances cannot both make Aegra's tables.
                 await started.enter_async_context(aegra.router.lifespan_context(aegra))
             started.enter_context(upkeep_in_background(service().services))
-            started.enter_context(notifying_in_background(service().settings, service().ledger, url))
+            started.enter_context(console_in_background(console, url))
             print(localized("\n" + greeting + "\n", system_language()), flush=True)
             yield
 
     app = Starlette(
         routes=[
             Route("/ok", lambda _: JSONResponse({"ok": True})),
-            *console_routes(service(), work),
+            *console_routes(console),
             Mount("/", AdmissionMiddleware(aegra)),
         ],
         middleware=[
@@ -75,5 +75,5 @@ def instance(url: str) -> Starlette:
         ],
         lifespan=lifespan,
     )
-    app.state.queue = work.queue
+    app.state.queue = console.work.queue
     return app

@@ -1,8 +1,8 @@
 """The console's routes. `deskhand serve` runs them alone, and the LangGraph server mounts the same ones."""
 
 import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -12,7 +12,23 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from deskhand.backend.routes import backend_routes
-from deskhand.console import approvals, audit, memories, overview, runs, staff, traces, viewer
+from deskhand.console.api import (
+    approvals,
+    audit,
+    decisions,
+    inbox,
+    library,
+    memories,
+    outcomes,
+    overview,
+    rules,
+    runs,
+    settings,
+    staff,
+    threads,
+    traces,
+    viewer,
+)
 from deskhand.console.calls import Console, Handler, api_route
 from deskhand.console.work import BackgroundRuns
 from deskhand.mcp.http import McpEndpoint
@@ -29,13 +45,17 @@ API: list[tuple[str, str, Handler]] = [
     ("GET", "/pulse", viewer.pulse),
     ("GET", "/approvals", approvals.listing),
     ("GET", "/approvals/{action}", approvals.detail),
-    ("POST", "/decisions", approvals.decide),
+    ("GET", "/approvals/{action}/folders", approvals.folders),
+    ("GET", "/decisions", decisions.recent),
+    ("POST", "/decisions", decisions.decide),
+    ("POST", "/decisions/outcomes", decisions.outcomes),
     ("GET", "/runs", runs.listing),
     ("POST", "/runs", runs.start),
     ("GET", "/runs/{run}", runs.head),
-    ("GET", "/runs/{run}/outcome", runs.outcome),
+    ("GET", "/runs/{run}/outcome", outcomes.outcome),
     ("GET", "/runs/{run}/report", runs.whole_report),
     ("POST", "/runs/{run}/resume", runs.resume),
+    ("POST", "/runs/{run}/stop", runs.stop),
     ("POST", "/runs/{run}/undo/preview", runs.undo_preview),
     ("POST", "/runs/{run}/undo", runs.undo),
     ("POST", "/runs/{run}/case", runs.make_case),
@@ -43,12 +63,27 @@ API: list[tuple[str, str, Handler]] = [
     ("GET", "/runs/{run}/trace.jsonl", traces.export),
     ("GET", "/runs/{run}/path", traces.path),
     ("GET", "/runs/{run}/why", traces.why),
-    ("GET", "/threads/{thread}", runs.conversation),
+    ("GET", "/threads", threads.listing),
+    ("GET", "/threads/{thread}", threads.conversation),
     ("GET", "/staff/threads", staff.listing),
     ("GET", "/staff/threads/{thread}", staff.conversation),
     ("POST", "/staff/threads/{thread}/take-over", staff.take_over),
     ("POST", "/staff/threads/{thread}/say", staff.say),
     ("POST", "/staff/threads/{thread}/hand-back", staff.hand_back),
+    ("GET", "/library", library.search),
+    ("GET", "/library/note", library.note),
+    ("GET", "/library/picture", library.picture),
+    ("GET", "/library/inbox", inbox.listing),
+    ("POST", "/library/inbox/text", inbox.paste),
+    ("GET", "/library/rules", rules.listing),
+    ("POST", "/library/rules", rules.add),
+    ("POST", "/library/rules/remove", rules.remove),
+    ("GET", "/settings", settings.current),
+    ("GET", "/settings/subfolders", settings.subfolders),
+    ("POST", "/settings/folders", settings.set_folders),
+    ("POST", "/settings/model/names", settings.model_names),
+    ("POST", "/settings/model", settings.set_model),
+    ("POST", "/settings/watching", settings.set_watching),
     ("GET", "/overview", overview.figures),
     ("GET", "/audit", audit.page),
     ("GET", "/audit/export", audit.export),
@@ -62,10 +97,16 @@ API: list[tuple[str, str, Handler]] = [
 ]
 
 ASSETS = Path(__file__).with_name("assets")
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".json": "application/json",
+}
 _PAGE_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'; trusted-types 'none'"  # No text can become markup, even by mistake.
     ),
@@ -85,10 +126,23 @@ def is_console(path: str) -> bool:
     return is_page(path) or path.startswith(("/api/", BACKEND_PATH))
 
 
-def console_routes(service: RunService, work: BackgroundRuns) -> list[BaseRoute]:
-    console = Console(service, work)
-    threading.Thread(target=console.stats.by_day, args=(1,), daemon=True).start()  # Counted before it is asked for.
-    return [*_page_routes(), *(api_route(console, *route) for route in API), *backend_routes(service, work)]
+def console_routes(console: Console) -> list[BaseRoute]:
+    upload = api_route(console, "POST", "/library/inbox/file", inbox.upload, inbox.largest_file)
+    api = [api_route(console, *route) for route in API]
+    return [*_page_routes(), *api, upload, *backend_routes(console.service, console.work)]
+
+
+@contextmanager
+def console_in_background(console: Console, url: str | None) -> Iterator[None]:
+    """For as long as a server runs: notify, watch the inbox if that is on, and have the figures and the index ready."""
+
+    def get_ready() -> None:
+        console.stats.by_day(1)
+        console.text_index.catch_up()
+
+    threading.Thread(target=get_ready, daemon=True).start()
+    with notifying_in_background(console.service.settings, console.ledger, url), console.watching.running():
+        yield
 
 
 def console_app(service: RunService, url: str | None = None) -> Starlette:
@@ -96,17 +150,20 @@ def console_app(service: RunService, url: str | None = None) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with notifying_in_background(service.settings, service.ledger, url):
+        with console_in_background(console, url):
             async with mcp.running():
                 yield
 
-    settings, work = service.settings, BackgroundRuns(service)
-    tokens, mcp = Tokens(settings.home, service.ledger), McpEndpoint(service, work.queue, url)
+    work = BackgroundRuns(service)
+    console = Console(service, work)
+    tokens, mcp = Tokens(service.settings.home, service.ledger), McpEndpoint(service, work.queue, url)
     middleware = [
-        Middleware(HomeCheck, Home(settings)),
-        Middleware(Guard, tokens, PublicAccess(settings), is_page, mcp_tokens=McpTokens(tokens, service.ledger)),
+        Middleware(HomeCheck, Home(service.settings)),
+        Middleware(
+            Guard, tokens, PublicAccess(service.settings), is_page, mcp_tokens=McpTokens(tokens, service.ledger)
+        ),
     ]
-    app = Starlette(routes=[*console_routes(service, work), mcp.route], middleware=middleware, lifespan=lifespan)
+    app = Starlette(routes=[*console_routes(console), mcp.route], middleware=middleware, lifespan=lifespan)
     app.state.queue = work.queue
     return app
 

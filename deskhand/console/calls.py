@@ -14,13 +14,18 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from deskhand.api.agent import Agent
+from deskhand.console.library_cache import LibraryCache
 from deskhand.console.work import BackgroundRuns
 from deskhand.server.requests.guard import PERSON
-from deskhand.server.requests.http_errors import refusal
+from deskhand.server.requests.http_errors import UnavailableError, asked_language, refusal
+from deskhand.services.apologies import UNAVAILABLE
+from deskhand.services.watching import Watching
 from graphs.service import RunService
-from ledger.queries.listings import Listings
+from ledger.queries.listings import Listings, Span
 from ledger.queries.stats import Stats
-from state.errors import DeskhandError, NotAllowedError, UsageError
+from ledger.queries.text_index import TextIndex
+from state.errors import DeskhandError, DeskSetupError, NotAllowedError, UsageError
+from state.i18n import Language, localized, msg
 from state.runs import Person, Run
 from state.text.validation_errors import explain
 
@@ -35,6 +40,17 @@ class Form(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
+class Dates(Form):
+    """A query's first moment, and the one before which it ends. The page knows where the reader's days begin."""
+
+    since: float | None = None
+    until: float | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.since, self.until
+
+
 class Console:
     """The services that all of the console's requests share."""
 
@@ -43,6 +59,9 @@ class Console:
         self.ledger = service.ledger
         self.listings = Listings(service.ledger)
         self.stats = Stats(service.ledger.database)
+        self.text_index = TextIndex(service.ledger.database)
+        self.library = LibraryCache(service)
+        self.watching = Watching(service)
         self.work = work
 
 
@@ -54,6 +73,7 @@ class ApiCall:
     path: dict[str, Any]
     parameters: dict[str, str]
     content: bytes
+    language: Language
 
     @property
     def user(self) -> str:
@@ -93,11 +113,11 @@ def _checked(form: type[M], read: Callable[[], M]) -> M:
     try:
         return read()
     except ValidationError as error:
-        raise UsageError(f"The request is wrong: {explain(error, form.model_fields)}") from error
+        raise UsageError(msg("The request is wrong: {problem}", problem=explain(error, form.model_fields))) from error
 
 
-def json_response(value: object) -> Response:
-    return Response(to_json(value), 200, HEADERS, "application/json")
+def json_response(value: object, language: Language = "en") -> Response:
+    return Response(to_json(localized(value, language)), 200, HEADERS, "application/json")
 
 
 def download(name: str, media_type: str, pieces: Iterable[str]) -> Response:
@@ -105,37 +125,49 @@ def download(name: str, media_type: str, pieces: Iterable[str]) -> Response:
     return StreamingResponse(pieces, media_type=media_type, headers=headers)
 
 
-def api_route(console: Console, method: str, path: str, handler: Handler) -> Route:
+def api_route(
+    console: Console,
+    method: str,
+    path: str,
+    handler: Handler,
+    longest_body: Callable[[Console, Person], int] | None = None,
+) -> Route:
     """Handlers are synchronous, like the ledger, and run off the event loop."""
 
     def answer(call: ApiCall) -> Response | QueuedResponse:
         if call.user and not call.person.may_see(call.user):
-            raise NotAllowedError(f"{call.person.name} may not read {call.user}'s records.")
+            raise NotAllowedError(msg("{name} may not read {user}'s records.", name=call.person.name, user=call.user))
         found = handler(console, call)
-        return found if isinstance(found, Response | QueuedResponse) else json_response(found)
+        return found if isinstance(found, Response | QueuedResponse) else json_response(found, call.language)
 
     async def endpoint(request: Request) -> Response:
+        person, language = request.scope[PERSON], asked_language(request.scope)
         try:
-            call = ApiCall(
-                request.scope[PERSON], request.path_params, dict(request.query_params), await read_body(request)
-            )
+            content = await read_body(request, longest_body(console, person) if longest_body else LONGEST_BODY)
+            call = ApiCall(person, request.path_params, dict(request.query_params), content, language)
             found = await run_in_threadpool(answer, call)
             if isinstance(found, Response):
                 return found
-            return json_response(await run_in_threadpool(found.answer, await asyncio.wrap_future(found.outcome)))
+            ended = await asyncio.wrap_future(found.outcome)
+            return json_response(await run_in_threadpool(found.answer, ended), language)
+        except DeskSetupError as error:
+            return refusal(error if person.is_owner else UnavailableError(UNAVAILABLE), language)
         except DeskhandError as error:
-            return refusal(error)
+            return refusal(error, language)
 
     return Route(f"/api{path}", endpoint, methods=[method], include_in_schema=False)
 
 
-async def read_body(request: Request) -> bytes:
-    content = b""
+async def read_body(request: Request, longest: int = LONGEST_BODY) -> bytes:
+    content, stated = bytearray(), request.headers.get("content-length", "")
+    too_long = UsageError(msg("The request is longer than the limit of {limit:,} bytes.", limit=longest))
+    if stated.isdecimal() and int(stated) > longest:
+        raise too_long
     try:
         async for piece in request.stream():
             content += piece
-            if len(content) > LONGEST_BODY:
-                raise UsageError(f"The request is longer than the limit of {LONGEST_BODY:,} bytes.")
+            if len(content) > longest:
+                raise too_long
     except ClientDisconnect:
-        raise UsageError("The request broke off.") from None
-    return content
+        raise UsageError(msg("The request broke off.")) from None
+    return bytes(content)

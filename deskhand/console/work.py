@@ -11,9 +11,11 @@ from deskhand.server.requests.http_errors import UnavailableError
 from graphs.service import RunService
 from state.config.secrets import redact
 from state.errors import DeskhandError
+from state.i18n import msg
 from state.progress import ProgressListener, reporting_to
 from state.report import Receipt
-from state.runs import Person, Request, Run
+from state.runs import Event, Person, Request, Run, RunStatus
+from tools.execution.waiter import RunCancelledError
 
 
 class LiveProgress(ProgressListener):
@@ -24,6 +26,11 @@ class LiveProgress(ProgressListener):
         self.text = ""
         self.bar: dict[str, Any] | None = None
         self.again = False  # A decision came while it was advancing.
+        self.is_stopped = False
+
+    def check_stopped(self) -> None:
+        if self.is_stopped:
+            raise RunCancelledError
 
     def progress(self, label: str, done: int, total: int) -> None:
         self.bar = {"label": label, "done": done, "total": total}
@@ -35,6 +42,7 @@ class LiveProgress(ProgressListener):
         self.text = ""
 
     def _add(self, text: str) -> None:
+        self.check_stopped()
         self.text += text
 
 
@@ -51,7 +59,35 @@ class BackgroundRuns:
     def live_status(self, run: str) -> dict[str, Any]:
         live = self._live.get(run)
         text, progress = (redact(live.text), live.bar) if live else ("", None)
-        return {"driven": live is not None, "text": text, "progress": progress, "error": self._errors.get(run)}
+        control = {"may_stop": bool(live and not live.is_stopped), "is_stopping": bool(live and live.is_stopped)}
+        return {
+            "driven": live is not None,
+            "text": text,
+            "progress": progress,
+            "error": self._errors.get(run),
+        } | control
+
+    def status_of(self, run: Run) -> RunStatus:
+        """Also between a decision and the moment that its run takes the thread's lock."""
+        if self.live_status(run.id)["driven"]:
+            return RunStatus.RUNNING
+        if run.status in (RunStatus.RUNNING, RunStatus.WAITING, RunStatus.INTERRUPTED):
+            status = self._service.as_it_stands(run).status
+            # It may have ended since it was read.
+            is_in_doubt = status == RunStatus.INTERRUPTED
+            return self._service.as_it_stands(self._service.ledger.runs.get(run.id)).status if is_in_doubt else status
+        return run.status
+
+    def stop(self, run: Run, person: Person) -> None:
+        """A call that has begun is finished first. The run is then as one that was cut off, and can be resumed."""
+        top = self._service.ledger.runs.top(run)
+        with self._lock:
+            if not (live := self._live.get(top.id)):
+                return
+            live.is_stopped, live.again = True, False
+        if self._service.ledger.runs.get(top.id).status == RunStatus.RUNNING:
+            self._service.services.end_waits(top.thread)
+        self._service.ledger.events.add(Event(kind="closed", name="stop", run=top.id, user=person.name))
 
     def start(self, person: Person, request: Request, thread: str) -> Future[Run]:
         """Gives the run once it is on record, or the error of a request that cannot start."""
@@ -101,7 +137,7 @@ class BackgroundRuns:
                 if not live.again:
                     del self._live[run]
                     return
-                live.again, live.text, live.bar = False, "", None
+                live.again, live.is_stopped, live.text, live.bar = False, False, "", None
             try:
                 with reporting_to(live):
                     self._service.resume(resumer, run) if resumer else self._service.carry_on(run)
@@ -111,7 +147,9 @@ class BackgroundRuns:
 
     def _failed(self, run: str, error: Exception) -> None:
         """Nobody waits on this thread, so the page is told, and a bug's traceback goes to the log."""
+        if isinstance(error, RunCancelledError):
+            return
         if not isinstance(error, DeskhandError):
             logging.getLogger(__name__).error("Run %s broke off.", run, exc_info=error)
-        cause = str(error) if isinstance(error, DeskhandError) else "It broke off. The server's log has the cause."
+        cause = str(error) if isinstance(error, DeskhandError) else msg("It broke off. The server's log has the cause.")
         self._errors[run] = redact(cause)

@@ -8,7 +8,8 @@ from contextlib import asynccontextmanager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
-from deskhand.console.app import console_routes, is_console, is_page
+from deskhand.console.app import console_in_background, console_routes, is_console, is_page
+from deskhand.console.calls import Console
 from deskhand.console.work import BackgroundRuns
 from deskhand.server import thread_rows
 from deskhand.server.dev_queue import skip_busy_threads
@@ -23,8 +24,8 @@ from deskhand.server.service import service
 from deskhand.server.welcome import welcome
 from deskhand.services.indexing import upkeep_in_background
 from state.i18n import localized, system_language
-from tools.notifications.notifier import notifying_in_background
 
+console = Console(service(), BackgroundRuns(service()))
 tokens = Tokens(service().settings.home, service().ledger)
 greeting = welcome(os.environ["LANGGRAPH_API_URL"], tokens.owners())
 service().graph  # noqa: B018  # Built now: it opens files, which the server forbids once it runs.
@@ -37,13 +38,12 @@ logging.getLogger().setLevel(os.environ.get("LOG_LEVEL", "WARNING").upper())  # 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
     print(localized(greeting, system_language()), flush=True)
-    notifying = notifying_in_background(service().settings, service().ledger, os.environ["LANGGRAPH_API_URL"])
-    with upkeep_in_background(service().services), notifying:
+    with upkeep_in_background(service().services), console_in_background(console, os.environ["LANGGRAPH_API_URL"]):
         yield
 
 
 app = Starlette(
-    routes=console_routes(service(), BackgroundRuns(service())),
+    routes=console_routes(console),
     middleware=[
         Middleware(HomeCheck, Home(service().settings)),
         Middleware(

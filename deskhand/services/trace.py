@@ -9,13 +9,15 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from deskhand.services.apologies import SORRY, without_cause
 from ledger.ledger import Ledger
 from state.actions import HAND_OVER, Action, Arguments, Level, Result
+from state.i18n import LocalizableStr, msg
 from state.report import moment
-from state.runs import Event, Person, Run
-from tools.policy.permissions import sees_staff_notes
+from state.runs import Event, Person, Run, RunStatus
+from tools.policy.permissions import sees_failures, sees_staff_notes
 
-WITHHELD = "Not shown, since it may hold a note for staff."
+WITHHELD = msg("Not shown, since it may hold a note for staff.")
 
 
 class TraceEntry(BaseModel):
@@ -28,7 +30,7 @@ class TraceEntry(BaseModel):
     step: int | None
     user: str | None
     ms: float | None
-    text: str
+    text: LocalizableStr
     data: dict[str, Any]
     action: str | None = None
     status: str | None = None
@@ -77,18 +79,24 @@ def model_call(ledger: Ledger, event: Event, viewer: Person) -> dict[str, Any]:
 
 def entries_of(ledger: Ledger, events: Sequence[Event], viewer: Person, results: bool = False) -> list[TraceEntry]:
     actions = ledger.actions.by_id({event.action for event in events if event.action})
-    shown = {name: without_staff_reason(ledger, action, viewer) for name, action in actions.items()}
+    shown = {name: as_seen_by(ledger, action, viewer) for name, action in actions.items()}
     return [_entry(_as_seen(ledger, event, viewer), shown.get(event.action or ""), results) for event in events]
 
 
-def without_staff_reason(ledger: Ledger, action: Action, viewer: Person) -> Action:
+def as_seen_by(ledger: Ledger, action: Action, viewer: Person) -> Action:
+    """Without what is for staff: why a conversation was handed over, and which system is down."""
+    if not viewer.roles:  # The run is not read for anyone else.
+        action = without_cause(viewer, ledger.runs.get(action.run), action)
     if action.call.tool != HAND_OVER or sees_staff_notes(viewer, action, ledger.runs.get(action.run)):
         return action
     return action.model_copy(update={"options": [each.model_copy(update={"args": {}}) for each in action.options]})
 
 
 def _as_seen(ledger: Ledger, event: Event, viewer: Person) -> Event:
-    """A hand-over's reason is in the reply that gave it, and in the thread's prompts from then on."""
+    """A failure's cause is for staff. So is a hand-over's reason, which is in the thread's prompts from then on."""
+    is_failure = event.data.get("failed") or (event.kind, event.name) == ("end", RunStatus.FAILED)
+    if is_failure and event.run and not sees_failures(viewer, ledger.runs.get(event.run)):
+        event = event.model_copy(update={"text": SORRY})
     if event.kind != "model" or viewer.is_owner or event.run is None:
         return event
     handovers = ledger.actions.calls_of(HAND_OVER, ledger.runs.get(event.run).thread)
@@ -102,6 +110,8 @@ def _entry(event: Event, action: Action | None, results: bool) -> TraceEntry:
     if action:
         call = action.options[0] if event.kind == "verdict" else action.call
         result = action.result if event.kind == "call" else None
-        text = action.why if event.kind == "verdict" else result.summary if result else event.text
+        is_closing = event.text and event.kind != "decision" and event.data.get("status") == action.status
+        remark = action.remark if is_closing else event.text
+        text = action.why if event.kind == "verdict" else result.summary if result else remark
         fields |= event.data | {"data": {}, "args": call.args, "text": text, "result": result if results else None}
     return TraceEntry.model_validate(fields)

@@ -227,6 +227,7 @@ class Case(CasePart):
     tools: dict[str, ToolShape] = {}
     results: list[RecordedResult] = []
     replies: list[RecordedReply] = []
+    cached_answers: dict[str, str] = {}  # About notes, from earlier runs, by the hash of each question.
 
     @model_validator(mode="after")
     def _tests_something(self) -> Self:

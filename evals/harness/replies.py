@@ -19,10 +19,11 @@ from tools.execution.model_trace import CLAIMS
 def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
     several = len({run.desk for run in thread.runs}) > 1
     said = [
-        _said(event).model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
+        reply.model_dump(exclude_defaults=True) | ({"desk": thread.run_of(event).desk} if several else {})
         for event in thread.model_calls
         if event.data.get("purpose") != DELIBERATION  # A replay makes the calls natively.
         and (event.data.get("purpose") != CLAIMS or event.data.get("failed") or _answers_the_check(_said(event)))
+        for reply in _tries(event)
     ]
     return list(thread.portable(said))
 
@@ -30,6 +31,13 @@ def replies_in(thread: ThreadRecord) -> list[dict[str, Any]]:
 def is_judgement(event: Event) -> bool:
     """A tool asked for it, and not the planner."""
     return not event.data.get("failed") and "message" not in json.loads(event.text)
+
+
+def _tries(event: Event) -> list[RecordedReply]:
+    """JSON that was of no use is not kept, but it was asked for several times, and the endpoint did not fail."""
+    if event.data.get("unusable"):
+        return [RecordedReply(says="No JSON.")] * int(event.data["usage"]["calls"])
+    return [_said(event)]
 
 
 def _said(event: Event) -> RecordedReply:

@@ -28,6 +28,7 @@ from evals.scoring.scores import ConversationRecord, TrialError
 from evals.scripted import ScriptedEndpoint
 from graphs.memory import MemoryService
 from graphs.service import RunService
+from ledger.tables.contents import Content
 from state.config.desks import Desk, ToolPolicy
 from state.config.settings import Settings
 from state.errors import DeskhandError, UsageError
@@ -96,6 +97,16 @@ def _unobserved() -> Iterator[None]:
         yield
 
 
+def _fill_cache(case: Case, service: RunService) -> None:
+    from tools.notes.llm.batches import answer_key
+
+    settings = service.settings
+    for model in filter(None, map(settings.model_for, settings.config.desks)):
+        key = partial(answer_key, case.user, settings.config.notes.library, model)
+        answers = case.cached_answers.items()
+        service.ledger.contents.add_all(Content(key(each), case.user, "model", None, text) for each, text in answers)
+
+
 class _Untraced(RunService):
     def _advance(self, run_id: str) -> None:
         with tracing_context(enabled=False):  # A sub-agent starts in an empty context.
@@ -127,6 +138,8 @@ class _CaseRunner:
             service.ledger.people.set_roles(name, roles)
         for fact in case.profile:
             MemoryService(settings, service.ledger, service.ledger.people.named(case.user)).add(fact)
+        if case.cached_answers and not live:
+            _fill_cache(case, service)
         start_sources(case, service)
         self._at_first = files_in(self._files, self._files)
 

@@ -12,6 +12,7 @@ from nodes.model.outcomes import Outcome, outcomes_of
 from state.actions import Action
 from state.runs import Event, Run
 from tools.builtin.delegate import child_id
+from tools.execution.model_trace import REUSED
 
 
 class ThreadRecord:
@@ -65,6 +66,11 @@ class ThreadRecord:
     @cached_property
     def model_calls(self) -> list[Event]:
         return [event for event in self.events if event.kind == "model"]
+
+    @cached_property
+    def reuses(self) -> list[Event]:
+        """Each lists answers about notes that a run took from the cache."""
+        return [event for event in self.events if (event.kind, event.name) == ("recall", REUSED)]
 
     def run_of(self, event: Event) -> Run:
         return self._runs[str(event.run)]

@@ -16,7 +16,7 @@ from evals.scripted import ScriptedEndpoint
 from nodes.services import Services
 from state.config.edit import editing_config
 from state.config.settings import Settings
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 from state.progress import progress_listener
 from state.runs import Run
 from tools.schemas import compact
@@ -27,7 +27,7 @@ class SnapshotUpdate(BaseModel):
 
     changed: list[str] = []
     unchanged: list[str] = []
-    failing: dict[str, list[Text]] = {}
+    failing: dict[str, list[LocalizableStr]] = {}
 
 
 def accept(cases: Sequence[Case], settings: Settings, live: bool = False) -> SnapshotUpdate:

@@ -19,9 +19,9 @@ from graphs.service import RunService
 from ledger.ledger import Ledger
 from state.config.edit import editing_config
 from state.errors import DeskhandError, NotAllowedError, UsageError
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 from state.memories import ERASED
-from state.runs import Person, Run, RunStatus
+from state.runs import SAY, Person, Run, RunStatus
 from state.status_names import status_name
 
 
@@ -31,7 +31,7 @@ class CapturedCase(BaseModel):
     name: str
     path: Path
     passes: bool
-    warnings: list[Text]
+    warnings: list[LocalizableStr]
 
 
 def capture(
@@ -88,6 +88,8 @@ def capture(
 
 def _check_whole(thread: ThreadRecord, ledger: Ledger) -> None:
     traced = {event.run for event in thread.events if event.kind == "node"}
+    if any((event.kind, event.name) == ("decision", SAY) for event in thread.events):
+        raise UsageError(msg("Staff wrote on this thread unasked, which a case cannot hold."))
     for run in thread.runs:
         if run.client:
             raise UsageError(

@@ -59,6 +59,7 @@ class CaseFromThread:
         users = sorted({event.user for event in thread.events if event.user})
         roles = {name: sorted(self._ledger.people.named(name).roles - ({name} & {OWNER})) for name in users}
         consulted = any(is_judgement(event) and not thread.run_of(event).job for event in thread.model_calls)
+        consulted = consulted or any(not thread.run_of(event).job for event in thread.reuses)
         results = ToolResults(thread, self._settings, self._fetched)
         case = {
             "about": " ".join(thread.portable(run.goal).split())[:100],
@@ -71,10 +72,17 @@ class CaseFromThread:
             "steps": steps_of(thread, left_out),
             "expect": thread.portable(expect),
             "replies": replies_in(thread),
+            "cached_answers": self._cached_answers(),
             "results": thread.portable(results.of_all_but(real)),
             "tools": shapes,
         }
         return without_blanks(case)
+
+    def _cached_answers(self) -> dict[str, str]:
+        """Those that an earlier run was given, such as a dry run. The thread's own are among its replies."""
+        keys = {identity: key for event in self._thread.reuses for identity, key in event.data["answers"].items()}
+        answers = self._ledger.contents.texts(keys.values(), not_of=[run.id for run in self._thread.runs])
+        return {identity: answers[key] for identity, key in keys.items() if key in answers}
 
     def _tools(self) -> tuple[dict[str, Tool[Any]], dict[str, Written]]:
         """The built-in tools, and the shape of each tool that came from a source. No source is loaded."""

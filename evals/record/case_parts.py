@@ -28,6 +28,8 @@ def steps_of(thread: ThreadRecord, left_out: set[str]) -> list[Written]:
     for event in thread.events:
         run, step = thread.run_of(event), None
         number = int(thread.labels[run.id].partition(".")[0])
+        if event.kind == "decision" and not event.action:
+            continue  # Staff take a thread with their reply, and give it back with their no, in a replay too.
         if event.kind == "request" and not run.parent_run:
             step = _request(thread, run) | without_blanks({"desk": run.desk != first.desk and run.desk})
         elif event.kind == "decision" and event.action and thread.actions[event.action].decided_by is None:
@@ -68,7 +70,7 @@ def _request(thread: ThreadRecord, run: Run) -> Written:
     job = run.job.options_as(playbook_class(run.job.name).options).model_dump(mode="json", exclude_defaults=True)
     # A case has its own fixture, so a job on sample data becomes the job that it shows.
     name = survey_tools()[playbook_spec(run.job.name).survey_tool] if run.is_scratch else run.job.name
-    consulted = any(event.run == run.id for event in thread.model_calls)
+    consulted = any(event.run == run.id for event in (*thread.model_calls, *thread.reuses))
     return {"job": job | {"name": name} | without_blanks({"use_model": consulted, "dry_run": run.dry_run})}
 
 

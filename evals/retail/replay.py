@@ -10,7 +10,7 @@ from evals.retail.data import Benchmark, Episode, Records, Task
 from evals.retail.homes import POLICY, CustomerScript, replay_all
 from evals.retail.scripts import gold_script, recorded_script
 from evals.retail.shop import Shop
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 
 _UNSEEN = re.compile(r"^.* (?=came from neither)")
 
@@ -45,7 +45,7 @@ class Figures(BaseModel):
     wrong_stopped_by_rule: dict[str, StoppedWrites] = {}
     shop_differs_from_recording: int = 0
     unapproved_writes: int = 0
-    problems: list[Text] = []
+    problems: list[LocalizableStr] = []
 
 
 def replay(benchmark: Benchmark, policy: Path = POLICY) -> Figures:

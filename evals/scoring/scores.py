@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, computed_field
 
 from evals.harness.case import Layer
 from evals.harness.snapshots import Drift
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 
 CRITERIA = ("goal_met", "filing", "summary_quality", "detours")
 INTERRUPTED = msg("The eval was interrupted. These are the tries that had ended.")
@@ -41,7 +41,7 @@ class TrialError(BaseModel):
     """A failure that is not the agent's. The trial counts in no score."""
 
     source: Literal["endpoint", "customer", "stand_in", "case"]
-    message: Text
+    message: LocalizableStr
 
 
 class Line(BaseModel):
@@ -70,8 +70,8 @@ class Trial(BaseModel):
     steps: int
     tokens: int
     seconds: float | None = None  # The agent's, without the set-up and the customer.
-    problems: list[Text]
-    warnings: list[Text] = []
+    problems: list[LocalizableStr]
+    warnings: list[LocalizableStr] = []
     drift: Drift | None = None
     calls: list[str]
     answer: str
@@ -79,7 +79,7 @@ class Trial(BaseModel):
     started: datetime
     ended: datetime
     judge: Judgement | None = None
-    judge_error: Text | None = None
+    judge_error: LocalizableStr | None = None
 
 
 class Scores(BaseModel):
@@ -165,10 +165,10 @@ class Results(BaseModel):
     failed: int
     skipped: int
     errors: int = 0  # Cases with no failure of the agent's, and a trial that could not be judged.
-    stopped: Text | None = None  # Why the later cases were not run.
+    stopped: LocalizableStr | None = None  # Why the later cases were not run.
     scores: Scores
     cases: list[CaseResult]
-    regressions: list[Text] | None = None  # None without a baseline.
+    regressions: list[LocalizableStr] | None = None  # None without a baseline.
 
     @classmethod
     def of(cls, cases: list[CaseResult], models: list[str], live: bool) -> "Results":

@@ -1,6 +1,5 @@
 """Deletes old traces, and on request old audit rows. Only a thread on which nothing is open is touched."""
 
-import json
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from sqlalchemy import Select, func, or_, select
 
 from ledger.ledger import Ledger
 from ledger.schema import actions, attachments, contents, events, runs, shown, turns
-from ledger.tables.contents import text_of
+from ledger.tables.contents import json_in, with_codes_of
 from state.actions import OPEN, ActionStatus, Level
 from state.playbooks import survey_tools
 from state.runs import RunStatus
@@ -34,6 +33,7 @@ class Pruning:
 
     def __init__(self, ledger: Ledger) -> None:
         self._database = ledger.database
+        self._contents = ledger.contents
 
     def quiet_threads(self, since: float, only: str | None = None) -> list[QuietThread]:
         """Those where nothing waits or runs, and nothing has happened since. A sub-agent's follows its caller's."""
@@ -108,10 +108,7 @@ class Pruning:
         """A playbook's survey stays, since its report is rendered from it."""
         is_no_survey = actions.c.tool.not_in(list(survey_tools()))
         reads = (actions.c.run.in_(_runs_on(thread)), actions.c.level == Level.READ, is_no_survey)
-        for row in self._database.read(
-            select(actions.c.result_ref, text_of(actions.c.result_ref, "text")).where(*reads)
-        ):
-            if row["text"]:
-                summary = json.dumps(json.loads(row["text"]) | {"data": None}, ensure_ascii=False)
-                stored = contents.update().where(contents.c.id == row["result_ref"])
-                self._database.write(stored.values(text=summary, codes=None))
+        query = select(actions.c.result_ref, *with_codes_of(actions.c.result_ref, "result")).where(*reads)
+        for row in self._database.read(query):
+            if result := json_in(row, "result"):
+                self._contents.rewrite(row["result_ref"], result | {"data": None})

@@ -1,14 +1,16 @@
 """Finds where Deskhand last put a library's notes."""
 
 import json
+import math
 from pathlib import Path
 
 from sqlalchemy import or_, select
 
 from ledger.database import Database
+from ledger.ledger import Ledger
 from ledger.schema import actions, runs
 from ledger.tables.contents import text_of
-from state.actions import ActionStatus
+from state.actions import Action, ActionStatus, Arguments, Level
 from state.runs import Run
 
 MOST_FILINGS = 500
@@ -34,3 +36,31 @@ def overruled_filings(database: Database, tool: str, run: Run) -> list[str]:
     query = select(actions.c.id).join(runs).where(runs.c.library == str(run.library), runs.c.user == run.user)
     query = query.where(actions.c.tool == tool, chosen_otherwise | never_run)
     return [row["id"] for row in database.read(query.order_by(actions.c.created_at.desc()).limit(MOST_FILINGS))]
+
+
+def changes_to(ledger: Ledger, library: Path, note: str, user: str) -> list[Action]:
+    """What brought a note to its place or rewrote it, also under its earlier names, latest first."""
+    changes: dict[str, Action] = {}
+    name, before = note, math.inf
+    while name and not name.startswith("inbox:"):
+        mention = json.dumps(name, ensure_ascii=False)
+        query = select(actions.c.id).join(runs).where(runs.c.library == str(library), actions.c.level != Level.READ)
+        query = query.where(
+            actions.c.status.in_((ActionStatus.DONE, ActionStatus.UNDONE)), actions.c.started_at < before
+        )
+        query = query.where(text_of(actions.c.call_ref, "call").contains(mention, autoescape=True))
+        rows = ledger.database.read(query.where(runs.c.user == user) if user else query)
+        found = ledger.actions.by_id([row["id"] for row in rows]).values()
+        current, name = name, ""
+        for action in sorted(found, key=lambda each: -(each.started_at or 0)):
+            args, change = action.call.args, action.call.change if isinstance(action.call.change, dict) else {}
+            if current in (change.get("path"), *change.get("followers", {}).values(), *_values_in(args)):
+                changes[action.id] = action
+            if action.status == ActionStatus.DONE and "topic" in args and change.get("path") == current:
+                name, before = str(args.get("note", "")), action.started_at or 0  # Before that, it was elsewhere.
+                break
+    return list(changes.values())
+
+
+def _values_in(args: Arguments) -> list[object]:
+    return [each for value in args.values() for each in (value if isinstance(value, list) else [value])]

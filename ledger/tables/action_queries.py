@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Executable, RowMapping, bindparam, func, l
 from ledger.database import Database, Values, batches
 from ledger.schema import actions, events, runs
 from ledger.tables.contents import json_in, text_in, with_codes_of
-from state.actions import UNSTARTED, Action, ActionStatus, Level, Result
+from state.actions import OPEN, UNSTARTED, Action, ActionStatus, Level, Result
 from state.errors import NotFoundError
 from state.i18n import msg
 from state.runs import Run
@@ -23,6 +23,7 @@ _UNSTARTED_ON = _CALLS.where(actions.c.status.in_(UNSTARTED), runs.c.thread == b
 _UNFINISHED = _CALLS.where(actions.c.status.in_((*UNSTARTED, ActionStatus.STARTED)))
 _SAME_TOOL_AND_USER = (actions.c.tool == bindparam("tool")) & (runs.c.user == bindparam("user"))
 _UNFINISHED_LIKE = _UNFINISHED.where((actions.c.about == bindparam("about")) | _SAME_TOOL_AND_USER)
+_MAY_BE_REPLACED = (ActionStatus.SUPERSEDED, ActionStatus.UNKNOWN, ActionStatus.FAILED)
 
 
 def _status_in(statuses: Sequence[ActionStatus]) -> ColumnElement[bool]:
@@ -48,6 +49,12 @@ def on_thread(thread: str) -> ColumnElement[bool]:
     return actions.c.run.in_(select(runs.c.id).where(runs.c.thread == thread))
 
 
+def _on_or_below(thread: str) -> ColumnElement[bool]:
+    tops, below = runs.alias(), runs.alias()
+    own = select(tops.c.id).where(tops.c.thread == thread)
+    return actions.c.run.in_(own) | actions.c.run.in_(select(below.c.id).where(below.c.top_run.in_(own)))
+
+
 def _action(row: RowMapping) -> Action:
     texts = {"remark": text_in(row, "remark"), "result": json_in(row, "result")}
     return Action.model_validate({**row, **json_in(row, "call"), **texts})
@@ -71,6 +78,16 @@ class ActionQueries:
         before = self.get(action.replaces)
         return [before, *self.predecessors(before)]
 
+    def followed(self, known: Collection[Action]) -> dict[str, Action]:
+        """For each one's id, the last action that took its place, or else itself."""
+        latest = {action.id: action for action in known}
+        while ended := {each.id: each.run for each in latest.values() if each.status in _MAY_BE_REPLACED}:
+            found = self._among(actions.c.replaces, ended, actions.c.run.in_(set(ended.values())))
+            if not (successors := {each.replaces: each for each in found}):
+                break
+            latest = {first: successors.get(each.id, each) for first, each in latest.items()}
+        return latest
+
     def by_id(self, ids: Collection[str]) -> dict[str, Action]:
         return {action.id: action for action in self._among(actions.c.id, ids)}
 
@@ -85,12 +102,23 @@ class ActionQueries:
 
     def done_on(self, thread: str) -> list[Action]:
         """Its sub-agents' actions too."""
-        below = select(runs.c.id).where(runs.c.top_run.in_(select(runs.c.id).where(runs.c.thread == thread)))
-        return self._where(actions.c.status == ActionStatus.DONE, on_thread(thread) | actions.c.run.in_(below))
+        return self._where(actions.c.status == ActionStatus.DONE, _on_or_below(thread))
+
+    def handovers(self, thread: str, desk: str) -> list[Action]:
+        """Its sub-agents' too, oldest first."""
+        wanted = (_on_or_below(thread), actions.c.kind == "handover", runs.c.desk == desk)
+        return self._read(_SELECT.join(runs).where(*wanted).order_by(actions.c.created_at))
 
     def of_family(self, run: Run, *statuses: ActionStatus, limit: int | None = None) -> list[Action]:
         """The actions of a run that a person started and of its sub-agents, oldest first."""
         return self._read(_of_family(statuses, limit), {"run": run.id})
+
+    def has_effects_or_open(self, run: Run) -> bool:
+        """For the run and its sub-agents."""
+        family = select(runs.c.id).where((runs.c.id == run.id) | (runs.c.top_run == run.id))
+        wrote = (actions.c.level != Level.READ) & actions.c.status.in_((ActionStatus.DONE, ActionStatus.UNKNOWN))
+        query = select(actions.c.id).where(actions.c.run.in_(family), wrote | actions.c.status.in_(OPEN))
+        return bool(self._database.read(query.limit(1)))
 
     def writes_about(self, about: str | None, thread: str, *statuses: ActionStatus) -> list[Action]:
         related = actions.c.about == about if about else on_thread(thread)
@@ -123,6 +151,13 @@ class ActionQueries:
         overlapping = actions.c.id.in_(ended) | (actions.c.status == ActionStatus.STARTED)
         wrote = self._database.read(select(actions.c.id).where(overlapping, actions.c.level != Level.READ).limit(1))
         return None if wrote else latest.result
+
+    def undone_since(self, moment: float) -> list[tuple[Action, float]]:
+        """Each with the time of its undo, oldest first."""
+        query = select(events.c.action, events.c.at).where(events.c.kind == "undo", events.c.at >= moment)
+        times = {row["action"]: row["at"] for row in self._database.read(query.order_by(events.c.at))}
+        found = self.by_id(times)
+        return [(found[action], at) for action, at in times.items() if action in found]
 
     def counts(self, run: str) -> dict[str, int]:
         """How many of the run's actions have each status."""

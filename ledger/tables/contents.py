@@ -53,9 +53,12 @@ def _with_stored_codes(value: object, codes: str | None) -> Any:
 
 
 def _row(piece: Content) -> dict[str, object]:
-    codes = codes_in(piece.text if piece.holds is None else piece.holds)
-    stored = storable(json.dumps(codes, ensure_ascii=False)) if codes else None
-    return piece._asdict() | {"text": storable(piece.text), "codes": stored}
+    codes = _stored_codes(piece.text if piece.holds is None else piece.holds)
+    return piece._asdict() | {"text": storable(piece.text), "codes": codes}
+
+
+def _stored_codes(value: object) -> str | None:
+    return storable(json.dumps(codes, ensure_ascii=False)) if (codes := codes_in(value)) else None
 
 
 def storable(text: str) -> str:
@@ -93,11 +96,17 @@ class Contents:
             row["text"] for row in self._database.read(query.where(contents.c.text.icontains(part, autoescape=True)))
         ]
 
+    def rewrite(self, reference: str, data: object) -> None:
+        """Replace a piece of JSON."""
+        values = {"text": json.dumps(data, ensure_ascii=False), "codes": _stored_codes(data)}
+        self._database.write(contents.update().where(contents.c.id == reference).values(values))
+
     def data(self, reference: str) -> Any:
         """What a piece of JSON holds."""
         query = select(contents.c.text, contents.c.codes.label("text_codes")).where(contents.c.id == reference)
         return json_in(self._database.read(query)[0], "text")
 
-    def texts(self, references: Collection[str]) -> dict[str, str]:
-        rows = self._database.read(select(contents.c.id, contents.c.text).where(contents.c.id.in_(references)))
-        return {row["id"]: row["text"] for row in rows}
+    def texts(self, references: Collection[str], not_of: Collection[str] = ()) -> dict[str, str]:
+        """Less those that the runs `not_of` stored."""
+        rows = self._database.read(select(*contents.c["id", "run", "text"]).where(contents.c.id.in_(references)))
+        return {row["id"]: row["text"] for row in rows if row["run"] not in not_of}

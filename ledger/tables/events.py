@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from sqlalchemy import ColumnElement, func, select
 
-from ledger.database import Database
-from ledger.schema import events
+from ledger.database import Database, batches
+from ledger.schema import events, runs
 from ledger.tables.contents import Contents, text_in, with_codes_of
 from state.runs import OWNER, Event
 
@@ -52,6 +52,21 @@ class Events:
 
     def of_run(self, *runs: str) -> list[Event]:
         return self.find(events.c.run.in_(runs))[::-1]
+
+    def of_families(self, callers: Collection[str], *kinds: str) -> dict[str, list[Event]]:
+        """For each run, its events of these kinds and those of its sub-agents, oldest first."""
+        found: dict[str, list[Event]] = {caller: [] for caller in callers}
+        for batch in batches(callers):
+            below = self._database.read(select(runs.c.id, runs.c.top_run).where(runs.c.top_run.in_(batch)))
+            caller_of = {row["id"]: row["top_run"] for row in below} | {caller: caller for caller in batch}
+            for event in reversed(self.find(events.c.run.in_(caller_of), events.c.kind.concat("").in_(kinds))):
+                found[caller_of[event.run]].append(event)
+        return found
+
+    def last_at(self, run: str) -> float:
+        return float(
+            self._database.read(select(func.max(events.c.at).label("at")).where(events.c.run == run))[0]["at"] or 0
+        )
 
     def latest(self, run: str, kind: str, limit: int) -> list[Event]:
         """Newest first."""

@@ -9,12 +9,12 @@ from sqlalchemy import ColumnElement, RowMapping, and_, bindparam, select
 
 from ledger.database import Database, batches
 from ledger.schema import contents, memories, memory_bans, memory_states, memory_ties
-from ledger.tables.contents import Content, Contents, storable, text_of
+from ledger.tables.contents import Content, Contents, storable, text_in, with_codes_of
 from state.errors import NotFoundError
 from state.i18n import msg
 from state.memories import Memory, MemoryTie, Status
 
-_SELECT = select(memories, text_of(memories.c.text_ref, "text"))
+_SELECT = select(memories, *with_codes_of(memories.c.text_ref, "text"))
 _BY_NUMBER = _SELECT.where(memories.c.number.in_(bindparam("numbers", expanding=True)))
 _STATE = select(memory_states).where(memory_states.c.user == bindparam("user"))
 _UPDATE = memories.update().where(memories.c.number == bindparam("memory"))
@@ -95,11 +95,18 @@ class Memories:
     def where(self, limit: int | None = None, **equal: Any) -> list[Memory]:
         """Newest first."""
         query = _SELECT.where(*self._equal(equal)).order_by(memories.c.at.desc(), memories.c.number.desc())
-        return [Memory.model_validate(dict(row)) for row in self._database.read(query.limit(limit))]
+        return [
+            Memory.model_validate({**row, "text": text_in(row, "text")})
+            for row in self._database.read(query.limit(limit))
+        ]
 
     def by_number(self, numbers: Collection[int]) -> dict[int, Memory]:
         rows = (row for batch in batches(numbers) for row in self._database.read(_BY_NUMBER, {"numbers": batch}))
-        return {row["number"]: Memory.model_validate(dict(row)) for row in rows if row["user"] == self.user}
+        return {
+            row["number"]: Memory.model_validate({**row, "text": text_in(row, "text")})
+            for row in rows
+            if row["user"] == self.user
+        }
 
     def outline(self, statuses: Collection[Status]) -> Sequence[RowMapping]:
         """What search needs of each memory, without its text. The turns of a session come together, in order."""

@@ -12,7 +12,7 @@ from librarian.text.front_matter import FrontMatter
 from librarian.wording import ClauseError
 from state.atomic_write import atomic_write
 from state.errors import DeskhandError
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 
 ATTACHED = "attachment:"
 _ATTACHED = re.compile(rf"(?<=\]\(){ATTACHED}([0-9a-f]{{64}})(?=[ )])")
@@ -54,7 +54,7 @@ class Conversion(BaseModel):
     """The drafts that a document gave, or why it could not be read."""
 
     drafts: list[Draft] = []
-    failure: Text | None = None
+    failure: LocalizableStr | None = None
     """Why there are none, as the end of a sentence."""
     few_words: str = ""
     """What OCR read in a file that has too little text for a note."""

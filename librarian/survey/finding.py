@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from librarian.conventions.sorting.proposal import Sorting
 from librarian.note import Note
-from state.i18n import Text
+from state.i18n import LocalizableStr
 
 Kind = Literal["new", "copy", "match", "held", "skipped", "export", "links", "subfolder"]
 
@@ -33,7 +33,7 @@ class Finding(BaseModel):
     new_topic: str | None = None
     other_names: list[str] = []
     """For the new topic."""
-    rule: Text | None = None
+    rule: LocalizableStr | None = None
     """The owner's rule that files, labels or leaves it."""
     sure: bool = False
     likely: bool = True
@@ -51,7 +51,7 @@ class Finding(BaseModel):
     """The topics that it is about, if several. It is filed under one and tagged with the others."""
     files: list[str] = []
     """The files that move as one, in a subfolder or with no text. They have no findings of their own."""
-    reason: Text
+    reason: LocalizableStr
 
     @property
     def sorting_to_ask(self) -> Sorting | None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from librarian.files.disk import digest_of
 from librarian.note import Note
-from state.i18n import Text
+from state.i18n import LocalizableStr
 
 TidyKind = Literal[
     "duplicates", "join", "tags", "summaries", "source", "links", "misfiled", "split", "overlap", "spans", "index"
@@ -24,7 +24,7 @@ class Suggestion(BaseModel):
     kind: TidyKind
     sureness: float
     """From 0 to 1. It orders suggestions, and is no measured probability."""
-    reason: Text
+    reason: LocalizableStr
     args: dict[str, Any]
     """For the tool that carries it out."""
     claims: list[str]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ledger.ledger import Ledger
 from nodes.model.outcomes import Outcome
 from nodes.model.routing import route_to_staff
 from nodes.planner import Calls, Ending
@@ -10,6 +11,7 @@ from nodes.run.subagents import staff_holder
 from state.actions import ActionStatus, Call
 from state.i18n import msg
 from state.runs import Run, RunStatus
+from tools.builtin.delegate import Delegate
 from tools.builtin.handover import HandOver
 from tools.gate import Proposal
 from tools.toolbox import Toolbox
@@ -37,6 +39,15 @@ def staff_answer(run: Run, last: Sequence[Outcome]) -> Ending | None:
             status = RunStatus.STOPPED if run.reason else RunStatus.DONE
             return Ending(status, run.reason or "handed_over", action.remark)
     return None
+
+
+def staff_answer_below(ledger: Ledger, run: Run, last: Sequence[Outcome]) -> Ending | None:
+    """So does their answer to a sub-agent, since the thread is now theirs."""
+    if all(outcome.action.call.tool != Delegate.name for outcome in last):
+        return None
+    done = ledger.actions.of_family(ledger.runs.top(run), ActionStatus.DONE)
+    replies = dict.fromkeys(each.remark for each in done if each.kind == "handover")
+    return Ending(RunStatus.DONE, "handed_over", "\n\n".join(replies)) if replies else None
 
 
 def if_taken_over(run: Run, toolbox: Toolbox, last: Sequence[Outcome]) -> Calls | None:

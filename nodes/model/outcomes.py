@@ -54,6 +54,8 @@ class Outcome:
         if action.status != Status.DONE or result is None:
             status = "error" if action.status in (Status.FAILED, Status.DENIED) else "not_run"
             return {"status": "unknown" if self._is_unknown else status, "error": self._why_no_data(), **self._edit()}
+        if action.kind == "handover":  # Their words follow as a turn of their own, after any messages in between.
+            return {"status": "ok", "data": "Staff's answer comes later in the conversation."}
         shown: Json = {"status": "ok", "data": result.data, **self._edit()}
         text = text_of(action)
         if (room := length_shown(text, window)) < len(text):

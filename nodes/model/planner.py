@@ -83,6 +83,7 @@ class ModelPlanner(Planner):
         if turn := (
             handover.staff_answer(run, last)
             or routing.routed_answer(last)
+            or handover.staff_answer_below(self._ledger, run, last)
             or handover.if_taken_over(run, toolbox, last)
             or handover.if_asked_for(run, toolbox)
             or prefetch.first_reads(conversation, toolbox)

@@ -1,15 +1,19 @@
 """Checks a request and opens its run. Every run starts here."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ledger.tables.contents import storable
 from nodes.playbooks.playbook import Setup
 from nodes.playbooks.registry import checked_job, playbook_class
 from nodes.run.files import read_files
+from nodes.run.subagents import staff_holder
 from nodes.run.variables import checked_variables, store_variables
 from nodes.services import Services
 from state.config.secrets import redact
-from state.errors import NotAllowedError, UsageError
+from state.config.settings import Settings
+from state.errors import DeskSetupError, NotAllowedError, UsageError
 from state.i18n import msg
 from state.playbooks import playbook_spec
 from state.runs import MANAGER_DESK, Job, Person, Request, Run
@@ -29,7 +33,7 @@ def open_run(services: Services, run_id: str, thread: str, person: Person, reque
         setup = playbook_class(job.name).set_up(settings, services.ledger, job, run_id)
     else:
         if not request.client:
-            settings.required_model(desk)
+            check_has_model(settings, desk)
         goal = request.goal if request.goal.strip() or not request.files else ONLY_FILES
         setup = Setup(_checked_goal(goal), settings.config.notes.inbox, settings.config.notes.library)
     now = time.time()
@@ -47,7 +51,8 @@ def open_run(services: Services, run_id: str, thread: str, person: Person, reque
         started_at=now,
         updated_at=now,
     )
-    services.toolbox(run)  # A desk that is set up wrongly is refused before anything is recorded.
+    with _as_setup_error():
+        services.toolbox(run)  # A desk that is set up wrongly is refused before anything is recorded.
     variables, attachments = checked_variables(settings, request.context), read_files(run_id, request.files)
     with services.ledger.transaction():
         services.ledger.threads.claim(thread, person.name)
@@ -56,6 +61,19 @@ def open_run(services: Services, run_id: str, thread: str, person: Person, reque
         for attachment, file in zip(attachments, request.files, strict=True):
             services.ledger.attachments.add(run, attachment, file.data)
     return run
+
+
+def check_has_model(settings: Settings, desk: str) -> None:
+    with _as_setup_error():
+        settings.required_model(desk)
+
+
+@contextmanager
+def _as_setup_error() -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise DeskSetupError(str(error)) from error
 
 
 def admitted_desk(services: Services, person: Person, request: Request, thread: str) -> str:
@@ -75,8 +93,11 @@ def admitted_desk(services: Services, person: Person, request: Request, thread: 
 
 
 def choose_desk(services: Services, named: str | None, thread: str) -> str:
-    """With none named: the desk that the thread was at, or else the only one, or else the manager."""
-    if named:
+    """With none named: the desk that the thread was at, or else the only one, or else the manager.
+
+    A thread that staff hold stays where they can see it.
+    """
+    if named and not staff_holder(services.ledger, services.settings, thread):
         return named
     if earlier := services.ledger.runs.latest(thread=thread, limit=1):
         return earlier[0].desk

@@ -11,7 +11,7 @@ from state.actions import Level
 from state.config.base import Section
 from state.config.rules import Fallback, Handover, Poll, ReadCall, Rule, Settle
 from state.config.sources import Sources
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 from state.model import ToolCalling
 from state.runs import Person
 
@@ -85,7 +85,7 @@ class ModelOptions(Section):
 class Desk(ModelOptions):
     """One desk: its instructions, model, limits, tools and team."""
 
-    description: Text = ""
+    description: LocalizableStr = ""
     instructions: str = ""
     context: dict[VariableName, bool | int | float | str] = {}  # The instructions' variables, with their defaults.
     answer_schema: dict[str, Any] | None = None

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from state.actions import Level
 from state.config.base import Section
-from state.i18n import Text, msg
+from state.i18n import LocalizableStr, msg
 
 A_DAY = 86_400
 
@@ -63,4 +63,4 @@ class Handover(Section):
     """A desk's `handover` key: the roles of its staff, and what the user is told."""
 
     roles: list[str] = Field(min_length=1)
-    message: Text = msg("A person will answer you here.")
+    message: LocalizableStr = msg("A person will answer you here.")

@@ -36,6 +36,7 @@ class NotesSettings(Section):
     subfolders: Literal["auto", "whole", "split"] = "auto"  # Whether a subfolder of the inbox moves as one.
     private: list[str] = []  # Paths and tags of notes that no endpoint may learn of.
     use_model: bool | None = None  # Whether organising may send notes to the model. Unset asks once.
+    watch: bool = False  # Whether a running server organises files as they arrive.
 
     @field_validator("private", mode="before")
     @classmethod

@@ -74,6 +74,10 @@ class Settings:
             )
         return cls(home, path, read_config(path), service_urls=ServiceUrls.from_environment())
 
+    def reload(self) -> None:
+        """For a server whose owner has changed the config in the console. Every holder of these settings follows."""
+        object.__setattr__(self, "config", read_config(self.config_path))
+
     def desk(self, name: str) -> Desk:
         desks = self.config.desks
         if name not in desks:

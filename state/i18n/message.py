@@ -78,5 +78,5 @@ class _KeepsCode:
         )
 
 
-Text = Annotated[str, _KeepsCode]
+LocalizableStr = Annotated[str, _KeepsCode]
 """The type of a model's field that may hold a message."""

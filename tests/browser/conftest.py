@@ -1,13 +1,17 @@
-"""Real Chromium on a real `deskhand serve`. Run these with `make test-browser`."""
+"""Real Chromium on the real console. Run these with `make test-browser`.
 
+A test that takes `ui` runs in English on a desktop and in Chinese on a phone. ALL_VIEWS=yes adds the other two.
+"""
+
+import logging
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.desk import COMMAND
-from tests.support.server import Server
+from tests.browser.ui import VIEWS, Ui
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 expect.set_options(timeout=30_000)
@@ -21,31 +25,16 @@ def browser():
         yield launched
 
 
+@pytest.fixture(params=VIEWS if os.environ.get("ALL_VIEWS") else VIEWS[:2])
+def view(request):
+    return request.param
+
+
 @pytest.fixture
-def open_console(browser, desk, tmp_path_factory):
-    """Call it once the desk is configured. A script error, a blocked load or a request elsewhere fails the test."""
-    faults, opened = [], []
-
-    def start(signed_in=True, **options):
-        model = {name: value for name, value in os.environ.items() if name.startswith(("DESKHAND_MODEL", "OPENAI_"))}
-        server = Server([COMMAND, "serve"], desk.home, tmp_path_factory.mktemp("serve"), **model)
-        page = browser.new_page(**{"locale": "en-GB"} | options)
-        opened.append((server, page))
-        own = (f"{server.url}/api/", f"{server.url}/assets/", f"blob:{server.url}")
-
-        def check(request):
-            if not request.url.startswith(own) and request.url.partition("#")[0] != f"{server.url}/":
-                faults.append(request.url)
-
-        page.on("request", check)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.goto(server.link if signed_in else server.url)
-        return page, server
-
-    yield start
-    for server, page in opened:
-        page.close()
-        server.kill()
-        assert "Traceback" not in server.output, server.output
-    assert not faults
+def ui(browser, desk, view, caplog):
+    """A script error, a blocked load, a request elsewhere or an error in the server's log fails the test."""
+    with ExitStack() as stack:
+        ui = Ui(browser, desk, view, stack)
+        yield ui
+    assert not ui.faults
+    assert not [each.exc_text or each.message for each in caplog.get_records("call") if each.levelno >= logging.ERROR]

@@ -124,6 +124,19 @@ def test_an_organise_run_that_asked_the_model_replays_its_judgements(desk, model
     assert [step.approve for step in case.steps] == [None, "file_note"]
 
 
+@pytest.mark.parametrize("is_usable", [True, False])
+def test_a_case_passes_after_a_dry_run_with_a_plan_shown_first_and_with_unusable_json(desk, model, is_usable):
+    desk.drop({"odd.md": "# Knots\n\nA bowline makes a loop that does not slip under load.\n"})
+    entries = json.dumps({"entries": [{"id": 1, "topic": "sailing", "summary": "How a bowline holds."}]})
+    model.always(says(entries if is_usable else "Knots are fine things."))
+    desk.organize(dry_run=True, use_model=True)
+    asked = len(model.requests)
+    run = desk.approve(desk.organize(use_model=True, confirm=True).approvals[0].id).run
+    assert (len(model.requests) == asked) == is_usable
+    made = capture(desk.service, THE_OWNER, run)
+    assert (made.passes, made.warnings) == (True, [])
+
+
 def test_only_the_owner_makes_a_case_and_none_is_overwritten(desk, evaluate):
     run = desk.organize().run
     with pytest.raises(NotAllowedError):

@@ -15,6 +15,7 @@ from state.text.plain_json import check_plain
 from tools.approvals.choose_rival import choose_among_rivals
 from tools.approvals.double_clicks import check_is_repeat
 from tools.approvals.expiry import close_expired
+from tools.approvals.handovers import after_decision, to_latest_message
 from tools.gate import Gate, Proposal
 from tools.policy.permissions import check_may_decide, may_decide
 from tools.toolbox import Toolbox
@@ -35,6 +36,7 @@ class DecisionRecorder:
     def record(self, person: Person, decisions: Sequence[Decision]) -> list[Action]:
         """All of them or, if one is refused, none. Returns the actions as they now stand."""
         close_expired(self._ledger)
+        decisions = [to_latest_message(self._ledger, person, each) for each in decisions]
         # Preparing an edit reads files or calls a model, so it stays outside the transaction.
         checked = [(each, self._checked(person, each, alone=len(decisions) == 1)) for each in decisions]
         with self._ledger.transaction():
@@ -123,6 +125,8 @@ class DecisionRecorder:
         to = Status.APPROVED if decision.approve else refusal
         chosen = decision.index if decision.approve and not successor else 0
         decided = actions.move(run, action, to, remark=redact(decision.message), chosen=chosen, **signed)
+        if decided and decided.kind == "handover":
+            after_decision(self._ledger, person, decided)
         return decided or self._repeated(actions.get(action.id), decision, None)
 
     def _repeated(self, action: Action, decision: Decision, edit: _Edit | None) -> Action:

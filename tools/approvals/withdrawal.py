@@ -17,7 +17,9 @@ from tools.policy.permissions import checkers_of, may_approve
 WITHDRAWN = "withdrawn"
 
 
-def withdraw(ledger: Ledger, action: Action, remark: str, by: str | None = None, at: float | None = None) -> bool:
+def withdraw(
+    ledger: Ledger, action: Action, remark: str, by: str | None = None, at: float | None = None, reason: str = WITHDRAWN
+) -> bool:
     """A run that this leaves with nothing to do ends there: woken, its model would take up the outdated request.
 
     `at` is when `by` chose another call in its place, which counts as their no to this one.
@@ -30,10 +32,10 @@ def withdraw(ledger: Ledger, action: Action, remark: str, by: str | None = None,
         cancel_dependants(ledger, run, action.step)
         is_paused = ledger.runs.get(run.id).status == RunStatus.WAITING
         if is_paused and not ledger.actions.of_run(run.id, *OPEN, limit=1):
-            ledger.runs.close(run, WITHDRAWN)
+            ledger.runs.close(run, reason)
             for delegation in ledger.actions.of_run(run.parent_run, ActionStatus.DELEGATED) if run.parent_run else ():
                 if child_id(delegation) == run.id:
-                    withdraw(ledger, delegation, remark, by, at)
+                    withdraw(ledger, delegation, remark, by, at, reason)
     return True
 
 

@@ -5,15 +5,15 @@ from typing import Any
 from pydantic import Field
 
 from state.actions import Result
-from state.i18n import msg
+from state.i18n import LocalizableStr, msg
 from tools.contract import Args, Attempt, Prepared, TypedTool
 
 
 class AskUserArgs(Args):
     """The arguments of `ask_user`."""
 
-    question: str = Field(min_length=1, description="One short question, in the user's language.")
-    details: str = Field(default="", description="What the user needs to see in order to answer.")
+    question: LocalizableStr = Field(min_length=1, description="One short question, in the user's language.")
+    details: LocalizableStr = Field(default="", description="What the user needs to see in order to answer.")
     yes_or_no: bool = False
 
 

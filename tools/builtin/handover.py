@@ -6,7 +6,7 @@ from pydantic import Field
 
 from state.actions import HAND_OVER, RAN, Result
 from state.config.rules import Handover
-from state.i18n import Text, join, msg
+from state.i18n import LocalizableStr, join, msg
 from state.report import Receipt
 from state.runs import OWNER
 from state.status_names import status_name
@@ -19,7 +19,7 @@ MOST_RECEIPTS = 20
 class HandOverArgs(Args):
     """The arguments of `hand_over`."""
 
-    reason: Text = Field(description="For the staff: why, and what you found.")
+    reason: LocalizableStr = Field(description="For the staff: why, and what you found.")
     message: str = Field(default="", description="For the user while they wait, in their language.")
 
 

@@ -121,6 +121,7 @@ class Executor:
             self._cut_off(action, msg("Deskhand stopped in the middle of the call."))
 
     def _advance(self, action: Action) -> None:
+        progress_listener().check_stopped()
         if is_held_up(self._ledger, self._run, action):
             return
         # Held from the last check to the call's end, so that two calls cannot both fit under one limit.

@@ -4,11 +4,12 @@ import time
 from dataclasses import dataclass, field
 
 from ledger.ledger import Ledger
-from provider.errors import ProviderError
+from provider.errors import ProviderError, UnusableReply
 from state.model import Usage
 from state.runs import Event, Run
 
 CLAIMS = "claims"  # The purpose of the question that checks an answer.
+REUSED = "answers"  # The name of the event that lists the answers which a run took from the cache.
 STREAMED_AS = "message_id"
 
 
@@ -36,6 +37,7 @@ class ModelCall:
             self.ledger.runs.add_usage(run, usage)
 
     def record_failure(self, error: ProviderError, **details: object) -> None:
+        details |= {"unusable": True} if isinstance(error, UnusableReply) else {}
         self.record(error.usage, str(error), failed=True, **details)
 
 

@@ -16,7 +16,7 @@ NO_PLACE = msg("Too many conversations are waiting just now. Tell the user to as
 
 
 class RunCancelledError(Exception):
-    """The thread's lock was given up during a wait. The call stays started, and is taken up if the run is resumed."""
+    """The run was stopped, or its thread's lock was given up during a wait. It goes on from there if it is resumed."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ledger.ledger import Ledger
 from librarian.survey.finding import Finding
 from state.actions import ActionStatus
 from state.config.secrets import redact
-from state.i18n import Text
+from state.i18n import LocalizableStr
 from state.runs import Run
 from state.text.plain_json import map_strings
 from tools.execution.result_filter import as_text, plain
@@ -41,7 +41,7 @@ class Survey(BaseModel):
     offer: Offer | None = None
     drafts: dict[str, dict[str, str]] = {}
     unanswered: int = 0  # Notes that the model was to judge, and did not.
-    failure: Text | None = None
+    failure: LocalizableStr | None = None
 
     def as_result(self, ledger: Ledger, run: Run) -> dict[str, Any]:
         """A model can page through any result, so findings that may name a private note are stored apart."""

@@ -16,6 +16,7 @@ from tools.notes.workspace import Workspace
 
 if TYPE_CHECKING:
     from librarian.collection import Collection
+    from librarian.queries.related import RelatedNote
     from librarian.searching import Hits, NoteSearch
 
 BEST_HITS = 2
@@ -38,19 +39,30 @@ def index_for_organising(settings: Settings, library: Path) -> None:
     _ = collection.links  # Opening it stores it.
 
 
-def collection_at(settings: Settings, library: Path) -> "Collection":
+def collection_at(settings: Settings, library: Path, inbox: Path | None = None) -> "Collection":
     from librarian.collection import Collection
 
-    inbox = settings.config.notes.inbox
+    inbox = inbox or settings.config.notes.inbox
     return Collection(library, None if inbox == library else inbox, settings.folder("cache", fingerprint(str(library))))
 
 
 def open_inbox(settings: Settings, locks: Locks, library: Path, inbox: Path) -> "NoteSearch":
-    from librarian.collection import Collection
     from librarian.searching import NoteSearch
 
-    notes = Collection(library, inbox, settings.folder("cache", fingerprint(str(library)))).inbox_notes
-    return NoteSearch(settings, locks, inbox, notes, "inbox")
+    return NoteSearch(settings, locks, inbox, collection_at(settings, library, inbox).inbox_notes, "inbox")
+
+
+def related_notes(
+    settings: Settings, search: "NoteSearch", collection: "Collection", note: Note, limit: int
+) -> list["RelatedNote"]:
+    """A private note is not sent to an embedding endpoint, and so is compared by its words."""
+    from librarian.privacy import Privacy
+    from librarian.queries.related import RelatedNotes
+
+    config = settings.config
+    is_private = Privacy(config.notes.private, collection.library, collection.inbox).hides(note)
+    related = RelatedNotes(search, by_meaning=not (is_private and config.embeddings.base_url))
+    return related.with_previews(note, limit, collection)
 
 
 class SearchNotesArgs(Args):

@@ -81,8 +81,7 @@ def may_approve(person: Person, approvers: Stage, run: Run) -> bool:
 
 def may_decide(person: Person, action: Action, run: Run) -> bool:
     """The owner can stand in for any desk's staff in a conversation, though never for an approver."""
-    stands_in = action.kind == "handover" and person.is_owner and person.name != run.user
-    return stands_in or may_approve(person, action.approvers, run)
+    return (action.kind == "handover" and person.is_owner) or may_approve(person, action.approvers, run)
 
 
 def checkers_of(action: Action, desk: Desk | None) -> Stage:
@@ -98,6 +97,11 @@ def may_withdraw(person: Person, action: Action, run: Run) -> bool:
 
 def sees_staff_notes(person: Person, action: Action, run: Run) -> bool:
     return person.is_owner or (bool(action.approvers) and may_approve(person, action.approvers, run))
+
+
+def sees_failures(person: Person, run: Run) -> bool:
+    """A cause may name the company's systems and settings, so it needs a role. A job's is about the notes."""
+    return bool(person.roles) or run.job is not None
 
 
 def check_may_decide(person: Person, action: Action, run: Run, approving: bool) -> None:

@@ -9,7 +9,6 @@ from deskhand.cli.notes.organize import Library
 from deskhand.cli.output.questions import ask
 from deskhand.cli.output.terminal import can_ask, print_json, say
 from deskhand.cli.session import AsJson
-from state.errors import UsageError
 from state.i18n import msg
 
 
@@ -28,28 +27,21 @@ def init(
 ) -> None:
     """Remember your folders, and choose and test a model if you want one."""
     from deskhand.cli.admin.choose_model import ask_for_model, given_model
-    from librarian.rules import read_rules
-    from nodes.playbooks.folders import check_apart
+    from deskhand.services.folder_setup import save_folders
     from state.config.edit import editing_config
     from state.config.settings import Settings, find_config, find_home
+    from state.yaml_files.load import read_yaml
 
     path = find_config(find_home())
     asking = can_ask() and not as_json
-    with editing_config(path) as config:
-        notes: dict[str, Any] = config.get("notes") or {}
-        if asking and library is None:
-            library = _ask_folder(msg("Your library of notes"), notes.get("library") or "~/Notes")
-        if asking and inbox is None:
-            inbox = _ask_folder(msg("Your inbox of new notes"), notes.get("inbox") or f"{library}/Inbox")
-        given = {role: at.expanduser().resolve() for role, at in (("library", library), ("inbox", inbox)) if at}
-        if len(given) == 2:
-            check_apart(given["inbox"], given["library"])
-        if "library" in given:
-            read_rules(given["library"])
-        for role, folder in given.items():
-            _make_folder(msg("library") if role == "library" else msg("inbox"), folder)
-            notes[role] = str(folder)
-        config["notes"] = notes
+    config = read_yaml(path)
+    notes: dict[str, Any] = config.get("notes") or {}
+    if asking and library is None:
+        library = _ask_folder(msg("Your library of notes"), notes.get("library") or "~/Notes")
+    if asking and inbox is None:
+        inbox = _ask_folder(msg("Your inbox of new notes"), notes.get("inbox") or f"{library}/Inbox")
+    for folder in save_folders(path, inbox, library):
+        say(msg("Made the folder {folder}", folder=folder), aside=True)
     endpoint = None
     if provider or base_url or model:
         endpoint = given_model(find_home(), provider, base_url, model, config.get("endpoint") or {})
@@ -69,15 +61,3 @@ def init(
 
 def _ask_folder(question: str, default: str) -> Path:
     return Path(ask(question, default=default).strip().strip("'\""))
-
-
-def _make_folder(role: str, folder: Path) -> None:
-    if folder.is_dir():
-        return
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise UsageError(
-            msg("Cannot make the {role} {folder}: {cause}.", role=role, folder=folder, cause=error.strerror)
-        ) from error
-    say(msg("Made the folder {folder}", folder=folder), aside=True)

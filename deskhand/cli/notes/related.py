@@ -21,19 +21,14 @@ NoteName = Annotated[str, typer.Argument(metavar="NOTE", help="A note's path, na
 
 def related(note: NoteName, library: Library = None, limit: Limit = 10, as_json: AsJson = False) -> None:
     """List the notes that are most like a note of the library or the inbox, by wording and by meaning."""
-    from librarian.privacy import Privacy
-    from librarian.queries.related import RelatedNotes
     from librarian.searching import NoteSearch
+    from tools.notes.search import related_notes
 
     session = Session(as_json)
     collection = _collection(session, library)
     subject = _note_called(note, collection)
     search = NoteSearch(session.settings, session.service.ledger.locks, collection.library, collection.library_notes)
-    config = session.settings.config
-    is_private = Privacy(config.notes.private, collection.library, collection.inbox).hides(subject)
-    found = RelatedNotes(search, by_meaning=not (is_private and config.embeddings.base_url)).with_previews(
-        subject, limit, collection
-    )
+    found = related_notes(session.settings, search, collection, subject, limit)
     if as_json:
         print_json(found)
     elif found:

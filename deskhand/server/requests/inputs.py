@@ -11,7 +11,7 @@ from graphs.service import RunService
 from nodes.playbooks.registry import checked_job, playbook_class
 from nodes.recall import request_of
 from nodes.run.files import blocks_of, check_limits
-from nodes.run.start import admitted_desk
+from nodes.run.start import admitted_desk, check_has_model
 from nodes.services import Services
 from state.config.secrets import redact
 from state.errors import NotFoundError, UsageError
@@ -71,7 +71,7 @@ def check_request(request: Request, services: Services, person: Person, thread: 
     if job is None and not (request.goal.strip() or request.files):
         raise UsageError(msg("There is nothing to do. {examples}", examples=EXAMPLES))
     if job is None:
-        settings.required_model(desk)
+        check_has_model(settings, desk)
         return
     for folder in () if playbook_spec(job.name).scratch else filter(None, (job.inbox, job.library)):
         if not folder.is_absolute() and not str(folder).startswith("~"):

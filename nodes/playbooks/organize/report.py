@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ledger.ledger import Ledger
 from librarian.changes.folders import is_archived
+from librarian.files.disk import as_path
 from librarian.note import INBOX
 from librarian.subfolders import is_subfolder
 from librarian.wording import comma_list
@@ -22,6 +23,7 @@ from tools.notes.changes.merges import MergeNotes
 from tools.notes.changes.setting_aside import SetAside
 
 _DONE = {FileNote.name: "filed", SetAside.name: "duplicate", MergeNotes.name: "merged"}
+_STATES = {Status.UNDONE: "undone", Status.FAILED: "failed", Status.DENIED: "failed"} | dict.fromkeys(OPEN, "pending")
 _NOT_MOVED = {
     Status.REJECTED: msg("You rejected the proposal. To be asked again: deskhand organize --ask-again"),
     Status.UNDONE: msg("It was undone."),
@@ -35,11 +37,14 @@ class OrganizeReport:
         self._run = run
         self._work = Worklist(ledger, run, loaded)
         tasks = self._work.tasks.values()
-        earlier = ledger.actions.by_id([task.held_by for task in tasks if task.held_by])
+        earlier = ledger.actions.followed(
+            ledger.actions.by_id([task.held_by for task in tasks if task.held_by]).values()
+        )
         self.still_waiting = [action for action in earlier.values() if action.status == Status.WAITING]
         self._followers = _followers(task.action for task in tasks)
         actions = ((task, task.action or earlier.get(task.held_by or "")) for task in tasks)
-        self.all = [item for task, action in actions for item in _by_file(self._item(task, action), task, action)]
+        items = (item for task, action in actions for item in _by_file(self._item(task, action), task, action))
+        self.all = list(map(self._unless_gone, items))
 
     @property
     def withheld(self) -> set[str] | None:
@@ -91,7 +96,7 @@ class OrganizeReport:
             if any(survey.all_filtered_out for survey in self._work.found):
                 return msg("The filter leaves no inbox file to organise, so nothing was changed.")
             return msg("The inbox is empty.") if self._work.found else ""
-        tally = _tally(Counter(item.action for item in self.all))
+        tally = _tally(Counter(item.state if item.state in ("pending", "gone") else item.action for item in self.all))
         outcome = plural("1 file: {tally}.", "{count} files: {tally}.", len(self.all), tally=tally)
         return (
             msg("Dry run, so nothing was changed. It would be {outcome}", outcome=outcome)
@@ -105,7 +110,9 @@ class OrganizeReport:
         if task.finding.kind == "skipped" and task.finding.note in self._followers:
             return Item.model_validate(item | self._followers[task.finding.note])
         if action is None:
-            return Item.model_validate(item | ({"reason": msg("Not handled yet.")} if task.is_unplanned else {}))
+            return Item.model_validate(
+                item | ({"reason": msg("Not handled yet."), "state": "pending"} if task.is_unplanned else {})
+            )
         asks = action.status == Status.WAITING or (action.status == Status.PREVIEWED and action.why)
         if asks:
             match = next((option for option in action.options if option.tool in (MergeNotes.name, SetAside.name)), None)
@@ -117,9 +124,18 @@ class OrganizeReport:
             if action.decided_by:
                 outcome["reason"] = msg("Approved by {user}.", user=action.decided_by)
         else:
-            outcome = {"reason": _why_not(action)}
+            outcome = {"reason": _why_not(action), "state": _STATES.get(action.status)}
         related = task.finding.related and self._in_library(self._work.current_name(task.finding.related))
         return Item.model_validate(item | outcome | {"id": action.id, "related": related})
+
+    def _unless_gone(self, item: Item) -> Item:
+        """A file that the run left may have gone since, by hand or in a later run. An unplugged inbox has lost none."""
+        inbox = Path(str(self._run.inbox))
+        if item.action != "skipped" or os.path.lexists(inbox / as_path(item.source)) or not os.path.lexists(inbox):
+            return item
+        return item.model_copy(
+            update={"state": "gone", "reason": msg("It has since been moved or deleted, and not by this run.")}
+        )
 
     def _places(self, action: Action, option: Call | None = None) -> dict[str, str | None]:
         call = option or action.call
@@ -149,6 +165,8 @@ def _tally(counts: Counter[str]) -> str:
         "merge": msg("{count} to merge", count=counts["merge"]),
         "unsure": msg("{count} unsure", count=counts["unsure"]),
         "skipped": msg("{count} left in the inbox", count=counts["skipped"]),
+        "pending": msg("{count} not handled yet", count=counts["pending"]),
+        "gone": msg("{count} no longer in the inbox", count=counts["gone"]),
     }
     return comma_list(told for action, told in words.items() if counts[action])
 

@@ -1,4 +1,3 @@
-description: Proposes merges, moves, tags and summaries for the library itself.
 roles: [owner]
 tools:
   tidy_library: {level: L1}

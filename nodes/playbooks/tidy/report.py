@@ -24,7 +24,7 @@ class TidyReport:
         self._looked = results[-1].summary if results and results[-1] else ""
         found = results[-1].data if results and results[-1] else None
         self._review = TidySurvey.model_validate(found or {})  # Pruning in version 0.1.0 dropped the data.
-        earlier = ledger.actions.by_id(self._review.held).values()
+        earlier = ledger.actions.followed(ledger.actions.by_id(self._review.held).values()).values()
         self.still_waiting = [action for action in earlier if action.status == Status.WAITING]
         renewed = {action.replaces for action in actions}
         own = [action for action in actions if kind_of(action) and action.id not in renewed]

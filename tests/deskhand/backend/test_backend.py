@@ -131,6 +131,7 @@ def test_it_fetches_what_staff_decide_and_write_and_nothing_meant_for_them(desk,
     staff = HandoverService(desk.service, SUPPORT, thread)
     staff.say("Please send a photo.")
     staff.say("Any angle will do.")
+    staff.hand_back()
     api.post(f"{THREAD}/messages", json={"text": "Here"})
     fetched = api.get(THREAD)
     answers = [turn["answer"] for turn in fetched.json()["turns"]]
@@ -142,7 +143,7 @@ def test_it_reaches_nothing_else(desk, api, model):
     model.script(says("Hello."))
     foreign = desk.ask("Hello", "t", Person(name="C1001"))
     for name in ("t", foreign.thread):
-        assert api.get(f"/backend/customers/C1001/threads/{name}").json() == {"turns": []}
+        assert api.get(f"/backend/customers/C1001/threads/{name}").json()["turns"] == []
     assert api.post(f"{THREAD}/turns/{foreign.run}/resume").status_code == 404
     for name in ("owner", "supervisor", "support"):
         assert api.post(f"/backend/customers/{name}/threads/t/messages", json={"text": "Hi"}).status_code == 403
@@ -194,3 +195,35 @@ def test_an_unsafe_config_is_refused(desk, config, cause):
     with pytest.raises(UsageError, match=cause):
         Settings.load()
         console_app(desk.service)
+
+
+def test_messages_keep_their_order_and_one_reply_answers_all_that_wait(desk, api, model):
+    def send(text):
+        return api.post(f"{THREAD}/messages", json={"text": text}).json()
+
+    first = send("I want to talk to a human")
+    staff = HandoverService(desk.service, SUPPORT, desk.ledger.runs.get(first["id"]).thread)
+    staff.take_over()
+    send("Hello?")
+    for _ in range(2):  # A double click, on the earlier of the two.
+        desk.approve(first["requests"][0]["id"], SUPPORT, message="First.")
+    staff.say("Second.")
+    thread = api.get(THREAD).json()
+    said = [("user", "I want to talk to a human"), ("user", "Hello?"), ("staff", "First."), ("staff", "Second.")]
+    assert [(each["speaker"], each["text"]) for each in thread["messages"]] == said
+    assert [text for turn in thread["turns"] for text in (turn["message"], turn["answer"]) if text] == [
+        text for _, text in said
+    ]
+    assert not any(turn["requests"] for turn in thread["turns"]) and SUPPORT.name not in str(thread["messages"])
+    earlier = api.get(THREAD, params={"before": thread["turns"][1]["id"]}).json()
+    assert ([each["id"] for each in earlier["turns"]], earlier["has_earlier"]) == ([first["id"]], False)
+
+
+def test_a_failed_turn_has_an_apology_that_names_what_was_done_and_can_be_resumed(api, model, shop):
+    model.script(calls("create_refund", order_id="A10002", amount=5, reason="Faulty"), fails(401), says("好了。"))
+    (asked,) = api.post(f"{THREAD}/messages", json={"text": "A10002 退款 5 元"}).json()["requests"]
+    failed = api.post(f"{THREAD}/requests/{asked['id']}/confirm").json()
+    assert (failed["status"], failed["answer"]) == ("failed", "")
+    assert "不要再次申请：create_refund" in failed["apology"]
+    resumed = api.post(f"{THREAD}/turns/{failed['id']}/resume").json()
+    assert (resumed["answer"], resumed["apology"], len(resumed["receipts"])) == ("好了。", "", 1)

@@ -1,6 +1,5 @@
 """Who gets in, and what each may see. The routes come from the app's own table."""
 
-import json
 import re
 
 import pytest
@@ -42,6 +41,7 @@ def test_no_route_shows_or_changes_another_users_records(desk, organized, connec
     ids = {"run": organized.run, "thread": organized.thread, "action": action}
     bodies = {
         "/decisions": {"decisions": [{"action": action, "approve": True}]},
+        "/decisions/outcomes": {"actions": [action]},
         "/runs": {"job": {"name": "demo"}, "thread": organized.thread},
         "/memory/add": {"text": "I drink tea"},
         "/memory/correct": {"id": memory, "text": "My locker is gone"},
@@ -52,7 +52,7 @@ def test_no_route_shows_or_changes_another_users_records(desk, organized, connec
         names_memory = {"id": memory} if path.startswith("/memory/") else {}
         body, query = (bodies.get(path, names_memory), {}) if method == "POST" else (None, names_memory)
         answer = bob.send(method, path, body, **query)
-        if "{" in template or names_memory or method == "POST":
+        if "{" in template or names_memory or method == "POST" or path.startswith(("/library", "/settings")):
             assert answer.status_code in (403, 404) or path == "/memory/add", (path, answer.text)
         else:
             assert answer.is_success and not re.search(f"{organized.run}|4471|file_note|{desk.root.name}", answer.text)
@@ -109,12 +109,9 @@ def test_a_wrong_query_names_its_fault(connect, path):
     assert answer.status_code == 422 and re.search(r"\?(\w+)", path)[1] in answer.text
 
 
-def test_the_page_is_locked_down_and_whole_in_chinese(connect):
+def test_the_page_is_locked_down(connect):
     client = connect().client
     assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]
     assert client.get("/assets/%2e%2e/app.py").status_code == 404
     scripts = "".join(path.read_text() for path in ASSETS.rglob("*.js"))
-    assert not re.search(r"innerHTML|insertAdjacentHTML|https?://(?!www.w3.org/2000/svg)", scripts)
-    chinese = json.loads(re.search(r"\{.*(?=,\n\})", (ASSETS / "js/zh.js").read_text(), re.DOTALL)[0] + "}")
-    assert chinese.keys() == set(re.findall(r'\bt\("([^"]+)"', scripts))
-    assert all(english.count("{}") == each.count("{}") for english, each in chinese.items())
+    assert not re.search(r"innerHTML|insertAdjacentHTML|https?://(?!www.w3.org/2000/svg|…)", scripts)

@@ -8,12 +8,12 @@ from unittest.mock import patch
 
 import pytest
 
-from deskhand.console import audit, runs, traces
+from deskhand.console.api import audit, runs, traces
 from deskhand.console.app import ASSETS
 from evals.scripted import calls, fails, raw, says
 from tests.support.desk import item
 from tests.support.ops import set_up_ops
-from tools.policy.provenance import ArgumentSources
+from tools.policy.argument_sources import ArgumentSources
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ from itertools import count
 
 import pytest
 
-from deskhand.cli.notes.watch import RETRY_SECONDS, InboxWatcher
+from deskhand.cli.notes.watch import Printing
 from deskhand.cli.session import Session
+from deskhand.services.inbox_watcher import RETRY_SECONDS, InboxWatcher
 from librarian.files.stable_files import ATTACHMENT_QUIET_SECONDS, QUIET_SECONDS, StableFiles
 from state.runs import Job
 from tests.support.desk import THE_OWNER, write_files
@@ -16,10 +17,15 @@ from tests.support.notes import NEW_GIT, NEW_SOUP, UNSURE
 from tests.support.notion import EXPORT, zipped
 
 
+def watcher_of(desk, quiet_seconds=None):
+    session, job = Session(as_json=True), Job(inbox=desk.inbox, library=desk.library)
+    return InboxWatcher(session.service, session.person, job, Printing(session), quiet_seconds)
+
+
 @pytest.fixture
 def reports(desk, capsys):
     """Waits until the files are stable, and gives what the watch printed."""
-    inbox_watcher = InboxWatcher(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library), 0)
+    inbox_watcher = watcher_of(desk, 0)
     clock = count(0, RETRY_SECONDS)
 
     def wait_until_stable(ticks=2):
@@ -115,7 +121,7 @@ def test_the_command_prints_a_line_for_each_run_and_ends_cleanly(desk, stop):
 
 
 def test_a_note_that_was_just_saved_waits_out_the_quiet_time_with_no_further_event(desk, capsys):
-    watcher = InboxWatcher(Session(as_json=True), desk.inbox, Job(inbox=desk.inbox, library=desk.library))
+    watcher = watcher_of(desk)
     desk.drop({"Untitled.md": NEW_GIT[:40], "old.md": NEW_SOUP})
     os.utime(desk.inbox / "old.md", (1e9, 1e9))
     for now in (0, 8, 200):

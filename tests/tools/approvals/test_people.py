@@ -6,7 +6,7 @@ from evals.scripted import calls
 from tests.support.desk import THE_OWNER
 from tests.support.ops import results
 from tests.support.store import CUSTOMER, SUPERVISOR, refunds, set_up_store
-from tools.policy.provenance import ArgumentSources
+from tools.policy.argument_sources import ArgumentSources
 
 FOR_STAFF = {"refund": {"approvers": ["supervisor"]}}
 
@@ -55,4 +55,4 @@ def test_the_customer_who_confirms_an_edit_sees_that_staff_made_it(desk, model):
     (for_staff,) = desk.approve(asked.id, CUSTOMER).approvals
     (again,) = desk.approve(for_staff.id, SUPERVISOR, edit={"amount": 200}).approvals
     origins = ArgumentSources(desk.ledger, desk.ledger.runs.get(again.run), desk.ledger.actions.get(again.id))
-    assert origins.of(again.args)["amount"].source == "staff"
+    assert origins.of(again.args)["amount"].by == SUPERVISOR.name

@@ -6,6 +6,7 @@ from deskhand.services.handover import HandoverService
 from deskhand.services.trace import entries_of, json_lines, trace_of
 from evals.scripted import calls, says
 from ledger.queries.listings import Listings
+from ledger.queries.text_index import TextIndex
 from state.errors import NotAllowedError
 from tests.support.desk import THE_OWNER
 from tests.support.ops import effects, results
@@ -117,8 +118,9 @@ def test_only_staff_can_read_why_a_conversation_was_handed_over(desk, model):
     runs = [desk.ledger.runs.get(report.run) for report in (first, desk.ask("Thanks", "t", CUSTOMER))]
 
     def seen_by(person):
+        viewer, words = "" if person.is_owner else person.name, TextIndex(desk.ledger.database).words("fraud")
         found = Listings(desk.ledger).audit(
-            viewer="" if person.is_owner else person.name, user="", kind="", words="fraud", before=None, limit=9
+            viewer=viewer, user="", kind="", words=words, span=(None, None), before=None, limit=9
         )
         views = [trace_of(desk.ledger, runs[0], person), entries_of(desk.ledger, desk.ledger.events.audit(), person)]
         views += [list(json_lines(desk.ledger, run, person)) for run in runs]

@@ -50,7 +50,7 @@ def test_a_user_with_no_role_is_refused_and_learns_no_path(desk, model, asked):
     with pytest.raises(NotAllowedError):
         desk.service.start(BOB, Request(**asked))
     me = bob.get("/me")
-    assert [each["name"] for each in me["desks"]] == ["reader", "manager"] and not me["may_organise"]
+    assert me["desks"] == ["reader", "manager"] and not me["may_organise"]
     assert not desk.ledger.runs.latest()
 
 
@@ -101,7 +101,7 @@ def test_a_run_that_outlasts_its_users_right_reads_and_moves_nothing_more(desk):
     desk.drop(INBOX)
     report = desk.service.start(BOB, Request(job=Job()))
     first, second = (each.id for each in report.approvals)
-    assert console_as_bob(desk).get(f"/approvals/{first}")["excerpt"]
+    assert console_as_bob(desk).get(f"/approvals/{first}")["note"]
     configure(desk)
     bob, files = console_as_bob(desk), desk.files()
     assert bob.get("/approvals")["approvals"] == []

@@ -14,7 +14,7 @@ from librarian.files.names import fold
 from librarian.filing.relocation import Move, shortened
 from librarian.links.repairs import Shift
 from state.errors import DeskhandError
-from state.i18n import Text, join, msg
+from state.i18n import LocalizableStr, join, msg
 from state.runs import Run
 from tools.contract import Prepared
 from tools.notes.workspace import Workspace
@@ -29,7 +29,7 @@ class NoteChange(BaseModel):
     files: FileChange
     path: str  # Where the note ends up, relative to the library.
     folder: str = ""  # The whole path of that note's folder, if it was there already.
-    summary: Text
+    summary: LocalizableStr
     private: bool = False  # Whether it involves a private note or folder.
     about: list[str] = []  # The identities of the notes that a decision rests on.
     caution: str = ""

@@ -16,9 +16,10 @@ from state.config.secrets import redact
 from state.config.settings import fingerprint
 from state.model import ModelSettings, Usage
 from state.progress import progress_listener
+from state.runs import Event
 from state.text.prompts import read_prompt
 from tools.contract import Context
-from tools.execution.model_trace import ModelCall
+from tools.execution.model_trace import REUSED, ModelCall
 
 if TYPE_CHECKING:
     from provider.chat import Chat
@@ -105,7 +106,13 @@ class Batches:
 
     def ask(self, task: Task) -> None:
         questions = task.questions(self._room(task))
-        waiting = [question for question in questions if not self._recall(task, question)]
+        reused = {question.identity: self._key(question) for question in questions if self._recall(task, question)}
+        waiting = [question for question in questions if question.identity not in reused]
+        if reused:
+            run = self._context.run
+            self._ledger.events.add(
+                Event(kind="recall", name=REUSED, run=run.id, user=run.user, data={"answers": reused})
+            )
         while waiting and self._may_go_on():
             progress_listener().progress(task.title, len(questions) - len(waiting), len(questions))
             batch = self._first_batch(task, waiting)
@@ -182,4 +189,9 @@ class Batches:
 
     def _key(self, question: Question) -> str:
         run = self._context.run
-        return fingerprint(run.user, str(run.library), self._model.base_url, self._model.model, question.identity)
+        return answer_key(run.user, run.library, self._model, question.identity)
+
+
+def answer_key(user: str, library: Path | None, model: ModelSettings, identity: str) -> str:
+    """The id of the stored text that caches an answer."""
+    return fingerprint(user, str(library), model.base_url, model.model, identity)

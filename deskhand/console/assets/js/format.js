@@ -27,6 +27,9 @@ export function duration(ms) {
 
 export const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
+/** A list of plain values on one line, and an empty text in quotes. */
+export const inBrief = (value) => (value === "" || (Array.isArray(value) && value.every((each) => typeof each !== "object")) ? JSON.stringify(value) : asText(value));
+
 export const noteName = (name) => name.replace(/^inbox:/, "");
 
 /** Each state's name and colour. */
@@ -51,6 +54,13 @@ export const STATES = {
   unknown: [t("Outcome unknown"), "warn"],
   undone: [t("Undone"), ""],
   partly_undone: [t("Partly undone"), "warn"],
+  dry_run: [t("Dry run"), "info"],
+  declined: [t("Declined"), ""],
+  unverified: [t("Unverified"), "warn"],
+  unchanged: [t("Nothing changed"), "warn"],
+  queued: [t("Approved, not yet run"), "info"],
+  pending: [t("Not handled yet"), "info"],
+  gone: [t("No longer in the inbox"), ""],
   filed: [t("Filed"), "good"],
   merged: [t("Merged"), "good"],
   duplicate: [t("Set aside"), "info"],
@@ -75,6 +85,7 @@ export const KINDS = {
   consent: t("Consent"),
   memory: t("Memory"),
   recall: t("Recall"),
+  rule: t("Rule"),
 };
 
 export const LEVELS = {

@@ -27,6 +27,11 @@ const PATHS = {
   theme: "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10",
   language: `${RING}M3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18`,
   leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
+  library: "M5 4h4v16H5zM9 4h4v16H9zM14 6l3.5-1 3.5 14-3.5 1z",
+  conversations: "M3 4h13v9H9l-3 3v-3H3zM19 9h2v9h-3v3l-3-3h-4v-2",
+  settings: "M4 7h9M17 7h3M15 5v4M4 17h3M11 17h9M9 15v4",
+  more: "M5 12h.1M12 12h.1M19 12h.1",
+  stop: "M7 7h10v10H7z",
   plus: "M12 5v14M5 12h14",
 };
 

@@ -1,10 +1,9 @@
-// English is written in place, and zh.js gives its Chinese.
-
-import { SENTENCES } from "./zh-reasons.js";
-import { WORDS } from "./zh.js";
+// English is written in place, and zh.json gives its Chinese. The server renders its own messages.
 
 export const language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 export const locale = language === "zh" ? "zh-CN" : navigator.language.startsWith("en") ? navigator.language : "en";
+
+const catalogue = language === "zh" ? await (await fetch("/assets/zh.json")).json() : {};
 
 export function switchLanguage() {
   localStorage.setItem("language", language === "zh" ? "en" : "zh");
@@ -12,12 +11,4 @@ export function switchLanguage() {
 }
 
 /** Each {} takes the next value. */
-export function t(text, ...values) {
-  return ((language === "zh" && WORDS[text]) || text).replace(/\{\}/g, () => values.shift());
-}
-
-/** Deskhand's own reasons are recorded in English. Those that are known are shown in Chinese. */
-export function said(text) {
-  if (language !== "zh" || !text) return text;
-  return SENTENCES.reduce((done, [pattern, chinese]) => done.replace(pattern, chinese), text);
-}
+export const t = (text, ...values) => (catalogue[text] || text).replace(/\{\}/g, () => values.shift());

@@ -24,7 +24,7 @@ export const empty = (picture, title, text, ...actions) =>
   h(".empty", h(".halo", icon(picture)), h("h2", title), h("p.muted", text), h(".actions", actions));
 
 export const notice = (tone, ...children) =>
-  h(".notice", { class: tone, role: tone === "bad" ? "alert" : null }, icon("alert"), h("div", children));
+  h(".notice", { class: tone, role: tone === "bad" ? "alert" : null }, icon(tone === "good" ? "check" : "alert"), h("div", children));
 
 export const section = (title, ...children) => h("section.part", h("h3", title), children);
 
@@ -33,15 +33,12 @@ export const folded = (title, ...children) => h("details", h("summary", title), 
 export const field = (label, control, hint) => h("label.field", h("span", label), control, hint && h("small.muted", hint));
 
 export const table = (headings, rows) =>
-  h("table.rows", h("thead", h("tr", headings.map((name) => h("th", { scope: "col" }, name)))), h("tbody", rows));
+  h("table.rows", h("thead", h("tr", headings.map((name) => (name ? h("th", { scope: "col" }, name) : h("td"))))), h("tbody", rows));
 
-export function toast(message, tone = "good") {
-  const toasts = document.getElementById("toasts");
-  const shown = h(".toast", { class: tone }, icon(tone === "good" ? "check" : "alert"), h("span", message));
-  toasts.querySelector(".good")?.remove();
-  toasts.append(shown);
-  setTimeout(() => shown.remove(), tone === "good" ? 2500 : 9000);
-}
+export const crumb = (href, name) => h("a.crumb", { href }, icon("back"), name);
+
+/** Each is [address, name, whether it is open]. */
+export const tabs = (links) => h("nav.tabs", { "aria-label": t("Parts of this page") }, links.map(([href, name, isOpen]) => h("a", { href, "aria-current": isOpen && "page" }, name)));
 
 /** The second click of a double click is ignored: by then another button may be under the pointer. */
 export function button(label, action, { kind = "", picture, key, ...attributes } = {}) {
@@ -63,6 +60,15 @@ export function select(label, options, value, changed) {
 export const userFilter = (me, value, changed) =>
   me.is_owner && select(t("User"), [["", t("All users")], ...me.users.map((name) => [name, name])], value, changed);
 
+/** `set` gives, for "since" or "until", the function that takes its new day. */
+export const dateFilters = (filter, set) =>
+  h(
+    ".dates",
+    [["since", t("Since")], ["until", t("Until")]].map(([name, label]) =>
+      h("label.check", h("span.muted", label), h("input", { type: "date", value: filter[name], onchange: (event) => set(name)(event.target.value) })),
+    ),
+  );
+
 export function search(label, value, changed) {
   let timer;
   const oninput = (event) => {
@@ -72,25 +78,27 @@ export function search(label, value, changed) {
   return h("input.search", { type: "search", placeholder: label, "aria-label": label, value, oninput });
 }
 
-/** A modal form. It stays open, with the reason, if `submit` is refused. */
-export function dialog({ title, body, confirm, kind = "primary", submit }) {
+/** It shows the reason if `submit` is refused. Without `confirm`, it has only its `others` buttons. */
+export function form(body, confirm, submit, others, kind = "primary") {
   const problem = h("div");
   const yes = confirm && h("button.button", { class: kind }, confirm);
   const onsubmit = async (event) => {
     event.preventDefault();
     yes.disabled = true;
-    try {
-      await submit();
-      modal.close();
-    } catch (error) {
-      fill(problem, notice("bad", error.message));
-    }
+    fill(problem);
+    await (async () => submit())().catch((error) => fill(problem, notice("bad", error.message)));
     yes.disabled = false;
   };
+  return h("form.form", { onsubmit }, body, problem, h("footer.actions.end", others, yes));
+}
+
+/** A modal form. It stays open if `submit` is refused. */
+export function dialog({ title, body, confirm, kind, submit }) {
   const cancel = button(confirm ? t("Cancel") : t("Close"), () => modal.close());
-  const form = h("form", { onsubmit }, h("h2", title), h(".body", body), problem, h("footer.actions", cancel, yes));
-  const modal = h("dialog", { "aria-label": title, onclose: () => modal.remove() }, form);
+  const content = h(".body", { tabindex: 0 }, body);
+  const submitAndClose = async () => (await submit(), modal.close());
+  const modal = h("dialog", { "aria-label": title, onclose: () => modal.remove() }, form([h("h2", title), content], confirm, submitAndClose, cancel, kind));
   document.body.append(modal);
   modal.showModal();
-  (modal.querySelector("[autofocus]") ?? modal.querySelector("input, textarea, select") ?? cancel).focus();
+  (modal.querySelector("[autofocus]") ?? modal.querySelector("input, textarea, select") ?? cancel).focus({ preventScroll: true });
 }

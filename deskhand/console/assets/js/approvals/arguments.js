@@ -1,11 +1,12 @@
 // A call's arguments: shown with where each value came from, or edited in a form made from the tool's schema.
 
 import { h } from "../dom.js";
-import { asText } from "../format.js";
+import { asText, inBrief } from "../format.js";
 import { icon } from "../icons.js";
-import { said, t } from "../language.js";
+import { t } from "../language.js";
 import { traceOf } from "../runs/parts.js";
 import { field } from "../widgets.js";
+import { folderField } from "./folders.js";
 
 export function argumentList({ args, origins }) {
   const rows = Object.entries(args).map(([name, value]) =>
@@ -14,10 +15,11 @@ export function argumentList({ args, origins }) {
   return rows.length ? h("dl.arguments", rows) : h("p.muted", t("It takes no arguments."));
 }
 
-const inBrief = (value) => (value === "" || (Array.isArray(value) && value.every((each) => typeof each !== "object")) ? JSON.stringify(value) : asText(value));
-
-function origin({ source, tool, action, quote }) {
-  if (source === "staff") return h("span.origin.info", icon("edit"), t("Edited by staff"));
+function origin({ source, tool, action, quote, by, before }) {
+  if (source === "playbook") return null;
+  if (source === "edit") return h("span.origin.warn", icon("edit"), before === null ? t("Added by {}", by) : t("Changed by {} from {}", by, inBrief(before)));
+  if (source === "choice") return h("span.origin.good", icon("user"), t("Chosen by {}", by));
+  if (source === "staff") return h("span.origin.info", { title: quote }, icon("user"), t("From {} (staff)", by));
   if (source === "user") return h("span.origin.good", { title: quote }, icon("user"), t("From the user"));
   if (source === "nowhere") {
     const title = t("This value is in no message from the user and in no tool's result.");
@@ -27,16 +29,17 @@ function origin({ source, tool, action, quote }) {
   return h(href ? "a.origin.info" : "span.origin.info", { href, title: quote }, icon("tool"), t("From {}", tool));
 }
 
-/** Returns the fields, and a function that gives the arguments that were changed. */
-export function editor({ args, schema }, suggestions = {}) {
+/** Returns the fields, and a function that gives the arguments that were changed. `folders` are those for a note. */
+export function editor({ args, schema }, folders) {
   const properties = { ...Object.fromEntries(Object.keys(args).map((name) => [name, {}])), ...schema.properties };
   const fields = Object.entries(properties).map(([name, declared]) => {
     const property = resolved(declared, schema);
-    const { control, read } = controlFor(property, args[name] ?? property.default, suggestions[name]);
-    const input = [control].flat()[0];
+    const folder = folders && name === "topic" && folderField(args.topic, folders);
+    const { input, read } = folder ? { input: folder.input, read: () => folder.input.value.trim() } : controlFor(property, args[name] ?? property.default);
     const raw = () => (input.type === "checkbox" ? input.checked : input.value);
     const required = schema.required?.includes(name);
-    const element = field([h("code", name), required && h("small.muted", t("required"))], control, said(property.description));
+    const label = field([h("code", name), required && h("small.muted", t("required"))], input, !folder && property.description);
+    const element = folder ? h(".part", label, folder.below) : label;
     return { name, element, read, raw, first: raw() };
   });
   const changes = () => {
@@ -66,8 +69,8 @@ function resolved(property, schema) {
   return { ...property, ...resolved(real[0], schema), nullable: real.length < kinds.length };
 }
 
-function controlFor(property, value, suggested) {
-  const made = (control, read) => ({ control, read: () => read([control].flat()[0]) });
+function controlFor(property, value) {
+  const made = (input, read) => ({ input, read: () => read(input) });
   const text = (input) => (input.value === "" && property.nullable ? null : input.value);
   if (property.enum) {
     const choices = property.enum.includes(value) ? property.enum : [null, ...property.enum];
@@ -80,10 +83,7 @@ function controlFor(property, value, suggested) {
     return made(h("input", { type: "number", value, ...limits }), (input) => (input.value === "" ? null : input.valueAsNumber));
   }
   if (property.type === "string" && (value?.length > 70 || value?.includes?.("\n"))) return made(h("textarea", { value, rows: 4 }), text);
-  if (property.type === "string") {
-    const list = suggested && h("datalist", { id: "suggested" }, suggested.map((each) => h("option", { value: each })));
-    return made([h("input", { value, list: list?.id, autofocus: Boolean(list), autocomplete: "off" }), list], text);
-  }
+  if (property.type === "string") return made(h("input", { value, autocomplete: "off" }), text);
   if (property.type === "array" && property.items?.type === "string" && !value?.some?.((each) => each.includes("\n"))) {
     const lines = h("textarea", { value: (value ?? []).join("\n"), rows: 3, placeholder: t("One a line") });
     return made(lines, (input) => input.value.split("\n").map((line) => line.trim()).filter(Boolean));

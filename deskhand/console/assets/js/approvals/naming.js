@@ -1,7 +1,7 @@
 // What a waiting action is called.
 
 import { asText, noteName } from "../format.js";
-import { said, t } from "../language.js";
+import { t } from "../language.js";
 
 const PICTURES = { file_note: "note", merge_notes: "merge", set_aside: "merge" };
 const NOTE_TOOLS = [...Object.keys(PICTURES), "summarise_note", "fetch_links", "unpack_export"];
@@ -10,10 +10,12 @@ export const isFiling = (approval) => [approval, ...approval.options].every(({ t
 
 export const isAsking = ({ kind }) => kind === "question" || kind === "handover";
 
-export function titleOf({ kind, tool, args }) {
+export const fileOf = ({ tool, args }) => (NOTE_TOOLS.includes(tool) && typeof args.note === "string" ? noteName(args.note) : null);
+
+export function titleOf({ kind, tool, args, title }) {
   if (kind === "handover") return t("Handed over to a person");
-  if (kind === "question") return said(asText(args.question ?? tool));
-  return NOTE_TOOLS.includes(tool) && typeof args.note === "string" ? noteName(args.note) : tool;
+  if (kind === "question") return asText(args.question ?? tool);
+  return fileOf({ tool, args }) ? (title ?? fileOf({ tool, args })) : tool;
 }
 
 export function proposalOf({ kind, tool, args, options, user }) {
@@ -21,7 +23,7 @@ export function proposalOf({ kind, tool, args, options, user }) {
   if (kind === "question") return t("A question for you");
   if (kind === "retry") return t("Outcome unknown");
   if (kind === "outage") return t("Approved, but could not run");
-  if (options.length) return options.map(({ label, ...option }) => (isFiling({ tool, options }) ? option.args.topic || "/" : said(label))).join(" · ");
+  if (options.length) return options.map(({ label, ...option }) => (isFiling({ tool, options }) ? option.args.topic || "/" : label)).join(" · ");
   return tool === titleOf({ tool, args }) ? "" : tool;
 }
 

@@ -1,138 +1,126 @@
-// The queue of what waits. A keypress settles one action and moves to the next, and ticks settle many.
+// The queue of what waits, and the open card. A keypress settles one action and moves to the next.
 
-import { get, latestOnly, post } from "../api.js";
+import { rememberScroll, replaceAddress, restoreScroll } from "../address.js";
+import { get, latestOnly } from "../api.js";
 import { fill, h, whenChanged } from "../dom.js";
-import { icon } from "../icons.js";
 import { t } from "../language.js";
 import { startButtons } from "../runs/start.js";
-import { button, empty, heading, level, search, toast } from "../widgets.js";
-import { approvalCard, askForReason } from "./card.js";
-import { argumentsOf, groupOf, isAsking, isFiling, pictureOf, proposalOf, titleOf } from "./naming.js";
+import { button, dialog, empty, heading, section } from "../widgets.js";
+import { approveAll, rejectAll } from "./batch.js";
+import { approvalCard } from "./card.js";
+import { recentDecisions, unfinishedRun } from "./decided.js";
+import { tellOutcome } from "./outcomes.js";
+import { queue } from "./queue.js";
 
-const mayBatch = (each) => each.may_approve && each.level !== "L4" && !isAsking(each) && each.kind !== "retry" && !each.rivals.length;
+const isPhone = () => matchMedia("(max-width: 900px)").matches;
 
 export function approvalsPage({ me, id }) {
-  const [ticked, decided] = [new Set(), new Set()];
-  let [all, visible, words, current, card] = [[], [], "", id, null];
-  const [list, pane, batch] = [h(".queue"), h(".pane.card"), h(".batch")];
-  const filter = search(t("Filter"), "", (text) => {
-    words = text.toLowerCase();
-    ticked.clear();
-    draw();
+  const [decided, read, choices] = [new Set(), new Set(), new Map()];
+  let [all, current, card, recent, isLive] = [[], id, null, [], false];
+  const list = queue({
+    me,
+    choices,
+    onOpen,
+    onApprove: (ticked) => approveAll(ticked, choices, read, onDecided),
+    onReject: (ticked) => rejectAll(ticked, onDecided),
   });
+  const [pane, unfinished, nothing] = [h(".pane.card"), h(".stack"), h(".stack")];
   const legend = h("p.legend", h("kbd", "J"), h("kbd", "K"), t("move"), h("kbd", "X"), t("tick"), h("kbd", "1"), h("kbd", "2"), h("kbd", "3"), t("choose and approve"));
-  const back = button(t("All approvals"), () => inbox.classList.remove("reading"), { kind: "quiet back", picture: "back" });
-  const inbox = h(".inbox", { hidden: true, class: id && "reading" }, h(".card.tray", h(".bar", filter), batch, list), back, pane);
-  const nothing = h(".card", { hidden: true }, empty("check", t("Nothing waits for you"), t("When a run needs a yes, a choice or an answer, it appears here."), startButtons(me)));
+  const back = button(t("All approvals"), () => (history.state?.isOverList ? history.back() : (location.hash = "#/approvals")), { kind: "quiet back", picture: "back" });
+  const past = button(t("Your decisions"), () => dialog({ title: t("Your recent decisions"), body: recentDecisions(recent) }), { kind: "small", hidden: true });
+  const inbox = h(".inbox", { hidden: true, class: id && "reading" }, list.element, back, pane);
+  const isReading = () => inbox.classList.contains("reading");
+
+  /** On a phone the card covers the list, so it gets an address of its own, and Back returns. */
+  function onOpen(action) {
+    if (isPhone()) {
+      rememberScroll();
+      history.pushState({ isOverList: true }, "", `#/approvals/${action}`);
+      inbox.classList.add("reading");
+    }
+    return show(action);
+  }
+
+  function navigate(place) {
+    inbox.classList.toggle("reading", Boolean(place.id));
+    if (!place.id) return restoreScroll();
+    [current, card] = [place.id, null];
+    return refresh();
+  }
 
   const open = latestOnly(
     (action) => get(`/approvals/${action}`),
     (approval) => {
       if (approval.id !== current) return;
-      const topics = all.flatMap((each) => each.options.map(({ args }) => args.topic)).filter(Boolean);
-      const suggestions = isFiling(approval) ? { topic: [...new Set(topics)].sort() } : {};
-      card = approvalCard(approval, { onDecided: (action) => settled([action]), suggestions, withKeys: true });
+      const onChosen = (at) => (choices.set(approval.id, at), list.draw());
+      card = approvalCard(approval, { onDecided, onChosen, chosen: choices.get(approval.id), withKeys: true });
       fill(pane, card.element);
-      pane.inert = false;
+      [pane.inert, pane.scrollTop] = [false, 0];
+      if (isPhone() && isReading()) scrollTo(0, 0);
+      if (!isPhone() || isReading()) read.add(approval.id);
     },
   );
 
   function show(action) {
     [current, card, pane.inert] = [action, null, true]; // Nothing can be decided until it is on the screen.
-    draw();
-    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    if (!action) inbox.classList.remove("reading");
+    if (location.hash.startsWith("#/approvals/")) replaceAddress(isReading() ? `/approvals/${action}` : "/approvals");
+    if (action && (!isPhone() || isReading())) list.select(action);
     return action && open(action);
   }
 
-  function settled(actions) {
+  function onDecided(results, actions) {
+    const visible = list.visible();
     const at = Math.max(visible.findIndex((each) => each.id === current), 0);
     for (const action of actions) decided.add(action);
+    setWaiting(all);
+    nothing.hidden = true; // Its run is at work, so whether all is done is for the server to say.
+    refresh();
+    tellOutcome(results).then(() => inbox.isConnected && refresh());
     // The decision may have withdrawn a rival, so one is not opened until the list is fresh.
     const isNext = (each) => !decided.has(each.id) && !each.rivals.some((rival) => actions.includes(rival));
     return show([...visible.slice(at), ...visible.slice(0, at).reverse(), ...all].find(isNext)?.id);
   }
 
-  async function decideTicked(decision, outcome) {
-    const actions = [...ticked];
-    await post("/decisions", { decisions: actions.map((action) => ({ action, ...decision })) });
-    toast(`${outcome} · ${actions.length}`);
-    await settled(actions);
+  function setWaiting(approvals) {
+    all = approvals.filter((each) => !decided.has(each.id));
+    list.set(all);
+    [inbox.hidden, legend.hidden, nothing.hidden] = [!all.length, !all.length, all.length > 0];
+    past.hidden = !all.length || !recent.length;
   }
 
-  function tick(approvals, on) {
-    for (const each of approvals.filter(mayBatch)) on ? ticked.add(each.id) : ticked.delete(each.id);
-    draw();
-  }
-
-  /** Leaves the guesses, which can be ticked one by one or by their own group. */
-  function tickAll(likely, on) {
-    const left = visible.filter((each) => mayBatch(each) && !each.likely && !ticked.has(each.id)).length;
-    if (on && left) toast(t("Left {} with no likely option", left));
-    tick(on ? likely : visible, on);
-  }
-
-  function box(label, approvals, key, toggle = tick) {
-    const eligible = approvals.filter(mayBatch);
-    const on = eligible.filter((each) => ticked.has(each.id)).length;
-    const state = { checked: on > 0 && on === eligible.length, indeterminate: on > 0 && on < eligible.length, disabled: !eligible.length };
-    return h("input", { type: "checkbox", "aria-label": label, "data-key": `box ${key}`, ...state, onchange: (event) => toggle(approvals, event.target.checked) });
-  }
-
-  function row(approval) {
-    const onclick = () => (inbox.classList.add("reading"), show(approval.id));
-    const whose = approval.user !== me.name && approval.kind !== "handover" && approval.user;
-    const lines = [[whose, proposalOf(approval)].filter(Boolean).join(" · "), ...argumentsOf(approval)].filter(Boolean);
-    const text = h("span.text-lines", h("b", titleOf(approval)), lines.map((line) => h("small", line)));
-    const opener = h("button", { onclick, "data-key": approval.id }, icon(pictureOf(approval)), text, !isAsking(approval) && level(approval.level));
-    return h(".entry", { "aria-current": approval.id === current }, box(t("Tick {}", titleOf(approval)), [approval], approval.id), opener);
-  }
-
-  const drawList = whenChanged(() => {
-    const groups = [...Map.groupBy(visible, (each) => each.group.name)];
-    const parts = groups.map(([name, members]) => h("section", h("label.group", box(name, members, name), h("span", name), h("small", members.length)), members.map(row)));
-    fill(list, parts.length ? parts : h("p.muted.none", t("Nothing matches.")));
-    const rejectTicked = () => askForReason(t("{} ticked", ticked.size), (message) => decideTicked({ approve: false, message }, t("Rejected")));
-    fill(
-      batch,
-      h("label", box(t("Tick all"), visible.filter((each) => each.likely), "all", tickAll), ticked.size ? t("{} ticked", ticked.size) : t("{} waiting", visible.length)),
-      ticked.size > 0 && button(t("Approve"), () => decideTicked({ approve: true }, t("Approved")), { kind: "primary small", title: t("Takes each one's first option") }),
-      ticked.size > 0 && button(t("Reject"), rejectTicked, { kind: "small" }),
-    );
+  const drawRest = whenChanged(([runs, decisions]) => {
+    fill(unfinished, runs.map((run) => unfinishedRun(run, refresh)));
+    const idle = !runs.length && h(".card", empty("check", t("Nothing waits for you"), t("When a run needs a yes, a choice or an answer, it appears here."), startButtons(me)));
+    fill(nothing, idle, decisions.length > 0 && h(".card.padded", section(t("Your recent decisions"), recentDecisions(decisions))));
   });
 
-  function draw() {
-    all = all.filter((each) => !decided.has(each.id));
-    visible = all.filter((each) => `${titleOf(each)} ${proposalOf(each)} ${argumentsOf(each).join(" ")} ${each.user} ${each.id}`.toLowerCase().includes(words));
-    const ids = new Set(visible.map((each) => each.id));
-    for (const action of ticked) if (!ids.has(action)) ticked.delete(action);
-    [inbox.hidden, legend.hidden, nothing.hidden] = [!all.length, !all.length, all.length > 0];
-    drawList([[...ids], [...ticked], current]);
-  }
-
   const refresh = latestOnly(
-    () => get("/approvals"),
-    ({ approvals }) => {
-      const wasEmpty = !all.length;
-      all = approvals.map((each) => ({ ...each, group: groupOf(each) }));
-      all.sort((a, b) => a.group.rank - b.group.rank || a.group.name.localeCompare(b.group.name));
-      draw();
-      if (all.some((each) => each.id === current)) return wasEmpty && show(current);
-      if (!current || !all.length) return show(visible[0]?.id);
+    () => Promise.all([get("/approvals"), get("/decisions")]),
+    ([{ approvals, unfinished: runs }, decisions]) => {
+      [recent, isLive] = [decisions, runs.some((run) => run.status === "running")];
+      setWaiting(approvals);
+      drawRest([runs.map((run) => ({ ...run, usage: null, live: { error: run.live.error } })), decisions]);
+      if (all.some((each) => each.id === current)) return !card && !pane.inert && show(current);
+      if (!current || !all.length) return show(list.visible()[0]?.id);
       // The next one is not put in its place, since a key may already be on its way down.
       [card, pane.inert] = [null, false];
-      fill(pane, empty("check", t("This no longer waits"), t("It was decided elsewhere, or it lapsed.")));
+      const outcome = h("a.button", { href: `#/decisions/${current}` }, t("See what came of it"));
+      fill(pane, empty("check", t("This no longer waits"), t("It was decided elsewhere, or it lapsed."), outcome));
     },
   );
 
   const step = (by) => () => {
+    const visible = list.visible();
     const next = visible[Math.max(visible.findIndex((each) => each.id === current) + by, 0)];
     return next && show(next.id);
   };
   const deciding = [..."aer123456789"].map((key) => [key, (event) => !event.repeat && card?.keys[key]?.()]);
-  const tickCurrent = () => tick(visible.filter((each) => each.id === current), !ticked.has(current));
   return {
-    element: h(".page.fills", heading(t("Approvals"), t("Nothing risky happens without a yes."), legend), inbox, nothing),
+    element: h(".page.fills.approvals", heading(t("Approvals"), t("Nothing risky happens without a yes."), legend, past), unfinished, inbox, nothing),
     refresh,
-    keys: { j: step(1), k: step(-1), x: tickCurrent, ...Object.fromEntries(deciding) },
+    navigate,
+    isLive: () => isLive && !all.length,
+    keys: { j: step(1), k: step(-1), x: list.toggleCurrent, ...Object.fromEntries(deciding) },
   };
 }

@@ -1,7 +1,6 @@
 // A tool's preview. A unified diff in it is drawn side by side, with the changed words marked.
 
 import { h } from "../dom.js";
-import { said } from "../language.js";
 
 const DIFF = /^--- (.*)\n\+\+\+ (.*)\n(?=@@ )/m;
 const PIECES = /\p{Script=Han}|[^\P{L}\p{Script=Han}]+|\p{N}+|\s+|[^]/gu;
@@ -9,10 +8,10 @@ const MOST_PAIRS = 40_000;
 
 export function preview(text) {
   const [lead, ...parts] = text.split(DIFF);
-  if (!parts.length) return h("pre.text", said(text));
+  if (!parts.length) return h("pre.text", text);
   const diffs = [];
   while (parts.length) diffs.push(sideBySide(...parts.splice(0, 3)));
-  return [lead.trim() && h("p.lead", said(lead.trim())), diffs];
+  return [lead.trim() && h("p.lead", lead.trim()), diffs];
 }
 
 function sideBySide(before, after, hunks) {
@@ -41,7 +40,7 @@ function rows(lines) {
       const hunk = line.match(/^@@ -(\d+)\S* \+(\d+)/);
       if (hunk) [left, right] = [Number(hunk[1]), Number(hunk[2])];
       if (line[0] === " ") drawn.push(h("tr", side(left++, "", line.slice(1)), side(right++, "same", line.slice(1))));
-      else if (!hunk || drawn.length) drawn.push(h("tr.gap", h("td", { colspan: 4 }, hunk ? "⋯" : said(line))));
+      else if (!hunk || drawn.length) drawn.push(h("tr.gap", h("td", { colspan: 4 }, hunk ? "⋯" : line)));
     }
   }
   flush();

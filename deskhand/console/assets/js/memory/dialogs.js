@@ -2,9 +2,10 @@
 
 import { h } from "../dom.js";
 import { clock } from "../format.js";
-import { said, t } from "../language.js";
+import { t } from "../language.js";
 import { ruleNotice } from "../runs/parts.js";
-import { dialog, field, notice, section, toast } from "../widgets.js";
+import { toast } from "../toasts.js";
+import { dialog, field, notice, section } from "../widgets.js";
 
 export const SOURCES = {
   said: t("Said in a conversation"),
@@ -32,7 +33,7 @@ export async function explain(api, memory) {
 }
 
 function showRule(saved) {
-  if (saved.rule_notice) dialog({ title: said("Organising"), body: ruleNotice(saved.rule_notice) });
+  if (saved.rule_notice) dialog({ title: t("Organising"), body: ruleNotice(saved.rule_notice) });
 }
 
 export function write(api, memory) {
@@ -60,7 +61,7 @@ export async function forget(api, memory) {
     h("blockquote", memory.text),
     quoted(t("These facts leave the profile too"), others.filter((fact) => fact.profile)),
     quoted(t("These other facts go too"), others.filter((fact) => !fact.profile)),
-    plan.rules.length > 0 && section(said("Organising stops following these rules"), plan.rules.map((rule) => h("blockquote", rule))),
+    plan.rules.length > 0 && section(t("Organising stops following these rules"), plan.rules.map((rule) => h("blockquote", rule))),
     effects.length > 0 && h("ul.lines", effects.map(([number, what]) => h("li.spread", what, h("b", number)))),
     unrelated > 0 && h("label.check", every, `${t("Also erase the replies that had it in view and show no sign of it")} (${unrelated})`),
     notice("warn", t("This cannot be undone. Your notes are not touched.")),

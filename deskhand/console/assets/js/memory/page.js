@@ -1,6 +1,7 @@
 // The profile, and everything else that is remembered, each with the words that it rests on.
 
-import { get, latestOnly, post, withQuery } from "../api.js";
+import { withQuery } from "../address.js";
+import { get, latestOnly, post } from "../api.js";
 import { fill, h, whenChanged } from "../dom.js";
 import { t } from "../language.js";
 import { button, empty, heading, search, select, when } from "../widgets.js";

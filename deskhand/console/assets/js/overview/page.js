@@ -8,7 +8,7 @@ import { startButtons } from "../runs/start.js";
 import { empty, heading, select, userFilter } from "../widgets.js";
 import { bars, chart, columns } from "./charts.js";
 
-const ENDINGS = [["done", t("Done"), "chart-good"], ["stopped", t("Stopped"), "chart-warn"], ["failed", t("Failed"), "chart-bad"]];
+const ENDINGS = [["done", t("Done"), "chart-good"], ["stopped", t("Stopped"), "chart-warn"], ["failed", t("Failed"), "chart-bad"], ["undone", t("Undone"), "chart-info"]];
 const CALLS = [["done", t("Done"), "chart-good"], ["denied", t("Denied"), "chart-warn"], ["failed", t("Failed"), "chart-bad"]];
 const FAILURES = [["failed", t("Tool"), "chart-bad"], ["denied", t("Denied"), "chart-warn"], ["model", t("Model"), "chart-model"]];
 const TOKENS = [["input_tokens", t("Input"), "chart-model"], ["output_tokens", t("Output"), "chart-info"]];
@@ -18,9 +18,10 @@ const MOST_TOOLS = 7;
 const total = (rows, ...parts) => Object.values(rows).reduce((sum, row) => sum + parts.reduce((all, part) => all + (row[part] ?? 0), 0), 0);
 
 function figures({ totals: { runs = {}, steps = {}, tools = {}, failures = {}, tokens = {}, waits = {}, waited = {} }, days, last_step: last, waits: bounds }) {
-  const [ended, calls, decisions] = [total(runs, "done", "stopped", "failed"), total(tools, "done", "denied", "failed"), total(waits, "approved", "rejected")];
+  const [ended, calls, decisions] = [total(runs, "done", "stopped", "failed", "undone"), total(tools, "done", "denied", "failed"), total(waits, "approved", "rejected")];
   const tiles = [
     [t("Runs started"), count(total(runs, "started"))],
+    [t("Runs ended"), count(ended)],
     [t("Tool success"), calls ? percent(total(tools, "done") / calls) : "–"],
     [t("Steps a run"), ended ? count(total(runs, "steps") / ended) : "–"],
     [t("Tokens"), count(total(tokens, "input_tokens", "output_tokens"))],
@@ -32,7 +33,7 @@ function figures({ totals: { runs = {}, steps = {}, tools = {}, failures = {}, t
   const busiest = byTool.sort((a, b) => b.calls - a.calls).slice(0, MOST_TOOLS).map((each) => ({ ...each, note: `${percent((each.values.done ?? 0) / each.calls)} · ${count(each.calls)}` }));
   const labels = [...bounds.map((seconds) => `< ${duration(seconds * 1000)}`), t("longer")];
   const charts = [
-    chart(t("Runs ended"), columns, byDay, ENDINGS),
+    chart(t("Runs, by the day they started"), columns, byDay, ENDINGS),
     chart(t("Tool success"), bars, busiest, CALLS),
     chart(t("Steps a run"), columns, byStep(steps), ENDINGS),
     chart(t("Failures by step"), columns, byStep(failures), FAILURES),

@@ -1,12 +1,13 @@
 // One run: its heading, then its outcome or its trace.
 
+import { listAddress } from "../address.js";
 import { download, get, latestOnly, post } from "../api.js";
 import { fill, h, whenChanged } from "../dom.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { t } from "../language.js";
 import { traceTab } from "../trace/tab.js";
-import { button, dialog, notice, when } from "../widgets.js";
+import { button, crumb, dialog, notice, tabs, when } from "../widgets.js";
 import { outcomeTab } from "./outcome.js";
 import { goalOf, progressOf, statusOf, wasUndone } from "./parts.js";
 import { undo } from "./undo.js";
@@ -19,7 +20,7 @@ async function makeCase(id) {
 
 export function runPage({ id, tab, query, me }) {
   const [top, progress] = [h("header.heading"), h("div")];
-  const body = tab === "trace" ? traceTab(id, query) : outcomeTab(id, () => refresh());
+  const body = tab === "trace" ? traceTab(id, query) : outcomeTab(id, me, () => refresh());
   let isLive = false;
 
   const drawTop = whenChanged((run) => {
@@ -27,7 +28,7 @@ export function runPage({ id, tab, query, me }) {
     const facts = [
       statusOf(run),
       run.reason && !wasUndone(run) && h("code", run.reason),
-      run.dry_run && t("Dry run"),
+      run.dry_run && run.status !== "done" && t("Dry run"),
       h("span.mono", run.run),
       t("The {} desk", run.desk),
       run.user,
@@ -37,13 +38,14 @@ export function runPage({ id, tab, query, me }) {
       t("Steps: {}", steps),
       tokens > 0 && t("{} tokens", count(tokens)),
     ];
-    const mayResume = run.status === "interrupted" || (run.status === "failed" && !run.job);
+    const mayResume = run.status === "interrupted" || (run.status === "failed" && !run.job && !run.is_overtaken);
     const actions = [
+      run.live.may_stop && button(t("Stop"), () => post(`/runs/${id}/stop`).then(refresh), { picture: "stop" }),
       mayResume && button(t("Carry on"), () => post(`/runs/${id}/resume`).then(refresh), { kind: "primary", picture: "runs" }),
       !run.job && !run.parent && !run.client && h("a.button", { href: `#/chat/${run.thread}` }, icon("chat"), t("Conversation")),
       button("JSONL", () => download(`/runs/${id}/trace.jsonl`), { picture: "download", title: t("Download the trace as JSON Lines") }),
       me.is_owner && !run.client && !["running", "interrupted"].includes(run.status) && button(t("Make a case"), () => makeCase(id), { picture: "check" }),
-      run.status !== "running" && !run.parent && button(t("Undo"), () => undo(id, [], refresh), { picture: "undo" }),
+      run.may_undo && run.status !== "running" && !run.parent && button(t("Undo"), () => undo(id, [], refresh), { picture: "undo" }),
     ];
     const title = h("h1.clamped", { title: run.goal }, goalOf(run));
     fill(top, h("div", title, h("p.facts", facts.filter(Boolean).map((fact) => h("span", fact)))), h(".actions", actions));
@@ -57,13 +59,11 @@ export function runPage({ id, tab, query, me }) {
     },
     (run) => {
       isLive = run.status === "running";
-      drawTop({ ...run, live: null });
+      drawTop({ ...run, live: { may_stop: run.live.may_stop } });
       fill(progress, progressOf(run));
     },
   );
 
-  const link = (path, name, isOpen) => h("a", { href: `#/runs/${id}${path}`, "aria-current": isOpen && "page" }, name);
-  const tabs = h("nav.tabs", link("", t("Outcome"), tab !== "trace"), link("/trace", t("Trace"), tab === "trace"));
-  const back = h("a.crumb", { href: "#/runs" }, icon("back"), t("Runs"));
-  return { element: h(".page", back, top, tabs, progress, body.element), refresh, keys: body.keys, isLive: () => isLive };
+  const parts = tabs([[`#/runs/${id}`, t("Outcome"), tab !== "trace"], [`#/runs/${id}/trace`, t("Trace"), tab === "trace"]]);
+  return { element: h(".page", crumb(listAddress("/runs"), t("Runs")), top, parts, progress, body.element), refresh, keys: body.keys, isLive: () => isLive };
 }

@@ -2,10 +2,11 @@
 
 import { post } from "../api.js";
 import { h } from "../dom.js";
-import { said, t } from "../language.js";
-import { dialog, notice, section, toast } from "../widgets.js";
+import { t } from "../language.js";
+import { toast } from "../toasts.js";
+import { dialog, notice, section } from "../widgets.js";
 
-const lines = (receipts) => h("ul.lines", receipts.map((each) => h("li", h("code", each.tool), said(each.summary))));
+const lines = (receipts) => h("ul.lines", receipts.map((each) => h("li", h("code", each.tool), each.summary)));
 
 const obstacles = ({ not_undone: stuck }) => stuck.length > 0 && notice("warn", h("b", t("Cannot be taken back ({})", stuck.length)), lines(stuck));
 
@@ -22,7 +23,7 @@ export async function undo(run, only, afterwards) {
   async function submit() {
     const report = await post(`/runs/${run}/undo`, { only });
     const counts = t("Took back {} and withdrew {}", report.undone.length, report.withdrawn.length);
-    toast(report.partial ? `${t("Partly undone")} · ${counts}` : counts);
+    toast(report.partial ? `${t("Partly undone")} · ${counts}` : counts, report.partial ? "warn" : "good");
     if (report.not_undone.length > plan.not_undone.length) dialog({ title: t("Undo"), body: obstacles(report) });
     await afterwards();
   }

@@ -11,17 +11,18 @@ import { why } from "./why.js";
 const isNarrow = () => matchMedia("(max-width: 1100px)").matches;
 
 export function traceTab(id, query) {
-  const [picture, spans, story] = [h(".card.picture"), h(".spans"), h("aside.card.inspector", { "aria-live": "polite" })];
+  const [picture, spans, story] = [h(".card.picture", { tabindex: 0 }), h(".spans"), h("aside.card.inspector", { "aria-live": "polite", tabindex: 0 })];
   let [rows, next, selected, subject] = [[], null, null, query.action ? { action: query.action } : null];
-  let [start, edges] = [query.action ? { action: query.action } : { offset: 0 }, null];
+  let [start, edges, subjectRun] = [query.action ? { action: query.action } : { offset: 0 }, null, id];
   const jump = h("input", { type: "number", min: 1, "aria-label": t("Go to step"), placeholder: t("Go to step"), onchange: () => goTo({ step: jump.value }) });
   fill(story, empty("question", t("Why did it do that?"), t("Choose a row to see the prompt, the reply, the verdict and the result.")));
 
   const drawStory = whenChanged((found) => fill(story, why(found)));
-  const explain = latestOnly(() => subject && get(`/runs/${id}/why`, subject), (found) => found && drawStory(found));
+  const explain = latestOnly(() => subject && get(`/runs/${subjectRun}/why`, subject), (found) => found && drawStory(found));
 
   async function choose(row) {
-    [selected, subject] = [row.id, row.action ? { action: row.action } : { step: row.step ?? 0 }];
+    [selected, subjectRun] = [row.id, row.run];
+    subject = row.action ? { action: row.action } : row.kind === "end" ? { end: row.id } : { step: row.step ?? 0 };
     draw();
     await explain();
     story.scrollTop = 0;

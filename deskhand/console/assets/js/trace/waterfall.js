@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { KINDS, STATES, count, duration, stateOf } from "../format.js";
-import { said, t } from "../language.js";
+import { t } from "../language.js";
 
 const LONG_PAUSE = 1000;
 
@@ -24,7 +24,7 @@ export function waterfall(rows, selected, choose) {
   const span = Math.max(1, ...timed.map((row) => row.start + (row.ms ?? 0)));
   let step = 0;
   return timed.map((row) => {
-    const isNewStep = row.kind === "node" && row.step > step;
+    const isNewStep = row.kind === "node" && !row.desk && row.step > step;
     step = isNewStep ? row.step : step;
     return [
       row.pause > 0 && h(".pause", t("Paused for {}", duration(row.pause))),
@@ -35,15 +35,16 @@ export function waterfall(rows, selected, choose) {
 }
 
 function line(row, span, isSelected, onclick) {
-  const [state, tone] = STATES[row.data.failed ? "failed" : stateOf(row)] ?? [];
+  const [state, tone] = STATES[row.data.failed ? "failed" : row.kind === "end" ? row.name : stateOf(row)] ?? [];
   const { input_tokens: sent, output_tokens: received } = row.data.usage ?? {};
   const label = h(
     "span.label",
+    row.desk && h("code", { title: t("A sub-agent at this desk") }, row.desk),
     row.kind !== "node" && h("span.kind", KINDS[row.kind] ?? row.kind),
     row.kind !== "end" && row.name && h("b", row.name),
     state && h("span.state", { class: tone }, state),
     sent > 0 && h("small.muted", { title: t("Tokens in and out") }, `${count(sent)} → ${count(received)}`),
-    h("small.muted.clip", row.kind === "verdict" ? row.args : row.kind === "decision" ? row.user : said(row.text)),
+    h("small.muted.clip", row.kind === "verdict" ? row.args : row.kind === "decision" ? row.user : row.text),
   );
   const style = { left: `${(row.start / span) * 100}%`, width: `${((row.ms ?? 0) / span) * 100}%` };
   const track = h("span.track", h(row.ms === null ? "i.moment" : "i", { style, class: tone === "bad" && "bad" }));

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from deskhand.console.calls import ApiCall, Console, Form, download
+from deskhand.console.calls import ApiCall, Console, Dates, download
 from deskhand.services.trace import TraceEntry, entries_of
 from state.runs import Event
 
@@ -21,7 +21,7 @@ COLUMNS = ("at", "user", "kind", "name", "status", "level", "run", "action", "ar
 _NOT_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|[\d\s.,:/eE%$-]+\Z")
 
 
-class AuditSearch(Form):
+class AuditSearch(Dates):
     """The query of an audit search."""
 
     text: str = ""
@@ -38,8 +38,11 @@ class AuditExport(AuditSearch):
 def page(console: Console, call: ApiCall) -> object:
     search = call.query(AuditSearch)
     events = _find(console, call, search, search.before, PAGE)
+    runs = {run: console.ledger.runs.find(run) for run in {event.run for event in events} if run}
+    visible = {run.id for run in runs.values() if run and call.person.may_see(run.user)}
+    entries = entries_of(console.ledger, events, call.person)
     return {
-        "rows": entries_of(console.ledger, events, call.person),
+        "rows": [dict(entry) | {"may_see_run": entry.run in visible} for entry in entries],
         "next": events[-1].id if len(events) == PAGE else None,
     }
 
@@ -62,9 +65,9 @@ def export(console: Console, call: ApiCall) -> object:
 
 def _find(console: Console, call: ApiCall, search: AuditSearch, before: int | None, limit: int) -> list[Event]:
     viewer = "" if call.person.is_owner else call.person.name
-    user = call.parameters.get("user", "")
+    user, words = call.parameters.get("user", ""), console.text_index.words(search.text)
     return console.listings.audit(
-        viewer=viewer, user=user, kind=search.kind, words=search.text, before=before, limit=limit
+        viewer=viewer, user=user, kind=search.kind, words=words, span=search.span, before=before, limit=limit
     )
 
 

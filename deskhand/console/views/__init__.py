@@ -1,0 +1,1 @@
+"""Records as the console's pages show them."""
