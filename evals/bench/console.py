@@ -10,7 +10,9 @@ from evals.scripted import ScriptedEndpoint
 
 REPEATS = 15
 PAGES = {
-    "approvals": ["/approvals", "/approvals/{action}"],
+    "approvals": ["/approvals", "/decisions", "/approvals/{action}"],
+    "chat": ["/threads"],
+    "conversations": ["/staff/threads"],
     "runs": ["/runs"],
     "runs, filtered": ["/runs?status=done&desk=sums&user=owner"],
     "run": ["/runs/{run}", "/runs/{run}/outcome"],
@@ -24,6 +26,8 @@ PAGES = {
     "memory": ["/memory"],
     "runs, search with no match": ["/runs?text=nowhere"],
     "audit, search with no match": ["/audit?text=nowhere"],
+    "audit, Chinese with no match": ["/audit?text=西安"],
+    "audit, 2 letters, no match": ["/audit?text=qz"],
 }
 
 
@@ -34,8 +38,8 @@ def main() -> None:
         small, large = (RunningServer(home, stack) for home in homes)
         print(f"{'Server CPU ms, median of ' + str(REPEATS):30}{'10 runs':>9}{'10,000':>9}{'ratio':>7}")
         for server in (small, large):
-            server.cpu_ms(["/overview"])
-        _row("start, up to a first overview", small.cpu_seconds() * 1000, large.cpu_seconds() * 1000)
+            server.cpu_ms(["/overview", "/runs?text=first"])
+        _row("start, up to a first search", small.cpu_seconds() * 1000, large.cpu_seconds() * 1000)
         for name, paths in PAGES.items():
             in_small, in_large = ([path.format(**each) for path in paths] for each in ids)
             pairs = [(small.cpu_ms(in_small), large.cpu_ms(in_large)) for _ in range(REPEATS)]

@@ -86,11 +86,13 @@ class TextIndex:
             self._index = sqlite3.connect(":memory:", check_same_thread=False)
             options = "content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1'"
             self._index.execute(f"CREATE VIRTUAL TABLE trigrams USING fts5(text, {options})")
+            self._index.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(trigrams, row)")
         while rows := self._database.read(_NEW, {"after": self._indexed}):
             texts = ((row["id"], " ".join(each for each in row.values() if isinstance(each, str))) for row in rows)
             with self._index:
                 self._index.executemany(
-                    "INSERT INTO trigrams(rowid, text) VALUES (?, ?)", ((id, _spaced(text)) for id, text in texts)
+                    "INSERT INTO trigrams(rowid, text) VALUES (?, ?)",
+                    ((id, f"{_spaced(text)}  ") for id, text in texts),
                 )
             self._indexed = rows[-1]["id"]
         return self._index
@@ -99,8 +101,9 @@ class TextIndex:
 def _candidates(index: sqlite3.Connection, word: str) -> list[int] | None:
     spaced = _spaced(word)
     trigrams = dict.fromkeys(spaced[at : at + 3] for at in range(min(len(spaced), 200) - 2))
-    if not trigrams:
-        return None
+    if not trigrams:  # One or two letters, which begin a trigram wherever they stand.
+        begun = index.execute("SELECT 1 FROM vocabulary WHERE term BETWEEN ? AND ?", (spaced, f"{spaced}\U0010ffff"))
+        return None if begun.fetchone() else []
     query = " ".join('"{}"'.format(each.replace('"', '""')) for each in trigrams)
     found = index.execute("SELECT rowid FROM trigrams(?) LIMIT ?", (query, MOST_CANDIDATES + 1)).fetchall()
     return [id for (id,) in found] if len(found) <= MOST_CANDIDATES else None

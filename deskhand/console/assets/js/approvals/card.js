@@ -100,7 +100,7 @@ export function approvalCard(approval, { onDecided, onChosen, chosen = 0, withKe
       ".stack.content",
       kind !== "question" && notice("warn", h("b", t("Why it waits")), h("p", approval.why)),
       approval.now.edits.length > 0 && notice("info", approval.now.edits.map((each) => h("p", editLine(each)))),
-      !mayApprove && notice("info", waitsFor(approval.approvers, approval.user)),
+      (!mayApprove || !(approval.approvers.length || approval.now.waits_for_me)) && notice("info", waitsFor(approval.approvers, approval.user)),
       kind === "handover" && mayApprove && h("p", h("a", { href: `#/conversations/${approval.thread}` }, t("Open the conversation")), " ", t("One answer replies to all of its messages that wait.")),
       approval.staff_note && section(t("For staff only"), h("pre.text.excerpt", { tabindex: 0 }, approval.staff_note)),
       !approval.args.note && !isInChat && section(t("Goal"), h("blockquote", approval.goal)),
