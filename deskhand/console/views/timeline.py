@@ -33,7 +33,11 @@ class Timeline:
     def of(self, runs: Sequence[Run]) -> list[Entry]:
         """`runs` are oldest first."""
         summaries = {run.id: run_summary(self._console, self._person, run) for run in runs}
-        entries = [self._message(each, summaries[each.turn]) for each in messages_of(self._ledger, runs)]
+        entries = [
+            self._message(each, summaries[each.turn])
+            for each in messages_of(self._ledger, runs)
+            if each.speaker == "user" or summaries[each.turn]["status"] != RunStatus.RUNNING  # It is still streamed.
+        ]
         for run in runs:
             entries += [*self._calls(run), *self._rule_notices(run), *self._state(run, summaries[run.id])]
         entries += self._holders(runs)

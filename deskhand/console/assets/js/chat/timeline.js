@@ -54,7 +54,7 @@ export function timeline({ me, path, isForStaff, onLoaded }) {
     take_over: ({ name, at }) => event("user", t("{} (staff) has this conversation", name), at),
     hand_back: ({ name, at }) => event("undo", t("{} handed it back to the assistant", name), at),
     rule_notices: ({ notices }) => h(".stack", notices.map(ruleNotice)),
-    running: ({ run, body }) => h(".message-from.from-model", body.length ? markdown(body) : progressOf(run)),
+    running: ({ run, body }) => (body.length ? markdown(body) : progressOf(run)),
     failed: ({ run, text, is_overtaken: isOvertaken }) => notice("bad", h(".spread", h("span.prose", text), h(".actions", trace(run), !run.job && !isOvertaken && resume(run, t("Carry on"))))),
     interrupted: ({ run, text }) => notice("warn", h(".spread", h("span", badge("interrupted"), " ", text || t("It stopped before it had finished.")), resume(run, t("Carry on")))),
   };
